@@ -1,0 +1,32 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { parseClock } from '../core/time.ts';
+import type { SegueOptions } from '../pipeline/options.ts';
+
+export function positiveInteger(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.');
+  return Number(text);
+}
+
+/** Reads `90`, `90s`, `2m`, `1m30s` or `1:30` as seconds. */
+export function duration(text: string): number {
+  const units = /^(?=.)(?:([\d.]+)h)?(?:([\d.]+)m(?:in)?)?(?:([\d.]+)s)?$/i.exec(text);
+  const seconds = units?.slice(1).reduce((sum, part) => sum * 60 + Number(part ?? 0), 0) ?? parseClock(text);
+  if (seconds === undefined || Number.isNaN(seconds)) {
+    throw new InvalidArgumentError('Give a length such as 90s, 2m or 1:30.');
+  }
+  return seconds;
+}
+
+/** Adds the flags of a command that runs models. They parse to the `SegueOptions` of the same names. */
+export function withModelFlags(command: Command): Command {
+  return command
+    .option('--model <path>', 'a model from `segue train`')
+    .option('--speech-model <name>', 'tiny, base (default), small, a name on Hugging Face, or a folder')
+    .option('--threads <n>', 'cores to use (default: all that this process may)', positiveInteger)
+    .addOption(new Option('--device <name>', 'where networks run').choices(['cpu', 'cuda', 'coreml', 'dml']))
+    .option('--no-cache', "don't read or keep transcripts and embeddings");
+}
+
+export function segueOptions({ model, speechModel, threads, device, cache }: SegueOptions): SegueOptions {
+  return { model, speechModel, threads, device, cache };
+}

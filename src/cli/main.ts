@@ -1,0 +1,35 @@
+#!/usr/bin/env node
+import { constants } from 'node:os';
+import { CommanderError } from 'commander';
+import { messageOf, SegueError } from '../core/errors.ts';
+import { systemCode } from '../files/file-error.ts';
+import { createProgram } from './program.ts';
+import { interruption, printNote } from './terminal.ts';
+
+function exitCodeFor(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  if (interruption.signal.aborted) return 128 + constants.signals.SIGINT;
+  printNote(process.env.SEGUE_DEBUG && error instanceof Error ? `${error.stack}` : messageOf(error));
+  return error instanceof SegueError && error.code === 'usage' ? 2 : 1;
+}
+
+// The first signal asks the command to wind down; the second doesn't wait.
+for (const signal of ['SIGINT', 'SIGTERM'] as const) {
+  process.on(signal, () => {
+    if (interruption.signal.aborted) process.exit(128 + constants.signals[signal]);
+    interruption.abort();
+  });
+}
+
+process.stdout.on('error', (error) => {
+  // A reader such as `head` that has seen enough is no failure.
+  if (systemCode(error) === 'EPIPE') process.exit(0);
+  printNote(`Can't write to standard output (${error.message}); check where it leads.`);
+  process.exit(1);
+});
+
+try {
+  await createProgram().parseAsync();
+} catch (error) {
+  process.exitCode = exitCodeFor(error);
+}

@@ -1,0 +1,23 @@
+import { Command } from 'commander';
+import { addChapterFileCommands } from './commands/chapter-files.ts';
+import { addChaptersCommand } from './commands/chapters.ts';
+import { addEvalCommand } from './commands/eval.ts';
+import { addJobCommands } from './commands/jobs.ts';
+import { addModelCommands } from './commands/models.ts';
+import { addServerCommands } from './commands/server.ts';
+import { addTranscribeCommand } from './commands/transcribe.ts';
+
+/** Commands only declare their flags here. Each imports its code when it runs, so that starting is quick. */
+export function createProgram(): Command {
+  const program = new Command('segue')
+    .description('Split podcasts and radio shows into titled chapters, on your own machine.')
+    .exitOverride();
+  addChaptersCommand(program);
+  addTranscribeCommand(program);
+  addChapterFileCommands(program);
+  addServerCommands(program);
+  addJobCommands(program);
+  addModelCommands(program);
+  addEvalCommand(program);
+  return program;
+}

@@ -1,0 +1,66 @@
+import type { Progress, Warning } from '../core/task.ts';
+import { formatClock } from '../core/time.ts';
+import { writeFileAtomic } from '../files/atomic.ts';
+
+/** Aborted by Ctrl-C or SIGTERM. */
+export const interruption = new AbortController();
+
+const BAR_WIDTH = 24;
+const REDRAW_MS = 100;
+const LABELS: Record<Progress['stage'], string> = {
+  download: 'Downloading',
+  listen: 'Listening',
+  transcribe: 'Transcribing',
+  embed: 'Reading',
+  title: 'Writing titles',
+  train: 'Training',
+};
+
+let drawnAt = 0;
+let announced = '';
+
+/** Replaces the status line. It shows only on a terminal. */
+export function showStatus(line: string): void {
+  if (!process.stderr.isTTY) return;
+  process.stderr.write(`\r\x1b[K${line.slice(0, (process.stderr.columns || 80) - 1)}`);
+}
+
+export function progressBar(share: number): string {
+  const filled = Math.round(Math.min(share, 1) * BAR_WIDTH);
+  return `${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ${Math.floor(Math.min(share, 1) * 100)}%`;
+}
+
+function amount({ stage, done }: Progress): string {
+  if (stage === 'download') return `${(done / 1e6).toFixed(0)} MB`;
+  return stage === 'listen' || stage === 'transcribe' ? formatClock(done) : String(done);
+}
+
+/** Draws a bar on a terminal. A log only hears of downloads, since they use the network. */
+export function showProgress(progress: Progress): void {
+  const { stage, done, total, subject = '' } = progress;
+  if (process.stderr.isTTY) {
+    if (performance.now() - drawnAt < REDRAW_MS) return;
+    drawnAt = performance.now();
+    showStatus(`${LABELS[stage]} ${total ? progressBar(done / total) : amount(progress)} ${subject}`);
+  } else if (stage === 'download' && subject !== announced) {
+    announced = subject;
+    printNote(`Downloading ${subject}`);
+  }
+}
+
+/** Prints a line on standard error. Text from users' files can't send the terminal commands through it. */
+export function printNote(message: string): void {
+  showStatus('');
+  process.stderr.write(`${message.replace(/[^\P{Cc}\n\t]/gu, '')}\n`);
+}
+
+export function printWarning({ message }: Warning): void {
+  printNote(`Warning: ${message}`);
+}
+
+/** Sends a result to a file, or else to standard output. */
+export async function printResult(text: string, path?: string): Promise<void> {
+  showStatus('');
+  if (path) await writeFileAtomic(path, text);
+  else process.stdout.write(text);
+}

@@ -1,0 +1,52 @@
+import { randomBytes } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { mkdir, open, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { withFile } from './file-error.ts';
+
+const drafts = new Set<string>();
+
+function removeDrafts(): void {
+  for (const draft of drafts) rmSync(draft, { force: true });
+}
+
+/**
+ * Has `write` make a draft beside `path`, then moves it into place, so that readers see the old file or
+ * the new one. It follows a symbolic link and keeps the old file's permissions.
+ */
+export function replaceFile(path: string, write: (draft: string) => Promise<void>): Promise<void> {
+  return withFile('write', path, async () => {
+    const old = await stat(path).catch(() => undefined);
+    // Renaming over a device or a pipe, such as /dev/stdout, would destroy it.
+    if (old && !old.isFile()) return write(path);
+
+    const target = old ? await realpath(path) : path;
+    const draft = join(dirname(target), `.segue-${randomBytes(6).toString('hex')}.tmp`);
+    await mkdir(dirname(target), { recursive: true });
+    if (drafts.size === 0) process.on('exit', removeDrafts);
+    drafts.add(draft);
+    try {
+      await write(draft);
+      const file = await open(draft, 'r+');
+      try {
+        if (old) {
+          // Only root may give a file away; anyone else's copy stays their own.
+          await file.chown(old.uid, old.gid).catch(() => {});
+          await file.chmod(old.mode);
+        }
+        await file.sync();
+      } finally {
+        await file.close();
+      }
+      await rename(draft, target);
+    } finally {
+      await rm(draft, { force: true });
+      drafts.delete(draft);
+      if (drafts.size === 0) process.off('exit', removeDrafts);
+    }
+  });
+}
+
+export function writeFileAtomic(path: string, data: Parameters<typeof writeFile>[1]): Promise<void> {
+  return replaceFile(path, (draft) => writeFile(draft, data));
+}

@@ -1,0 +1,134 @@
+import { softmax } from './activations.ts';
+import type { Pullback, Value } from './graph.ts';
+import { int8Embedding, int8Linear } from './quantise.ts';
+import type { Scope } from './scope.ts';
+
+/** [..., width] → [rows, width] */
+export function flattenRows(x: Value): Value {
+  return x.op('Flatten', [], { axis: -1 });
+}
+
+/** Sums [..., width] to [width]: the gradient of anything that was broadcast over the rows. */
+function sumRows(x: Value): Value {
+  return flattenRows(x).op('ReduceSum', [[0]], { keepdims: 0 });
+}
+
+/** `x × weightᵀ`, for `x` [..., inputs] and `weight` [outputs, inputs]. */
+export function project(x: Value, weight: Value): Value {
+  return x
+    .op('MatMul', [weight.op('Transpose')])
+    .withGradient(
+      [x, (up) => up.matmul(weight)],
+      [weight, (up) => flattenRows(up).matmul(flattenRows(x), { flipLeft: true })],
+    );
+}
+
+/** [..., inputs] → [..., outputs]. The sizes are needed only for a layer that is trained from nothing. */
+export function linear(x: Value, scope: Scope, sizes?: [inputs: number, outputs: number]): Value {
+  const initial = sizes && { dims: [sizes[1], sizes[0]], spread: 1 / Math.sqrt(sizes[0]) };
+  const bias =
+    sizes || scope.has('bias') ? scope.parameter('bias', sizes && { dims: [sizes[1]] }) : undefined;
+  if (scope.network.precision === 'int8') return int8Linear(x, scope.tensor('weight'), bias);
+  const product = project(x, scope.parameter('weight', initial));
+  return bias ? product.op('Add', [bias]).withGradient([product, (up) => up], [bias, sumRows]) : product;
+}
+
+/** int32 ids [...] → [..., width]. The sizes are needed only for a table that is trained from nothing. */
+export function embedding(ids: Value, scope: Scope, sizes?: [rows: number, width: number]): Value {
+  if (scope.network.precision === 'int8') return int8Embedding(ids, scope.tensor('weight'));
+  const table = scope.parameter('weight', sizes && { dims: sizes, spread: 0.05 });
+  return gatherRows(table, ids);
+}
+
+/** Picks rows of [rows, width] by int32 indices [...], giving [..., width]. */
+export function gatherRows(table: Value, indices: Value): Value {
+  const scatter = (up: Value): Value => {
+    const rows = flattenRows(up);
+    const targets = indices.reshape([-1, 1]).op('Expand', [rows.shape()]);
+    return table.shape().op('ConstantOfShape').op('ScatterElements', [targets, rows], { reduction: 'add' });
+  };
+  return table.op('Gather', [indices]).withGradient([table, scatter]);
+}
+
+/** Over the last axis. */
+export function layerNorm(x: Value, scope: Scope, epsilon = 1e-5): Value {
+  const gain = scope.parameter('weight');
+  const bias = scope.parameter('bias');
+  const learning = x.needsGradient || gain.needsGradient;
+  const [y, mean, inverseDeviation] = x.graph.multiOp(
+    'LayerNormalization',
+    [x, gain, bias],
+    learning ? 3 : 1,
+    {
+      epsilon: { float: epsilon },
+    },
+  ) as [Value, Value, Value];
+
+  const standardised = (): Value => x.sub(mean).mul(inverseDeviation);
+  const rowMean = (value: Value): Value => value.op('ReduceMean', [[-1]]);
+  const inputGradient = (up: Value): Value => {
+    const scaled = up.mul(gain);
+    const z = standardised();
+    const alongZ = z.mul(rowMean(scaled.mul(z)));
+    return scaled.sub(rowMean(scaled)).sub(alongZ).mul(inverseDeviation);
+  };
+  return y.withGradient([x, inputGradient], [gain, (up) => sumRows(up.mul(standardised()))], [bias, sumRows]);
+}
+
+/** Joins values along their last axis. */
+export function concat(parts: Value[]): Value {
+  const { graph } = parts[0]!;
+  let pieces: Value[] | undefined;
+  const split = (up: Value): Value[] => {
+    const widths = parts.map((part) => part.shape(-1));
+    return graph.multiOp('Split', [up, graph.op('Concat', widths, { axis: 0 })], parts.length, { axis: -1 });
+  };
+  const pullbacks = parts.map((part, index): Pullback => {
+    const piece = (up: Value): Value => {
+      pieces ??= split(up);
+      return pieces[index]!;
+    };
+    return [part, piece];
+  });
+  return graph.op('Concat', parts, { axis: -1 }).withGradient(...pullbacks);
+}
+
+/** The sum of all elements, as a scalar. */
+export function total(x: Value): Value {
+  return x.op('ReduceSum', [], { keepdims: 0 }).withGradient([x, (up) => up.op('Expand', [x.shape()])]);
+}
+
+/**
+ * Zeroes a share of `x` in training. Its mask repeats the step's noise, where ONNX's own Dropout would
+ * keep a state that no checkpoint can restore.
+ */
+export function dropout(x: Value, scope: Scope, rate: number): Value {
+  const { training } = scope.network;
+  if (!training || rate === 0) return x;
+  const noise = training.noise();
+  const size = x.op('Size').reshape([1]);
+  const repeats = size.op('Div', [noise.shape()]).op('Add', [[2]]);
+  const offset = [training.random.below(1000)];
+  const kept = noise.op('Greater', [rate]).cast('float32');
+  const mask = kept
+    .div(1 - rate)
+    .op('Tile', [repeats])
+    .op('Slice', [offset, size.op('Add', [offset])]);
+  return x.mul(mask.reshape(x.shape()));
+}
+
+/** [batch, length, heads × size] → [batch, heads, length, size] */
+export function splitHeads(x: Value, heads: number): Value {
+  return x.reshape([0, 0, heads, -1]).transpose(0, 2, 1, 3);
+}
+
+/** [batch, heads, length, size] → [batch, length, heads × size] */
+export function joinHeads(x: Value): Value {
+  return x.transpose(0, 2, 1, 3).reshape([0, 0, -1]);
+}
+
+/** `softmax(Q Kᵀ / √size + mask) V`, each of them [batch, heads, length, size]. */
+export function attend(query: Value, key: Value, value: Value, size: number, mask?: Value): Value {
+  const scores = query.matmul(key, { flipRight: true, scale: 1 / Math.sqrt(size) });
+  return softmax(mask ? scores.add(mask) : scores).matmul(value);
+}

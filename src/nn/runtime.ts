@@ -1,0 +1,73 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
+import { join, resolve } from 'node:path';
+import type { Task } from '../core/task.ts';
+import { writeFileAtomic } from '../files/atomic.ts';
+import { defaultCacheFolder } from '../files/cache-folder.ts';
+import { withFile } from '../files/file-error.ts';
+import type { Graph } from './graph.ts';
+import { isModelFolder, modelFile } from './hub.ts';
+import type { Precision } from './scope.ts';
+import { type Device, type Hardware, Session } from './session.ts';
+import type { Tensor } from './tensor.ts';
+
+export interface RuntimeOptions {
+  /** Default: the cores that this process may use. */
+  threads?: number;
+  /** Default: `cpu`. */
+  device?: Device;
+  /** Where models and results are kept. Default: `SEGUE_CACHE_DIR`, else the system's cache folder. */
+  cacheFolder?: string;
+}
+
+/** What every pretrained network needs from the machine: its files, and a place to run. */
+export class Runtime implements Hardware {
+  readonly threads: number;
+  readonly device: Device;
+  readonly modelsFolder: string;
+
+  constructor({ threads, device, cacheFolder }: RuntimeOptions = {}) {
+    this.threads = threads ?? availableParallelism();
+    this.device = device ?? 'cpu';
+    this.modelsFolder = join(cacheFolder ?? defaultCacheFolder(), 'models');
+  }
+
+  /** 8-bit kernels exist only on the CPU. */
+  get precision(): Precision {
+    return this.device === 'cpu' ? 'int8' : 'float32';
+  }
+
+  /** The path of a file of `model`, which is a folder or a name on Hugging Face. */
+  file(model: string, file: string, task: Task): Promise<string> {
+    return modelFile(model, file, this.modelsFolder, task);
+  }
+
+  /** Tells one set of weights from another, for cache keys: a folder's may change under the same name. */
+  async identify(model: string): Promise<string> {
+    if (!isModelFolder(model)) return model;
+    const path = resolve(model, 'model.safetensors');
+    const { size, mtimeMs } = await withFile('read', path, () => stat(path));
+    return `${path} ${size} ${mtimeMs}`;
+  }
+
+  /**
+   * Opens a graph made from `model`'s weights. It is built and quantised once, then kept on disk, so
+   * `variant` must change whenever what `build` makes does.
+   */
+  async prepare<Outputs = Record<string, Tensor>>(
+    model: string,
+    variant: string,
+    build: () => Promise<Graph>,
+    hardware: Hardware = this,
+  ): Promise<Session<Outputs>> {
+    const key = createHash('sha256').update(`${await this.identify(model)} ${variant}`);
+    const path = join(this.modelsFolder, 'prepared', `${key.digest('hex').slice(0, 24)}.onnx`);
+    // A damaged graph is built again; any other fault comes back on the second try.
+    const kept = existsSync(path) && (await Session.open<Outputs>(path, hardware).catch(() => undefined));
+    if (kept) return kept;
+    await writeFileAtomic(path, (await build()).encode());
+    return Session.open(path, hardware);
+  }
+}

@@ -1,0 +1,66 @@
+import { setImmediate } from 'node:timers/promises';
+import ort from 'onnxruntime-node';
+import { messageOf, SegueError } from '../core/errors.ts';
+import type { AnyTensor, Tensor } from './tensor.ts';
+
+export type Device = 'cpu' | 'cuda' | 'coreml' | 'dml';
+
+/** Where networks run. */
+export interface Hardware {
+  threads: number;
+  device: Device;
+}
+
+/** A loaded graph. `Outputs` names the tensors that it returns. */
+export class Session<Outputs = Record<string, Tensor>> {
+  readonly #session: ort.InferenceSession;
+
+  private constructor(session: ort.InferenceSession) {
+    this.#session = session;
+  }
+
+  /** `model` is an `.onnx` file's path or bytes. */
+  static async open<Outputs = Record<string, Tensor>>(
+    model: string | Uint8Array,
+    { threads, device }: Hardware,
+    overrides: ort.InferenceSession.SessionOptions = {},
+  ): Promise<Session<Outputs>> {
+    const options: ort.InferenceSession.SessionOptions = {
+      executionProviders: [device],
+      intraOpNumThreads: threads,
+      logSeverityLevel: 4,
+      extra: {
+        session: {
+          // Without VNNI, products of 8-bit numbers can saturate; this picks a safe kernel there.
+          x64quantprecision: '1',
+          // Threads that spin between runs would take cores from the other sessions.
+          force_spinning_stop: '1',
+        },
+      },
+      ...overrides,
+    };
+    try {
+      return new Session(await ort.InferenceSession.create(model as string, options));
+    } catch (cause) {
+      const advice = device === 'cpu' ? '' : '; install its provider or use the CPU';
+      throw new SegueError('model', `Can't load a network on ${device} (${messageOf(cause)})${advice}.`, {
+        cause,
+      });
+    }
+  }
+
+  async run(inputs: Record<string, AnyTensor>): Promise<Outputs> {
+    const feeds = Object.entries(inputs).map(([name, { type, data, dims }]) => [
+      name,
+      new ort.Tensor(type, data, dims),
+    ]);
+    const outputs = await this.#session.run(Object.fromEntries(feeds));
+    // Lets timers, signals and sockets have their turn between runs.
+    await setImmediate();
+    return outputs as Outputs;
+  }
+
+  dispose(): Promise<void> {
+    return this.#session.release();
+  }
+}
