@@ -1,0 +1,9 @@
+import { spawnSync } from 'node:child_process';
+
+/** Whether a test must be skipped for want of `program`. In CI that is a failure instead. */
+export function missing(program: string) {
+  if (spawnSync('which', [program]).status === 0) return false;
+  if (process.env.CI) throw new Error(`${program} is not installed, and CI skips no test.`);
+  console.warn(`\n*** SKIPPING tests that need ${program}: install it to run them. ***\n`);
+  return true;
+}
