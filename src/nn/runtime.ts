@@ -1,17 +1,19 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { stat } from 'node:fs/promises';
+import { readFile, rm, stat } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { join, resolve } from 'node:path';
+import { SegueError } from '../core/errors.ts';
 import type { Task } from '../core/task.ts';
 import { writeFileAtomic } from '../files/atomic.ts';
 import { defaultCacheFolder } from '../files/cache-folder.ts';
 import { withFile } from '../files/file-error.ts';
 import type { Graph } from './graph.ts';
 import { isModelFolder, modelFile } from './hub.ts';
+import { decodeSafetensors } from './safetensors.ts';
 import type { Precision } from './scope.ts';
 import { type Device, type Hardware, Session } from './session.ts';
-import type { Tensor } from './tensor.ts';
+import type { Tensor, Weights } from './tensor.ts';
 
 export interface RuntimeOptions {
   /** Default: the cores that this process may use. */
@@ -42,6 +44,34 @@ export class Runtime implements Hardware {
   /** The path of a file of `model`, which is a folder or a name on Hugging Face. */
   file(model: string, file: string, task: Task): Promise<string> {
     return modelFile(model, file, this.modelsFolder, task);
+  }
+
+  json<Content>(model: string, file: string, task: Task): Promise<Content> {
+    return this.#read(model, file, task, (bytes) => JSON.parse(bytes.toString()));
+  }
+
+  weights(model: string, task: Task): Promise<Weights> {
+    return this.#read(model, 'model.safetensors', task, (bytes) => decodeSafetensors(bytes).weights);
+  }
+
+  /** A download that has been damaged since is fetched again; a user's own file is left alone. */
+  async #read<Content>(
+    model: string,
+    file: string,
+    task: Task,
+    parse: (bytes: Buffer) => Content,
+  ): Promise<Content> {
+    for (let retry = !isModelFolder(model); ; retry = false) {
+      const path = await this.file(model, file, task);
+      const bytes = await withFile('read', path, () => readFile(path));
+      try {
+        return parse(bytes);
+      } catch (cause) {
+        if (!retry)
+          throw new SegueError('model', `${path} is damaged; replace it with a whole copy.`, { cause });
+        await rm(path, { force: true });
+      }
+    }
   }
 
   /** Tells one set of weights from another, for cache keys: a folder's may change under the same name. */

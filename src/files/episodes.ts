@@ -1,0 +1,74 @@
+import { readdir, stat } from 'node:fs/promises';
+import { basename, dirname, extname, join } from 'node:path';
+import { withFile } from './file-error.ts';
+
+/** The files that share a stem, such as `ep.mp3`, `ep.vtt` and `ep.chapters.json`. */
+export interface EpisodeFiles {
+  /** The path without an extension. */
+  stem: string;
+  media?: string;
+  transcript?: string;
+  chapters?: string;
+}
+
+const extensions = (list: string): string[] => list.split(' ').map((name) => `.${name}`);
+
+/** Where a stem has several files of a kind, the earlier extension wins. */
+const KINDS = {
+  chapters: extensions('chapters.json'),
+  media: extensions('mp3 m4a m4b opus ogg oga flac wav bwf rf64 aac mp2 aiff aif mp4 m4v mov webm mkv mka'),
+  transcript: extensions('vtt srt transcript.json'),
+};
+
+/** These may as well be show notes or settings, so only their content can tell. */
+const POSSIBLE_TRANSCRIPTS = extensions('json txt');
+
+export function isMediaPath(path: string): boolean {
+  return KINDS.media.includes(extname(path).toLowerCase());
+}
+
+export function stemOf(path: string): string {
+  return path.slice(0, path.length - extname(path).length);
+}
+
+function groupByStem(folder: string, names: string[]): EpisodeFiles[] {
+  const episodes = new Map<string, EpisodeFiles>();
+  for (const kind of ['media', 'transcript', 'chapters'] as const) {
+    for (const extension of KINDS[kind]) {
+      for (const name of names) {
+        if (!name.toLowerCase().endsWith(extension) || /\.chapters\.vtt$/i.test(name)) continue;
+        const stem = join(folder, name.slice(0, -extension.length));
+        episodes.set(stem, { stem, [kind]: join(folder, name), ...episodes.get(stem) });
+      }
+    }
+  }
+  return [...episodes.values()];
+}
+
+/** Every stem under `folder` that has media, a transcript or chapters, in order of their paths. */
+export async function findEpisodes(folder: string): Promise<EpisodeFiles[]> {
+  const entries = await withFile('read', folder, () => readdir(folder, { withFileTypes: true }));
+  const visible = entries.filter(({ name }) => !name.startsWith('.') && name !== 'node_modules');
+  const files = visible.filter((entry) => !entry.isDirectory()).map(({ name }) => name);
+  const episodes = groupByStem(folder, files);
+  for (const entry of visible) {
+    if (entry.isDirectory())
+      for (const episode of await findEpisodes(join(folder, entry.name))) episodes.push(episode);
+  }
+  return episodes.sort((left, right) => (left.stem < right.stem ? -1 : 1));
+}
+
+/** Files beside `media` that could be its transcript, likeliest first. `certain` ones can be nothing else. */
+export async function transcriptsBeside(media: string): Promise<{ path: string; certain: boolean }[]> {
+  const stem = basename(stemOf(media));
+  const found = [];
+  for (const extension of [...KINDS.transcript, ...POSSIBLE_TRANSCRIPTS]) {
+    for (const spelling of [extension, extension.toUpperCase()]) {
+      const path = join(dirname(media), stem + spelling);
+      if (!(await stat(path).catch(() => undefined))?.isFile()) continue;
+      found.push({ path, certain: KINDS.transcript.includes(extension) });
+      break;
+    }
+  }
+  return found;
+}
