@@ -1,0 +1,43 @@
+import { stat } from 'node:fs/promises';
+import type { ChapterList } from '../core/chapter.ts';
+import { SegueError } from '../core/errors.ts';
+import type { Task } from '../core/task.ts';
+import { writeFileAtomic } from '../files/atomic.ts';
+import { readText } from '../files/text.ts';
+import { chooseChapterFormat, formatChapters, parseChapters } from './formats.ts';
+import { describeChapters } from './list.ts';
+
+export interface WriteChaptersOptions extends Task {
+  /** Default: the one that the path's extension stands for. */
+  format?: string;
+  /** Replace a file that is already there. */
+  force?: boolean;
+}
+
+/** Reads a chapter file in any format, or the chapters embedded in media (which may be none). */
+export async function readChapters(path: string): Promise<ChapterList> {
+  return parseChapters(await readText(path), path);
+}
+
+/** Throws what `writeChapters` would for this path and these options, so that slow work needn't start. */
+export async function checkChapterFile(path: string, options: WriteChaptersOptions = {}): Promise<void> {
+  chooseChapterFormat(options.format, path);
+  const old = await stat(path).catch(() => undefined);
+  if (options.force || !old?.isFile() || old.size === 0) return;
+  const list = await readChapters(path).catch(() => undefined);
+  const contents = list ? `holds ${describeChapters(list.chapters)}` : 'exists';
+  throw new SegueError('exists', `${path} already ${contents}; add --force to replace it.`);
+}
+
+/** Writes a chapter file atomically. It replaces nothing without `force`. */
+export async function writeChapters(
+  path: string,
+  list: ChapterList,
+  options: WriteChaptersOptions = {},
+): Promise<void> {
+  await checkChapterFile(path, options);
+  const { name } = chooseChapterFormat(options.format, path);
+  const old = await stat(path).catch(() => undefined);
+  const previous = old?.isFile() ? await readText(path).catch(() => undefined) : undefined;
+  await writeFileAtomic(path, formatChapters(list, name, options, previous));
+}

@@ -1,0 +1,98 @@
+import type { Chapter, ChapterKind, ChapterList } from '../../core/chapter.ts';
+import { messageOf } from '../../core/errors.ts';
+import { parseClock } from '../../core/time.ts';
+import type { ChapterFormat } from '../format.ts';
+import { fingerprint, tidyList, unreadable } from '../list.ts';
+
+type Fields = Record<string, unknown>;
+
+/** The version of what Segue keeps under its own `segue` keys. */
+const EXTENSION_VERSION = 1;
+const KINDS: ChapterKind[] = ['advert', 'intro', 'credits'];
+
+function fieldsOf(value: unknown): Fields {
+  return typeof value === 'object' && value !== null ? (value as Fields) : {};
+}
+
+function textOf(value: unknown): string | undefined {
+  return typeof value === 'string' || typeof value === 'number' ? String(value) : undefined;
+}
+
+function secondsOf(value: unknown): number | undefined {
+  return typeof value === 'number' ? value : parseClock(textOf(value) ?? '');
+}
+
+/** The second names are those of Podlove's JSON, ffprobe, yt-dlp and Audiobookshelf. All count seconds. */
+function readChapter(entry: Fields, index: number, name: string): Chapter {
+  const start = secondsOf(entry.startTime ?? entry.start_time ?? entry.start);
+  if (start === undefined) throw unreadable(name, `chapter ${index + 1} has no "startTime" in seconds`);
+  return {
+    start,
+    end: secondsOf(entry.endTime ?? entry.end_time ?? entry.end),
+    title: textOf(entry.title ?? fieldsOf(entry.tags).title) ?? '',
+    kind: KINDS.find((kind) => kind === fieldsOf(entry.segue).kind),
+    url: textOf(entry.url ?? entry.href),
+    image: textOf(entry.img ?? entry.image),
+    hidden: entry.toc === false,
+  };
+}
+
+function read(text: string, name: string): ChapterList | undefined {
+  if (!/^\s*(\{|\[\s*[{\]])/.test(text)) return undefined;
+  let document: unknown;
+  try {
+    document = JSON.parse(text);
+  } catch (error) {
+    throw unreadable(name, `it is not valid JSON (${messageOf(error)})`);
+  }
+  const root = fieldsOf(document);
+  const entries = Array.isArray(document) ? document.map(fieldsOf) : root.chapters;
+  if (!Array.isArray(entries) || (!root.chapters && entries.length && !entries.some((e) => 'title' in e))) {
+    throw unreadable(name, 'the JSON holds no list of chapters', 'name a chapter file');
+  }
+  const own = fieldsOf(root.segue);
+  if (Number(own.version) > EXTENSION_VERSION) {
+    throw unreadable(name, 'a newer Segue wrote them', 'upgrade Segue');
+  }
+  const chapters = entries.map((entry, index) => readChapter(fieldsOf(entry), index, name));
+  const list = tidyList({ chapters, duration: secondsOf(own.duration) }, name);
+  return { ...list, generated: own.generated === fingerprint(list.chapters) };
+}
+
+/** The Podcasting 2.0 document being replaced, if that is what it is. */
+function previousDocument(text = ''): Fields & { chapters: Fields[] } {
+  try {
+    const root = JSON.parse(text);
+    return { ...root, chapters: root.chapters.map(fieldsOf).filter((entry: Fields) => 'startTime' in entry) };
+  } catch {
+    return { chapters: [] };
+  }
+}
+
+/** Podcasting 2.0 chapters, which is also how Segue stores them. */
+export const json: ChapterFormat = {
+  name: 'json',
+  description: 'Podcasting 2.0 JSON chapters',
+  extension: '.json',
+  mediaType: 'application/json+chapters',
+  read,
+  write(list, _task, previous) {
+    const { version: _, chapters: oldChapters, ...oldRoot } = previousDocument(previous);
+    // An edit moves a chapter or renames it, seldom both. Either way it keeps fields such as `location`.
+    const byStart = new Map(oldChapters.map((entry) => [entry.startTime, entry]));
+    const byTitle = new Map(oldChapters.map((entry) => [entry.title, entry]));
+    const chapters = list.chapters.map((chapter) => ({
+      ...(byStart.get(chapter.start) ?? byTitle.get(chapter.title)),
+      startTime: chapter.start,
+      endTime: chapter.end,
+      title: chapter.title,
+      url: chapter.url,
+      img: chapter.image,
+      toc: chapter.hidden ? false : undefined,
+      segue: chapter.kind && { kind: chapter.kind },
+    }));
+    const generated = list.generated ? fingerprint(list.chapters) : undefined;
+    const segue = { version: EXTENSION_VERSION, duration: list.duration, generated };
+    return `${JSON.stringify({ version: '1.2.0', ...oldRoot, chapters, segue }, null, 2)}\n`;
+  },
+};
