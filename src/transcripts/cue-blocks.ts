@@ -1,0 +1,74 @@
+import { SegueError } from '../core/errors.ts';
+import { parseClock, type Span } from '../core/time.ts';
+
+/** One cue of a WebVTT or SRT file, with its markup untouched. */
+export interface CueBlock extends Span {
+  /** The identifier or counter above the times. */
+  id?: string;
+  lines: string[];
+}
+
+const TIME = String.raw`\d{1,4}:\d\d?(?::\d\d?)?(?:[.,:]\d{1,9})?`;
+// Word processors turn the arrow's hyphens into a dash.
+const TIMING = new RegExp(`^(${TIME})\\s*(?:-{1,3}>|[–—]>|→)\\s*(${TIME})(?:\\s|$)`);
+const DAMAGED_TIMING = /^-?\d[\w:.,]{2,20} {0,3}--> {0,3}\S{0,20}(?: \w+:\S+)*$/;
+const COMMENT = /^(?:NOTE(?:\s|$)|STYLE$|REGION$)/;
+
+function parseTime(text: string): number | undefined {
+  return parseClock(text.replace(/:(\d{3})$/, '.$1'));
+}
+
+function parseTiming(line: string): Span | undefined {
+  const match = TIMING.exec(line);
+  if (!match) return undefined;
+  const [start, end] = [parseTime(match[1]!), parseTime(match[2]!)];
+  return start === undefined || end === undefined ? undefined : { start, end };
+}
+
+/** Whether a line holds a cue's two times and nothing but settings after them. */
+export function isTimingLine(line: string): boolean {
+  const match = TIMING.exec(line.trim());
+  return match !== null && /^(?:\s*\w+:\S+)?(?:\s+\w+:\S+)*$/.test(line.trim().slice(match[0].length));
+}
+
+/**
+ * Finds the cues in the lines of a WebVTT or SRT file. Times mark a cue, not blank lines, since editing by
+ * hand drops and doubles those. Comments, styles and whatever stands above the first cue are skipped.
+ */
+export function parseCueBlocks(lines: readonly string[], name: string): CueBlock[] {
+  const blocks: CueBlock[] = [];
+  let body: string[] = [];
+  let afterGap = true;
+  let lastStoodAlone = false;
+  let inComment = false;
+
+  for (const [index, raw] of lines.entries()) {
+    const line = raw.trim();
+    const timing = parseTiming(line);
+    if (timing) {
+      const previous = blocks.at(-1);
+      const last = body.at(-1) ?? '';
+      const counts = /^\d+$/.test(last) && Number(last) === (previous ? Number(previous.id) + 1 : 1);
+      const named = lastStoodAlone && (!afterGap || (body.length > 1 && /^\d+$/.test(last)));
+      const id = counts || named ? body.pop() : undefined;
+      body = [];
+      blocks.push({ ...timing, id, lines: body });
+      inComment = lastStoodAlone = false;
+    } else if (line === '') {
+      inComment = false;
+    } else if (inComment || (afterGap && COMMENT.test(line))) {
+      inComment = true;
+    } else if (DAMAGED_TIMING.test(line) && index < lines.length - 1) {
+      throw new SegueError(
+        'input',
+        `Line ${index + 1} of ${name} has times that can't be read ("${line.slice(0, 60)}"); write them as 00:01:02.500 --> 00:01:04.000.`,
+      );
+    } else {
+      body.push(line);
+      lastStoodAlone = afterGap;
+    }
+    // YouTube pads a cue with a line of one space, straight under its times.
+    afterGap = line === '' && (raw === '' || body.length > 0);
+  }
+  return blocks;
+}
