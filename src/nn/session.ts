@@ -1,7 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
 import ort from 'onnxruntime-node';
 import { messageOf, SegueError } from '../core/errors.ts';
+import { Graph } from './graph.ts';
 import type { AnyTensor, Tensor } from './tensor.ts';
+
+// ONNX Runtime reports each session to Microsoft unless this is set before its first one.
+process.env.ORT_DISABLE_TELEMETRY = '1';
 
 export type Device = 'cpu' | 'cuda' | 'coreml' | 'dml';
 
@@ -9,6 +13,29 @@ export type Device = 'cpu' | 'cuda' | 'coreml' | 'dml';
 export interface Hardware {
   threads: number;
   device: Device;
+}
+
+let saturation: Promise<boolean> | undefined;
+
+/** Whether sums of 8-bit products overflow on this processor, as they do on x64 without VNNI. */
+async function saturates(): Promise<boolean> {
+  const size = 16;
+  const graph = new Graph();
+  const weights = graph.constant({
+    type: 'int8',
+    data: new Int8Array(size ** 2).fill(127),
+    dims: [size, size],
+  });
+  graph.output('sums', graph.input('x', 'uint8').op('MatMulInteger', [weights]));
+  const session = await ort.InferenceSession.create(graph.encode(), {
+    intraOpNumThreads: 1,
+    logSeverityLevel: 4,
+  });
+  const { sums } = await session.run({
+    x: new ort.Tensor(new Uint8Array(size ** 2).fill(255), [size, size]),
+  });
+  await session.release();
+  return sums!.data[0] !== size * 255 * 127;
 }
 
 /** A loaded graph. `Outputs` names the tensors that it returns. */
@@ -25,14 +52,15 @@ export class Session<Outputs = Record<string, Tensor>> {
     { threads, device }: Hardware,
     overrides: ort.InferenceSession.SessionOptions = {},
   ): Promise<Session<Outputs>> {
+    saturation ??= saturates();
     const options: ort.InferenceSession.SessionOptions = {
       executionProviders: [device],
       intraOpNumThreads: threads,
       logSeverityLevel: 4,
       extra: {
         session: {
-          // Without VNNI, products of 8-bit numbers can saturate; this picks a safe kernel there.
-          x64quantprecision: '1',
+          // The kernel that can't overflow takes twice as long, so it is used only where it must be.
+          x64quantprecision: (await saturation) ? '1' : '0',
           // Threads that spin between runs would take cores from the other sessions.
           force_spinning_stop: '1',
         },
