@@ -48,3 +48,47 @@ export function int8Embedding(ids: Value, table: Tensor): Value {
   const rowScales = graph.constant(floats(scales.data, [scales.data.length, 1])).op('Gather', [ids]);
   return graph.constant(values).op('Gather', [ids]).cast('float32').mul(rowScales);
 }
+
+/** The unsigned byte that stands for zero in `roundRows`. */
+export const BYTE_MIDDLE = 128;
+
+/** A value in a graph as `rounded × scales`, with one scale [..., 1] for each row. */
+export interface RoundedRows {
+  rounded: Value;
+  scales: Value;
+}
+
+/** The greatest magnitude along an axis. It is never zero, so that it can divide. */
+export function peak(x: Value, axis: number): Value {
+  return x.op('ReduceMax', [[axis]]).op('Max', [x.op('ReduceMin', [[axis]]).op('Neg'), 1e-12]);
+}
+
+function byte(x: Value, value: number): Value {
+  return x.graph.constant({ type: 'uint8', data: Uint8Array.of(value), dims: [] });
+}
+
+function roundBy(x: Value, scales: Value, zero: number): RoundedRows {
+  const flat = scales.reshape([-1]);
+  const zeros = byte(x, zero).op('Expand', [flat.shape()]);
+  const rows = x.op('Flatten', [], { axis: -1 }).op('QuantizeLinear', [flat, zeros], { axis: 0 });
+  return { rounded: rows.reshape(x.shape()), scales };
+}
+
+/** Rounds each row to unsigned bytes around `BYTE_MIDDLE`. */
+export function roundRows(x: Value): RoundedRows {
+  return roundBy(x, peak(x, -1).div(127), BYTE_MIDDLE);
+}
+
+/** Rounds each row of a softmax's results to unsigned bytes. */
+export function roundWeights(weights: Value): RoundedRows {
+  return roundBy(weights, weights.op('ReduceMax', [[-1]]).div(255), 0);
+}
+
+/** `x × weightᵀ` in 8-bit arithmetic. Each row of `x` has its own scale, so an outlier costs only that row. */
+export function int8LinearByRow(x: Value, weight: Tensor): Value {
+  const { graph } = x;
+  const { values, scales } = quantiseRows(weight, true);
+  const rows = roundRows(x);
+  const operands = [graph.constant(values), 1, graph.constant(scales), byte(x, BYTE_MIDDLE)];
+  return rows.rounded.op('com.microsoft.MatMulIntegerToFloat', operands).mul(rows.scales);
+}

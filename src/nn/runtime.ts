@@ -86,18 +86,28 @@ export class Runtime implements Hardware {
    * Opens a graph made from `model`'s weights. It is built and quantised once, then kept on disk, so
    * `variant` must change whenever what `build` makes does.
    */
-  async prepare<Outputs = Record<string, Tensor>>(
+  prepare<Outputs = Record<string, Tensor>>(
     model: string,
     variant: string,
     build: () => Promise<Graph>,
     hardware: Hardware = this,
   ): Promise<Session<Outputs>> {
+    return this.prepareFile(model, variant, build, (path) => Session.open<Outputs>(path, hardware));
+  }
+
+  /** As `prepare`, for a caller that opens the graph's file itself, such as in another thread. */
+  async prepareFile<Opened>(
+    model: string,
+    variant: string,
+    build: () => Promise<Graph>,
+    open: (path: string) => Promise<Opened>,
+  ): Promise<Opened> {
     const key = createHash('sha256').update(`${await this.identify(model)} ${variant}`);
     const path = join(this.modelsFolder, 'prepared', `${key.digest('hex').slice(0, 24)}.onnx`);
     // A damaged graph is built again; any other fault comes back on the second try.
-    const kept = existsSync(path) && (await Session.open<Outputs>(path, hardware).catch(() => undefined));
+    const kept = existsSync(path) && (await open(path).catch(() => undefined));
     if (kept) return kept;
     await writeFileAtomic(path, (await build()).encode());
-    return Session.open(path, hardware);
+    return open(path);
   }
 }
