@@ -1,0 +1,99 @@
+import { fileURLToPath } from 'node:url';
+import type { Task } from '../core/task.ts';
+import type { Span } from '../core/time.ts';
+import { Session } from '../nn/session.ts';
+import { dot, floats, type Tensor, zeros } from '../nn/tensor.ts';
+import { decodeAudio, estimateDuration, SAMPLE_RATE } from './decode.ts';
+import { FRAME_SECONDS, LEVELS_PER_FRAME, SpanFinder } from './speech-spans.ts';
+
+/** Silero VAD 6, in its makers' export that takes many frames at once. */
+const MODEL = fileURLToPath(new URL('../../models/silero-vad.onnx', import.meta.url));
+const FRAME = Math.round(FRAME_SECONDS * SAMPLE_RATE);
+/** Each frame is shown with this many samples of the one before. */
+const CONTEXT = 64;
+
+type Silero = Session<Record<'speech_probs' | 'hn' | 'cn', Tensor>>;
+
+/** The next few seconds of a recording, and what is known about its speech so far. */
+export interface Heard {
+  /** Mono, at 16 kHz. */
+  samples: Float32Array;
+  /** The chance of speech in each `FRAME_SECONDS` of `samples`. */
+  probabilities: Float32Array;
+  /** Seconds, from the recording's start to the end of `samples`. */
+  duration: number;
+  /** Every stretch of speech that has ended by now, from its real onset to its real end. */
+  spans: readonly Span[];
+}
+
+/** Where a whole recording has speech. */
+export type SpeechActivity = Pick<Heard, 'duration' | 'spans'>;
+
+function decibels(frame: Float32Array): number[] {
+  const length = FRAME / LEVELS_PER_FRAME;
+  return Array.from({ length: LEVELS_PER_FRAME }, (_, index) => {
+    const part = frame.subarray(index * length, (index + 1) * length);
+    return 10 * Math.log10(dot(part, part) / length + 1e-10);
+  });
+}
+
+/** Regroups `blocks` into whole frames. The last block holds what is left over, which may be nothing. */
+async function* wholeFrames(
+  blocks: AsyncIterable<Float32Array> | Iterable<Float32Array>,
+): AsyncGenerator<{ samples: Float32Array; last: boolean }> {
+  let rest: Float32Array = new Float32Array(0);
+  for await (const block of blocks) {
+    const samples = new Float32Array(rest.length + block.length);
+    samples.set(rest);
+    samples.set(block, rest.length);
+    const length = samples.length - (samples.length % FRAME);
+    rest = samples.slice(length);
+    if (length > 0) yield { samples: samples.subarray(0, length), last: false };
+  }
+  yield { samples: rest, last: true };
+}
+
+/** Passes on a stream of 16 kHz samples, with the speech that it finds in them. */
+export async function* listen(
+  blocks: AsyncIterable<Float32Array> | Iterable<Float32Array>,
+): AsyncGenerator<Heard> {
+  // The network is too small to gain from more threads or another device.
+  const silero: Silero = await Session.open(MODEL, { threads: 1, device: 'cpu' });
+  const finder = new SpanFinder();
+  let state = { h: zeros([1, 1, 128]), c: zeros([1, 1, 128]) };
+  let context = new Float32Array(CONTEXT);
+  let heard = 0;
+  try {
+    for await (const { samples, last } of wholeFrames(blocks)) {
+      const count = Math.ceil(samples.length / FRAME);
+      const input = floats(new Float32Array(count * (CONTEXT + FRAME)), [count, CONTEXT + FRAME]);
+      const levels = Array.from({ length: count }, (_, index) => {
+        const shown = input.data.subarray(index * (CONTEXT + FRAME), (index + 1) * (CONTEXT + FRAME));
+        shown.set(context);
+        shown.set(samples.subarray(index * FRAME, (index + 1) * FRAME), CONTEXT);
+        context = shown.slice(-CONTEXT);
+        return decibels(shown.subarray(CONTEXT));
+      });
+      const result = count > 0 ? await silero.run({ input, ...state }) : undefined;
+      if (result) state = { h: result.hn, c: result.cn };
+      const probabilities = result?.speech_probs.data ?? new Float32Array(0);
+      for (const [index, probability] of probabilities.entries()) finder.add(probability, levels[index]!);
+      heard += samples.length;
+      if (last) finder.close(heard / SAMPLE_RATE);
+      yield { samples, probabilities, duration: heard / SAMPLE_RATE, spans: finder.spans };
+    }
+  } finally {
+    await silero.dispose();
+  }
+}
+
+/** Listens to a whole file. */
+export async function findSpeech(path: string, { signal, onProgress }: Task = {}): Promise<SpeechActivity> {
+  const estimate = onProgress && (await estimateDuration(path));
+  let activity: SpeechActivity = { duration: 0, spans: [] };
+  for await (const { duration, spans } of listen(decodeAudio(path, { signal }))) {
+    activity = { duration, spans };
+    onProgress?.({ stage: 'listen', done: duration, total: estimate && Math.max(estimate, duration) });
+  }
+  return activity;
+}

@@ -1,0 +1,102 @@
+// MP4, QuickTime, Matroska, WebM, FLAC, ADTS and MPEG-TS, which Mediabunny takes apart.
+import {
+  ADTS,
+  CustomSource,
+  type EncodedPacket,
+  EncodedPacketSink,
+  FLAC,
+  Input,
+  type InputAudioTrack,
+  MATROSKA,
+  MP4,
+  MPEG_TS,
+  QTFF,
+  WEBM,
+} from 'mediabunny';
+import type { AudioFile } from './audio-file.ts';
+import { isPcmEncoding } from './pcm.ts';
+import type { Codec, Run, Source } from './source.ts';
+
+/** No playlist format is among them, so a file can't send the reader anywhere else. */
+const FORMATS = [MP4, QTFF, MATROSKA, WEBM, FLAC, ADTS, MPEG_TS];
+
+const RUN_SECONDS = 2;
+
+/** Vorbis's three headers, which Matroska joins after a count and the lengths of the first two. */
+function vorbisCodec(laced: Uint8Array): Codec {
+  let at = 1;
+  const [first, second] = [0, 0].map(() => {
+    let length = 0;
+    do length += laced[at]!;
+    while (laced[at++] === 255);
+    return length;
+  }) as [number, number];
+  return {
+    name: 'vorbis',
+    identification: laced.subarray(at, at + first),
+    setup: laced.subarray(at + first + second),
+  };
+}
+
+async function codecOf(file: AudioFile, track: InputAudioTrack): Promise<Codec> {
+  const name = await track.getCodec();
+  if (!name) throw file.unsupported(String(await track.getInternalCodecId()));
+  const { description, numberOfChannels: channels, sampleRate } = (await track.getDecoderConfig())!;
+  const config = description as Uint8Array | undefined;
+  if (isPcmEncoding(name)) return { name: 'pcm', encoding: name, channels, sampleRate };
+  if (name === 'mp3') return { name: 'mpeg' };
+  if (name === 'flac') return { name };
+  if (name === 'aac') return { name, config };
+  if (name === 'opus' && config) return { name, head: config };
+  if (name === 'vorbis' && config) return vorbisCodec(config);
+  throw file.unsupported(name);
+}
+
+async function* runs(track: InputAudioTrack, codec: Codec, origin: number): AsyncGenerator<Run> {
+  let packets: EncodedPacket[] = [];
+  // These decoders give nothing for the very first packet, which only overlaps the second.
+  let silentPackets = codec.name === 'aac' || codec.name === 'vorbis' ? 1 : 0;
+  const takeRun = (): Run => {
+    const start = (packets[silentPackets] ?? packets[0]!).timestamp - origin;
+    const run = { codec, packets: packets.map(({ data }) => data), start };
+    packets = [];
+    silentPackets = 0;
+    return run;
+  };
+  for await (const packet of new EncodedPacketSink(track).packets()) {
+    // A packet after a gap in the recording starts a run too, so that it keeps its time.
+    const [first, last] = [packets[0] ?? packet, packets.at(-1) ?? packet];
+    const gap = packet.timestamp - last.timestamp > 0.2;
+    if (gap || packet.timestamp - first.timestamp > RUN_SECONDS) yield takeRun();
+    packets.push(packet);
+  }
+  if (packets.length > 0) yield takeRun();
+}
+
+/** Undefined when the file is in none of these formats. */
+export async function openContainer(file: AudioFile): Promise<Source | undefined> {
+  const source = new CustomSource({
+    getSize: (): number => file.size,
+    read: (start, end): Uint8Array => new Uint8Array(file.read(start, end - start)),
+    prefetchProfile: 'fileSystem',
+  });
+  const input = new Input({ source, formats: FORMATS });
+  if (!(await input.canRead())) return undefined;
+
+  const track = await input.getPrimaryAudioTrack();
+  const hasVideo = (await input.getVideoTracks()).length > 0;
+  if (!track && hasVideo) throw file.error('has video but no audio; name a file with sound');
+  if (!track) throw file.error('is cut short or has no audio; download or export it again');
+
+  // Broadcast clocks start anywhere, and players count from the first picture or sound.
+  const origin = Math.max(0, await input.getFirstTimestamp());
+  const end = await track.getDurationFromMetadata();
+  const estimate = end === null ? undefined : end - origin;
+  // Matroska states one duration for all tracks, and the picture may outlast the sound.
+  const shared = hasVideo && [MATROSKA, WEBM].includes(await input.getFormat());
+  return {
+    runs: runs(track, await codecOf(file, track), origin),
+    promised: shared ? undefined : estimate,
+    estimate,
+  };
+}

@@ -1,0 +1,86 @@
+// One WebAssembly library for each codec, loaded when a file needs it.
+import type { OggPage } from 'codec-parser';
+import type { OpusDecoderSampleRate } from 'opus-decoder';
+import type { AudioFile } from './audio-file.ts';
+import { readPcm } from './pcm.ts';
+import type { Codec } from './source.ts';
+
+export interface Decoded {
+  channelData: Float32Array[];
+  sampleRate: number;
+}
+
+export type Decoder = (packets: Uint8Array[]) => Decoded | Promise<Decoded>;
+
+const OPUS_RATES: OpusDecoderSampleRate[] = [8000, 12_000, 16_000, 24_000, 48_000];
+
+async function mpeg(): Promise<Decoder> {
+  const { MPEGDecoder } = await import('mpg123-decoder');
+  const decoder = new MPEGDecoder();
+  await decoder.ready;
+  return (packets) => decoder.decode(Buffer.concat(packets));
+}
+
+async function flac(): Promise<Decoder> {
+  const { FLACDecoder } = await import('@wasm-audio-decoders/flac');
+  const decoder = new FLACDecoder();
+  await decoder.ready;
+  return (packets) => decoder.decodeFrames(packets);
+}
+
+/** Without `config`, each packet carries an ADTS header. */
+async function aac(file: AudioFile, config?: Uint8Array): Promise<Decoder> {
+  const library = await import('@audio/decode-aac').catch(() => {
+    throw file.error('holds AAC audio; install the optional package @audio/decode-aac to decode it');
+  });
+  const decoder = await library.decoder({ asc: config });
+  return (packets) => decoder.decode(config ? packets : Buffer.concat(packets));
+}
+
+/** `head` is RFC 7845's identification header. Opus can decode straight to a lower rate, which is faster. */
+async function opus(head: Uint8Array, wantedRate: number): Promise<Decoder> {
+  const { OpusDecoder } = await import('opus-decoder');
+  const channels = head[9]!;
+  const mapping = head[18]
+    ? {
+        streamCount: head[19],
+        coupledStreamCount: head[20],
+        channelMappingTable: [...head.subarray(21, 21 + channels)],
+      }
+    : {};
+  const sampleRate = OPUS_RATES.find((rate) => rate >= wantedRate) ?? 48_000;
+  const decoder = new OpusDecoder({ channels, sampleRate, ...mapping });
+  await decoder.ready;
+  return (packets) => decoder.decodeFrames(packets);
+}
+
+async function vorbis(identification: Uint8Array, vorbisSetup: Uint8Array): Promise<Decoder> {
+  const { OggVorbisDecoder } = await import('@wasm-audio-decoders/ogg-vorbis');
+  const decoder = new OggVorbisDecoder();
+  await decoder.ready;
+  // The library takes packets only on Ogg pages, and finds its headers on the first one.
+  return (packets) => {
+    const codecFrames = packets.map((data) => ({ data, header: { vorbisSetup } }));
+    return decoder.decodeOggPages([{ data: identification, codecFrames } as OggPage]);
+  };
+}
+
+export async function openDecoder(file: AudioFile, codec: Codec, wantedRate: number): Promise<Decoder> {
+  switch (codec.name) {
+    case 'mpeg':
+      return mpeg();
+    case 'flac':
+      return flac();
+    case 'aac':
+      return aac(file, codec.config);
+    case 'opus':
+      return opus(codec.head, wantedRate);
+    case 'vorbis':
+      return vorbis(codec.identification, codec.setup);
+    case 'pcm':
+      return (packets) => ({
+        channelData: readPcm(Buffer.concat(packets), codec.encoding, codec.channels),
+        sampleRate: codec.sampleRate,
+      });
+  }
+}

@@ -1,0 +1,96 @@
+import { SegueError } from '../../core/errors.ts';
+import { formatClock } from '../../core/time.ts';
+import { dot } from '../../nn/tensor.ts';
+import type { AudioFile } from './audio-file.ts';
+import { type Decoder, openDecoder } from './decoders.ts';
+import { Resampler } from './resampler.ts';
+import type { Codec, Source } from './source.ts';
+
+const MAX_HOURS = 24;
+const BLOCK_SECONDS = 4;
+/** A container's times are rounded, so only a run that starts later than this has a gap before it. */
+const GAP_SECONDS = 0.05;
+
+/** The channels' mean, in the first one's memory. */
+function mixDown(channels: Float32Array[]): Float32Array {
+  const [mix, ...others] = channels as [Float32Array, ...Float32Array[]];
+  if (others.length === 0) return mix;
+  for (const channel of others) {
+    // A channel that was wired the wrong way round would cancel the voice.
+    const likeness = dot(mix, channel);
+    const sign = likeness < 0 && likeness ** 2 > 0.8 * dot(mix, mix) * dot(channel, channel) ? -1 : 1;
+    for (let index = 0; index < mix.length; index++) mix[index]! += sign * channel[index]!;
+  }
+  for (let index = 0; index < mix.length; index++) mix[index]! /= channels.length;
+  return mix;
+}
+
+/** Mono pieces at `sampleRate`, with the time that the container gives for each, if it does. */
+async function* decodeRuns(
+  file: AudioFile,
+  { runs }: Source,
+  sampleRate: number,
+): AsyncGenerator<{ samples: Float32Array; start?: number }> {
+  let current: { codec: Codec; decode: Decoder } | undefined;
+  let resampler: Resampler | undefined;
+  for await (const { codec, packets, start } of runs) {
+    if (packets.length === 0) continue;
+    if (current?.codec !== codec) current = { codec, decode: await openDecoder(file, codec, sampleRate) };
+    const { channelData, sampleRate: rate } = await current.decode(packets);
+    if (!channelData[0]?.length) continue;
+    if (resampler?.from !== rate) {
+      if (!(rate >= 1000 && rate <= 768_000)) throw file.unsupported(`${rate} Hz`);
+      if (resampler) yield { samples: resampler.flush() };
+      resampler = new Resampler(rate, sampleRate);
+    }
+    yield { samples: resampler.push(mixDown(channelData)), start };
+  }
+  if (resampler) yield { samples: resampler.flush() };
+}
+
+function checkLength(file: AudioFile, seconds: number): void {
+  if (seconds <= MAX_HOURS * 3600) return;
+  throw new SegueError(
+    'limit',
+    `${file.path} is longer than ${MAX_HOURS} hours; split it into shorter files.`,
+  );
+}
+
+function checkWhole(file: AudioFile, seconds: number, promised = 0): void {
+  if (seconds < promised - Math.max(0.5, 0.01 * promised)) {
+    const lengths = `${formatClock(seconds)} of ${formatClock(promised)}`;
+    throw file.error(`is cut short (it holds ${lengths}); download or export it again`);
+  }
+  if (seconds === 0) throw file.error('holds no sound that Segue can decode; download or export it again');
+}
+
+/** Lays a source's samples out as a player would, gaps as silence, in blocks of equal length but the last. */
+export async function* render(
+  file: AudioFile,
+  source: Source,
+  sampleRate: number,
+): AsyncGenerator<Float32Array<ArrayBuffer>> {
+  checkLength(file, source.promised ?? 0);
+  const size = BLOCK_SECONDS * sampleRate;
+  let block = new Float32Array(size);
+  let blockStart = 0;
+  let end: number | undefined;
+  for await (const { samples, start = 0 } of decodeRuns(file, source, sampleRate)) {
+    const stated = Math.round(start * sampleRate);
+    const position = end === undefined || stated > end + GAP_SECONDS * sampleRate ? stated : end;
+    end = position + samples.length;
+    checkLength(file, end / sampleRate);
+    for (;;) {
+      const offset = position - blockStart;
+      if (offset < size)
+        block.set(samples.subarray(Math.max(0, -offset), size - offset), Math.max(0, offset));
+      if (end <= blockStart + size) break;
+      yield block;
+      block = new Float32Array(size);
+      blockStart += size;
+    }
+  }
+  const length = Math.max(0, end ?? 0);
+  checkWhole(file, length / sampleRate, source.promised);
+  yield block.slice(0, length - blockStart);
+}

@@ -1,0 +1,27 @@
+import type { PcmEncoding } from './pcm.ts';
+
+/** What a decoder must know before its first packet. */
+export type Codec =
+  | { name: 'mpeg' | 'flac' }
+  | { name: 'aac'; config?: Uint8Array }
+  | { name: 'opus'; head: Uint8Array }
+  | { name: 'vorbis'; identification: Uint8Array; setup: Uint8Array }
+  | { name: 'pcm'; encoding: PcmEncoding; channels: number; sampleRate: number };
+
+/** Packets that play one after another. */
+export interface Run {
+  /** Runs share this object until the format changes. */
+  codec: Codec;
+  packets: Uint8Array[];
+  /** Seconds, where the container times its packets. What lies before 0 is the encoder's lead-in. */
+  start?: number;
+}
+
+/** The audio track of an opened file. */
+export interface Source {
+  runs: Iterable<Run> | AsyncIterable<Run>;
+  /** Seconds that the header says are there. A file with clearly fewer was cut short. */
+  promised?: number;
+  /** Seconds, guessed for a file that promises nothing. */
+  estimate?: number;
+}

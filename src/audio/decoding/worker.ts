@@ -1,0 +1,54 @@
+// The entry point of the decoding thread.
+import { Console } from 'node:console';
+import { Writable } from 'node:stream';
+import { parentPort, workerData } from 'node:worker_threads';
+import { type ErrorCode, SegueError } from '../../core/errors.ts';
+import { withFile } from '../../files/file-error.ts';
+import { AudioFile } from './audio-file.ts';
+import { openSource } from './formats.ts';
+import { render } from './render.ts';
+
+export interface DecoderRequest {
+  path: string;
+  sampleRate: number;
+  /** Shared between the threads: how many blocks have been sent and not yet taken. */
+  waiting: Int32Array;
+}
+
+export type DecoderMessage =
+  | { kind: 'opened'; estimate?: number }
+  | { kind: 'samples'; samples: Float32Array }
+  | { kind: 'end' }
+  | { kind: 'error'; code: ErrorCode; message: string };
+
+/** About eight minutes: enough to have a recogniser's next batch ready. */
+const MAX_WAITING_BLOCKS = 120;
+
+function send(message: DecoderMessage, transfer: ArrayBuffer[] = []): void {
+  parentPort!.postMessage(message, transfer);
+}
+
+async function decode(file: AudioFile, { sampleRate, waiting }: DecoderRequest): Promise<void> {
+  const source = await openSource(file);
+  send({ kind: 'opened', estimate: source.promised ?? source.estimate });
+  for await (const samples of render(file, source, sampleRate)) {
+    Atomics.wait(waiting, 0, MAX_WAITING_BLOCKS);
+    Atomics.add(waiting, 0, 1);
+    send({ kind: 'samples', samples }, [samples.buffer]);
+  }
+}
+
+// The libraries print about every damaged frame.
+globalThis.console = new Console(new Writable({ write: (_chunk, _encoding, done): void => done() }));
+
+const request: DecoderRequest = workerData;
+try {
+  await withFile('read', request.path, () => decode(new AudioFile(request.path), request));
+  send({ kind: 'end' });
+} catch (error) {
+  const failure =
+    error instanceof SegueError
+      ? error
+      : new SegueError('input', `${request.path} is damaged or cut short; download or export it again.`);
+  send({ kind: 'error', code: failure.code, message: failure.message });
+}
