@@ -1,0 +1,203 @@
+import { SegueError } from '../core/errors.ts';
+import type { Warning } from '../core/task.ts';
+import { readTranscript } from '../transcripts/read.ts';
+import { type Reference, scoreEpisode, type WindowOptions, WORST_SCORES } from './episode-scores.ts';
+import { isFolder, type LabelledEpisode, readLabelledFile, readLabelledFolder } from './labelled-episodes.ts';
+import {
+  type ByMetric,
+  pairedTests,
+  type RankTest,
+  rankTests,
+  reportSystem,
+  type ScoredEpisode,
+  type SystemReport,
+} from './report.ts';
+import type { PairedTest } from './resampling.ts';
+import { BIN_SECONDS } from './time-bins.ts';
+import { segmenterFor, type Unit } from './units.ts';
+
+export interface EvaluateOptions extends WindowOptions {
+  /** Other systems' predictions, each a file or folder, to test the first against. */
+  against?: readonly string[];
+  /** Default: sentences when every reference has a transcript beside it, else 6 seconds. */
+  unit?: Unit;
+  signal?: AbortSignal;
+}
+
+/** What `segue eval --json` prints. */
+export interface Evaluation extends SystemReport {
+  version: 1;
+  unit: Unit;
+  /** The other systems. Each test's difference is the first system's score less this one's. */
+  against: (SystemReport & { tests: ByMetric<PairedTest> })[];
+  /** Present for three or more systems on two or more episodes. */
+  friedman?: ByMetric<RankTest>;
+  warnings: Warning[];
+}
+
+/** Adds a warning about some episodes, unless there are none. */
+type Warn = (code: string, episodes: readonly LabelledEpisode[], message: string) => void;
+
+function listNames(episodes: readonly LabelledEpisode[]): string {
+  const names = episodes.slice(0, 3).map(({ name }) => name);
+  return names.join(', ') + (episodes.length > 3 ? ` and ${episodes.length - 3} more` : '');
+}
+
+/** Scores predicted chapters against a reference: two files, or two folders whose episodes pair by path. */
+export async function evaluate(
+  reference: string,
+  predicted: string,
+  options: EvaluateOptions = {},
+): Promise<Evaluation> {
+  const { against = [], signal } = options;
+  const warnings: Warning[] = [];
+  const warn: Warn = (code, episodes, message) => {
+    if (episodes.length > 0) warnings.push({ code, message: `${message}: ${listNames(episodes)}.` });
+  };
+
+  const episodes = await readReferences(reference, warn, signal);
+  const systems: Map<string, LabelledEpisode>[] = [];
+  for (const path of [predicted, ...against])
+    systems.push(await readPredictions(path, reference, episodes, warn, signal));
+  const unit = chooseUnit(episodes, options.unit, warn);
+
+  const scored = systems.map((): ScoredEpisode[] => []);
+  const ofUnknownLength: LabelledEpisode[] = [];
+  for (const episode of episodes) {
+    signal?.throwIfAborted();
+    const { truth, guessedLength } = await prepare(episode, unit);
+    if (guessedLength) ofUnknownLength.push(episode);
+    systems.forEach((system, index) => {
+      const chapters = system.get(episode.name)?.chapters;
+      const scores = chapters ? scoreEpisode(truth, chapters, options) : WORST_SCORES;
+      scored[index]!.push({ episode: episode.name, show: episode.show, missing: !chapters, ...scores });
+    });
+  }
+  warn(
+    'unknown-length',
+    ofUnknownLength,
+    'With no end time or transcript, the scores in units and bins give the last chapter an average length in',
+  );
+
+  const [first, ...others] = scored as [ScoredEpisode[], ...ScoredEpisode[][]];
+  return {
+    version: 1,
+    unit,
+    ...reportSystem(predicted, first),
+    against: others.map((other, index) => ({
+      ...reportSystem(against[index]!, other),
+      tests: pairedTests(first, other),
+    })),
+    ...(others.length > 1 && episodes.length > 1 && { friedman: rankTests(scored) }),
+    warnings,
+  };
+}
+
+async function readReferences(path: string, warn: Warn, signal?: AbortSignal): Promise<LabelledEpisode[]> {
+  const found = (await isFolder(path))
+    ? await readLabelledFolder(path, signal)
+    : [await readLabelledFile(path)];
+  const episodes = found.filter(({ chapters }) => chapters.length > 0);
+  if (episodes.length === 0) {
+    throw new SegueError(
+      'input',
+      `${path} holds no chapters to score against; give a chapter file, media with chapters, or a folder of such media or of NAME.chapters.json files.`,
+    );
+  }
+  warn(
+    'unlabelled',
+    found.filter(({ chapters }) => chapters.length === 0),
+    `Episodes with no chapters in ${path} are left out`,
+  );
+  warn(
+    'generated-reference',
+    episodes.filter(({ generated }) => generated),
+    `The reference, ${path}, has chapters that Segue made and nobody reviewed`,
+  );
+  return episodes;
+}
+
+/** A system's chapters, by the name of their reference episode. */
+async function readPredictions(
+  path: string,
+  reference: string,
+  episodes: readonly LabelledEpisode[],
+  warn: Warn,
+  signal?: AbortSignal,
+): Promise<Map<string, LabelledEpisode>> {
+  const folder = await isFolder(path);
+  if (folder !== (await isFolder(reference))) {
+    throw new SegueError(
+      'usage',
+      `Only one of ${reference} and ${path} is a folder; give two files or two folders.`,
+    );
+  }
+  const example = episodes[0]!.name;
+  const found = folder
+    ? await readLabelledFolder(path, signal)
+    : [{ ...(await readLabelledFile(path)), name: example }];
+  const made = found.filter(({ chapters }) => chapters.length > 0);
+  const byName = new Map(made.map((episode) => [episode.name, episode]));
+  const missing = episodes.filter(({ name }) => !byName.has(name));
+  if (missing.length === episodes.length) {
+    const advice = folder
+      ? `lay it out like the reference, as in ${example}.chapters.json`
+      : 'give a file that has some';
+    throw new SegueError('input', `${path} holds no chapters for ${reference}; ${advice}.`);
+  }
+  const expected = new Set(episodes.map(({ name }) => name));
+  warn(
+    'missing-prediction',
+    missing,
+    `${path} lacks ${missing.length} of ${episodes.length} episodes, which get the worst scores`,
+  );
+  warn(
+    'no-reference',
+    made.filter(({ name }) => !expected.has(name)),
+    `Episodes in ${path} with no reference are left out`,
+  );
+  warn(
+    'untimed',
+    made.filter(({ untimed }) => untimed),
+    `Starts in ${path} stand for places in a text, not times, in`,
+  );
+  return byName;
+}
+
+/** One unit serves the whole run, since scores in different units don't average. */
+function chooseUnit(episodes: readonly LabelledEpisode[], wanted: Unit | undefined, warn: Warn): Unit {
+  const bare = episodes.filter(({ transcript }) => !transcript);
+  if (typeof wanted === 'number') {
+    if (wanted >= 0.001 && Number.isFinite(wanted)) return wanted;
+    throw new SegueError('usage', `A unit can't be ${wanted} s long; give a length such as 6s.`);
+  }
+  if (bare.length === 0) return wanted ?? 'sentences';
+  if (wanted) {
+    throw new SegueError(
+      'input',
+      `Can't count ${wanted} with no transcript beside ${listNames(bare)}; add one, or give a unit of time such as 6s.`,
+    );
+  }
+  if (bare.length < episodes.length)
+    warn(
+      'no-transcript',
+      bare,
+      `The unit is ${BIN_SECONDS} s, not a sentence, for want of a transcript beside`,
+    );
+  return BIN_SECONDS;
+}
+
+/** The episode's length never comes from a prediction, which could then move its own score. */
+async function prepare(
+  episode: LabelledEpisode,
+  unit: Unit,
+): Promise<{ truth: Reference; guessedLength: boolean }> {
+  const { chapters, transcript: path } = episode;
+  const last = chapters.at(-1)!;
+  const stated = episode.duration ?? last.end;
+  const transcript = path && (typeof unit === 'string' || !stated) ? await readTranscript(path) : undefined;
+  const known = stated ?? transcript?.duration;
+  const duration = known ?? last.start + last.start / Math.max(1, chapters.length - 1);
+  const segment = segmenterFor(unit, duration, transcript?.sentences ?? []);
+  return { truth: { chapters, duration, segment }, guessedLength: known === undefined };
+}

@@ -1,0 +1,51 @@
+import { stat } from 'node:fs/promises';
+import { basename, dirname, relative, resolve, sep } from 'node:path';
+import { readChapters } from '../chapters/files.ts';
+import { visible } from '../chapters/list.ts';
+import type { ChapterList } from '../core/chapter.ts';
+import { findEpisodes, stemOf, transcriptsBeside } from '../files/episodes.ts';
+import { withFile } from '../files/file-error.ts';
+
+/** An episode and its chapters, which may be none. Hidden chapters are no topics, and are left out. */
+export interface LabelledEpisode extends ChapterList {
+  /** The stem's path under the folder that was searched, with forward slashes. */
+  name: string;
+  /** The episode's folder. */
+  show: string;
+  transcript?: string;
+}
+
+export async function isFolder(path: string): Promise<boolean> {
+  return (await withFile('read', path, () => stat(path))).isDirectory();
+}
+
+async function readTopics(path: string | undefined): Promise<ChapterList> {
+  const list = path ? await readChapters(path) : { chapters: [] };
+  return { ...list, chapters: visible(list) };
+}
+
+/** Reads the chapters of every episode under `folder`, from its chapter file or else from its media. */
+export async function readLabelledFolder(folder: string, signal?: AbortSignal): Promise<LabelledEpisode[]> {
+  const episodes: LabelledEpisode[] = [];
+  for (const { stem, chapters, media, transcript } of await findEpisodes(folder)) {
+    signal?.throwIfAborted();
+    // Systems differ in how they store accents in file names.
+    const name = relative(folder, stem).replaceAll(sep, '/').normalize();
+    const show = name.includes('/') ? dirname(name) : basename(resolve(folder));
+    episodes.push({ ...(await readTopics(chapters ?? media)), name, show, transcript });
+  }
+  return episodes;
+}
+
+/** Reads one chapter file or media file, and looks for a transcript of the same stem. */
+export async function readLabelledFile(path: string): Promise<LabelledEpisode> {
+  const plainPath = path.replace(/\.chapters(?=\.\w+$)/i, '');
+  const beside = await transcriptsBeside(plainPath);
+  return {
+    ...(await readTopics(path)),
+    name: basename(stemOf(plainPath)),
+    show: basename(dirname(resolve(path))),
+    // WebVTT holds chapters too, so the file may have found itself.
+    transcript: beside.find((file) => file.certain && resolve(file.path) !== resolve(path))?.path,
+  };
+}
