@@ -1,0 +1,82 @@
+import { Tokenizer } from '@huggingface/tokenizers';
+import { clamp } from '../core/statistics.ts';
+import type { Task } from '../core/task.ts';
+import type { Runtime } from '../nn/runtime.ts';
+import type { Weights } from '../nn/tensor.ts';
+import { Replica } from './replica.ts';
+import { HEAD_SIZE, readConfig, STATE_RATE, type WhisperConfig, WINDOW_SECONDS } from './whisper/config.ts';
+import { GRAPH_VERSION, hearingGraph, steppingGraph } from './whisper/graphs.ts';
+import type { Spell } from './words.ts';
+
+/** A Whisper model that is ready to run. */
+export interface Whisper {
+  name: string;
+  config: WhisperConfig;
+  replicas: Replica[];
+  /** How many windows a replica decodes at once. */
+  batchSize: number;
+  spell: Spell;
+}
+
+/** The room that a replica has for its windows' keys and values, in numbers: 16 windows of whisper-base. */
+const CACHE_SIZE = 150e6;
+/** Two copies on a core each beat one copy on two cores, but each takes its own memory. */
+const MOST_REPLICAS = 2;
+
+function batchSizeFor({ decoderLayers, heads }: WhisperConfig): number {
+  const perWindow = 2 * decoderLayers * heads * HEAD_SIZE * WINDOW_SECONDS * STATE_RATE;
+  return clamp(Math.floor(CACHE_SIZE / perWindow), 4, 16);
+}
+
+function startReplicas({ threads, device }: Runtime, config: WhisperConfig, batchSize: number): Replica[] {
+  const count = device === 'cpu' ? Math.min(threads, MOST_REPLICAS) : 1;
+  return Array.from({ length: count }, (_, index) => {
+    const hardware = { device, threads: Math.floor((threads + index) / count) };
+    return new Replica({ config, batchSize, hardware });
+  });
+}
+
+/** Opens both graphs in each replica. The weights are downloaded and read only if a graph must be built. */
+async function openGraphs(
+  runtime: Runtime,
+  { name, config, replicas }: Omit<Whisper, 'spell'>,
+  task: Task,
+): Promise<void> {
+  const { precision } = runtime;
+  let weights: Weights | undefined;
+  for (const [open, build] of [
+    ['openHearing', hearingGraph],
+    ['openStepping', steppingGraph],
+  ] as const) {
+    await runtime.prepareFile(
+      name,
+      `whisper ${open} ${precision} ${GRAPH_VERSION}`,
+      async () => {
+        weights ??= await runtime.weights(name, task);
+        task.signal?.throwIfAborted();
+        return build(weights, config, precision);
+      },
+      (path) => Promise.all(replicas.map((replica) => replica.call(open, path))),
+    );
+  }
+}
+
+async function loadSpelling(runtime: Runtime, name: string, task: Task): Promise<Spell> {
+  const tokenizer = new Tokenizer(await runtime.json(name, 'tokenizer.json', task), {});
+  return (ids) => tokenizer.decode(ids, { clean_up_tokenization_spaces: false });
+}
+
+/** `name` is a model on Hugging Face, or a folder. */
+export async function loadWhisper(runtime: Runtime, name: string, task: Task): Promise<Whisper> {
+  const config = await readConfig(runtime, name, task);
+  const batchSize = batchSizeFor(config);
+  const whisper = { name, config, batchSize, replicas: startReplicas(runtime, config, batchSize) };
+  try {
+    const spell = await loadSpelling(runtime, name, task);
+    await openGraphs(runtime, whisper, task);
+    return { ...whisper, spell };
+  } catch (error) {
+    await Promise.all(whisper.replicas.map((replica) => replica.dispose()));
+    throw error;
+  }
+}

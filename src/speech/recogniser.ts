@@ -1,0 +1,91 @@
+import { Readable } from 'node:stream';
+import { type Heard, listen } from '../audio/activity.ts';
+import { decodeAudio, estimateDuration } from '../audio/decode.ts';
+import type { Progress, Task } from '../core/task.ts';
+import type { Transcript } from '../core/transcript.ts';
+import type { Runtime } from '../nn/runtime.ts';
+import { toSentences } from '../transcripts/sentences.ts';
+import { checkLanguage, standardCode } from './language.ts';
+import { loadWhisper, type Whisper } from './load.ts';
+import { Transcription } from './transcription.ts';
+import { findUtterances } from './utterances.ts';
+import { whisperName } from './whisper/config.ts';
+import { packWindows } from './windows.ts';
+
+export interface RecogniseOptions {
+  /** ISO 639-1 code. Default: detected from the first minutes of speech. */
+  language?: string;
+}
+
+/** Turns speech into timed, punctuated sentences, with Whisper. */
+export class Recogniser {
+  readonly #whisper: Whisper;
+  /** Settles when the calls so far have. */
+  #idle: Promise<unknown> = Promise.resolve();
+
+  private constructor(whisper: Whisper) {
+    this.#whisper = whisper;
+  }
+
+  /** `model` is `tiny`, `base` (the default), `small`, a Whisper model's name on Hugging Face, or a folder. */
+  static async load(runtime: Runtime, model?: string, task: Task = {}): Promise<Recogniser> {
+    return new Recogniser(await loadWhisper(runtime, whisperName(model), task));
+  }
+
+  /** Silence, or music alone, gives no sentences. One call uses all the cores, so calls take turns. */
+  transcribe(path: string, options: RecogniseOptions = {}, task: Task = {}): Promise<Transcript> {
+    const before = this.#idle;
+    const result = turnAfter(before, task.signal).then(() => this.#transcribe(path, options, task));
+    this.#idle = Promise.allSettled([before, result]).then(() => {});
+    return result;
+  }
+
+  /** Waits for the calls in progress, then frees the model. */
+  async dispose(): Promise<void> {
+    await this.#idle;
+    await Promise.all(this.#whisper.replicas.map((replica) => replica.dispose()));
+  }
+
+  async #transcribe(
+    path: string,
+    options: RecogniseOptions,
+    { signal, onProgress }: Task,
+  ): Promise<Transcript> {
+    const { config, name, replicas } = this.#whisper;
+    const given = options.language === undefined ? undefined : checkLanguage(options.language, config, name);
+    const estimate = onProgress && (await estimateDuration(path));
+    let duration = 0;
+    async function* recording(): AsyncGenerator<Heard> {
+      for await (const heard of listen(decodeAudio(path, { signal }))) {
+        duration = heard.duration;
+        yield heard;
+      }
+    }
+    const report = (progress: Progress): void =>
+      onProgress?.({ ...progress, total: estimate && Math.max(estimate, duration) });
+
+    // The stream keeps a window ready for each replica.
+    const windows = Readable.from(packWindows(findUtterances(recording())), {
+      highWaterMark: replicas.length,
+    });
+    const { words, language } = await new Transcription(this.#whisper, windows, given, {
+      signal,
+      onProgress: report,
+    }).run();
+    onProgress?.({ stage: 'transcribe', done: duration, total: duration });
+
+    const sentences = toSentences([{ start: 0, end: duration, text: '', words }]);
+    const known = sentences.length > 0 ? language : given;
+    return { sentences, duration, ...(known && { language: standardCode(known) }) };
+  }
+}
+
+/** Waits for `earlier`, unless the signal comes first. */
+function turnAfter(earlier: Promise<unknown>, signal?: AbortSignal): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
+    const abort = (): void => reject(signal?.reason);
+    signal?.addEventListener('abort', abort);
+    earlier.then(resolve).finally(() => signal?.removeEventListener('abort', abort));
+  });
+}

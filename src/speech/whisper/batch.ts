@@ -1,0 +1,147 @@
+import type { Session } from '../../nn/session.ts';
+import { type AnyTensor, floats, int32s, row, type Tensor } from '../../nn/tensor.ts';
+import { AudioCache, TextCache } from './caches.ts';
+import { SAMPLE_RATE, STATE_RATE, type WhisperConfig, WINDOW_SECONDS } from './config.ts';
+import { findLoop } from './loops.ts';
+import { alignTokens, type TokenTimes } from './token-times.ts';
+
+/** A token of text, with its times in seconds from the start of its window. */
+export interface Token extends TokenTimes {
+  id: number;
+  probability: number;
+}
+
+/** What Whisper made of one window. */
+export interface Reading {
+  tokens: Token[];
+  /** Whisper's own probability that the window holds no speech. */
+  noSpeech: number;
+}
+
+export type Step = Record<'probability' | 'special' | 'alignment', Tensor> & { token: Tensor<'int32'> };
+
+/** A window that is being decoded. */
+interface Draft {
+  /** How many of the encoder's states hold audio, not padding. */
+  states: number;
+  ids: number[];
+  probabilities: number[];
+  alignments: Float32Array[];
+  noSpeech: number;
+}
+
+function toReading({ ids, probabilities, alignments, noSpeech }: Draft): Reading {
+  const times = alignTokens(alignments);
+  return {
+    tokens: ids.map((id, index) => ({ id, probability: probabilities[index]!, ...times[index]! })),
+    noSpeech,
+  };
+}
+
+/**
+ * Encodes windows one by one, then decodes them together, greedily, so that the decoder's weights are read
+ * once a step for all. A window's reading doesn't depend on the others in its batch.
+ */
+export class Batch {
+  readonly #hearing: Session<Record<string, AnyTensor>>;
+  readonly #stepping: Session<Step>;
+  readonly #config: WhisperConfig;
+  readonly #audio: AudioCache;
+  readonly #text: TextCache;
+  /** The unfinished windows, by their rows in the caches. */
+  #drafts: Draft[] = [];
+
+  constructor(
+    hearing: Session<Record<string, AnyTensor>>,
+    stepping: Session<Step>,
+    config: WhisperConfig,
+    size: number,
+  ) {
+    this.#hearing = hearing;
+    this.#stepping = stepping;
+    this.#config = config;
+    this.#audio = new AudioCache(size);
+    this.#text = new TextCache(size, config);
+  }
+
+  /** Adds a window of up to 30 s. */
+  async hear(samples: Float32Array): Promise<void> {
+    const padded = new Float32Array(WINDOW_SECONDS * SAMPLE_RATE);
+    padded.set(samples);
+    const audio = await this.#hearing.run({ samples: floats(padded) });
+    this.#audio.set(this.#drafts.length, audio);
+    const states = Math.ceil((samples.length / SAMPLE_RATE) * STATE_RATE);
+    this.#drafts.push({ states, ids: [], probabilities: [], alignments: [], noSpeech: 0 });
+  }
+
+  /** The probability of each language, by its code, for the window that was added last. */
+  async languages(): Promise<Record<string, number>> {
+    const { tokens, languages } = this.#config;
+    this.#text.clear();
+    const { special } = await this.#step([tokens.start], this.#drafts.length - 1);
+    return Object.fromEntries(
+      Object.entries(languages).map(([code, id]) => [code, special.data[id - tokens.end]!]),
+    );
+  }
+
+  /** Decodes the windows, in the order they were added, and leaves the batch empty. */
+  async read(language: string): Promise<Reading[]> {
+    const { tokens, languages } = this.#config;
+    const task = language in languages ? [languages[language]!, tokens.transcribe!] : [];
+    const drafts = [...this.#drafts];
+    const forAll = (token: number): number[] => drafts.map(() => token);
+
+    this.#text.clear();
+    for (const token of [tokens.start, ...task]) {
+      const { special } = await this.#step(forAll(token));
+      if (token !== tokens.start) continue;
+      for (const [index, draft] of drafts.entries())
+        draft.noSpeech = row(special, index)[tokens.noSpeech - tokens.end]!;
+    }
+    while (this.#drafts.length > 0) {
+      const step = await this.#step(this.#drafts.map(({ ids }) => ids.at(-1) ?? tokens.noTimestamps));
+      for (let index = this.#drafts.length - 1; index >= 0; index--) {
+        if (!this.#extend(this.#drafts[index]!, step, index)) this.#retire(index);
+      }
+    }
+    return drafts.map(toReading);
+  }
+
+  /** Drops the windows, which ends a `read` at its next step. */
+  clear(): void {
+    this.#drafts = [];
+  }
+
+  async #step(tokens: number[], firstRow = 0): Promise<Step> {
+    const step = await this.#stepping.run({
+      tokens: int32s(tokens),
+      position: int32s([this.#text.length], []),
+      ...this.#audio.view(firstRow, firstRow + tokens.length),
+      ...this.#text.view(tokens.length),
+    });
+    this.#text.append(step as Record<string, Tensor>);
+    return step;
+  }
+
+  /** Gives a draft its token from `step`, and says whether it goes on. */
+  #extend(draft: Draft, { token, probability, alignment }: Step, index: number): boolean {
+    const id = token.data[index]!;
+    if (id === this.#config.tokens.end) return false;
+    draft.ids.push(id);
+    draft.probabilities.push(probability.data[index]!);
+    draft.alignments.push(row(alignment, index).subarray(0, draft.states));
+
+    const loop = findLoop(draft.ids);
+    if (loop !== undefined) for (const list of [draft.ids, draft.alignments]) list.length = loop;
+    return loop === undefined && this.#text.length < this.#config.positions;
+  }
+
+  /** The last row fills the gap, so that later steps spend nothing on a finished window. */
+  #retire(index: number): void {
+    const last = this.#drafts.pop()!;
+    if (index === this.#drafts.length) return;
+    this.#drafts[index] = last;
+    this.#audio.move(this.#drafts.length, index);
+    this.#text.move(this.#drafts.length, index);
+  }
+}

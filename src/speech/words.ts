@@ -1,0 +1,76 @@
+import { clamp } from '../core/statistics.ts';
+import { roundToMillisecond } from '../core/time.ts';
+import type { Word } from '../core/transcript.ts';
+import type { Token } from './whisper/batch.ts';
+import { locate, type Window } from './windows.ts';
+
+/** Turns token ids into text. Half of a character comes out as U+FFFD. */
+export type Spell = (ids: number[]) => string;
+
+/** Languages that are written without spaces between words. */
+const UNSPACED = new Set(['zh', 'yue', 'ja', 'th', 'lo', 'km', 'my', 'bo']);
+/** How far a word may reach before and after the peaks of its attention, in seconds. */
+const REACH = { before: 0.6, after: 0.9 };
+/** A word this near to the edge of its utterance, with none between, starts or ends on that edge. */
+const SNAP = 0.8;
+
+interface Spelled {
+  text: string;
+  tokens: Token[];
+}
+
+/** The shortest runs of tokens that make whole characters. */
+function* piecesOf(tokens: Token[], spell: Spell): Generator<Spelled> {
+  let run: Token[] = [];
+  for (const token of tokens) {
+    run.push(token);
+    const text = spell(run.map(({ id }) => id));
+    // A character has at most four bytes, so one that is still open by now will never close.
+    if (text.endsWith('\uFFFD') && run.length < 8) continue;
+    yield { text: text.replaceAll('\uFFFD', ''), tokens: run };
+    run = [];
+  }
+}
+
+/** Words with their punctuation, and with only the tokens that are spoken: the others listen to pauses. */
+function spellWords(tokens: Token[], spell: Spell, language: string): Spelled[] {
+  const words: Spelled[] = [];
+  for (const { text, tokens: run } of piecesOf(tokens, spell)) {
+    const spoken = /[\p{L}\p{N}\p{M}%&]/u.test(text) ? run : [];
+    const last = words.at(-1);
+    const unspacedStart =
+      UNSPACED.has(language) && /^(?![a-z])\p{L}/iu.test(text) && !/\w$/.test(last?.text ?? '');
+    // An opening quote or currency sign waits for its word.
+    if (last && (last.tokens.length === 0 || !(/^\s/.test(text) || unspacedStart))) {
+      last.text += text;
+      last.tokens.push(...spoken);
+    } else {
+      words.push({ text, tokens: [...spoken] });
+    }
+  }
+  return words.filter((word) => word.tokens.length > 0);
+}
+
+/** The words of a window's tokens, in the episode's time. Those beside a pause meet it exactly. */
+export function toWords(tokens: Token[], window: Window, spell: Spell, language: string): Word[] {
+  const placed = spellWords(tokens, spell, language).map(({ text, tokens: spoken }) => {
+    const [first, last] = [spoken[0]!, spoken.at(-1)!];
+    const [opening, closing] = [locate(window, first.peak), locate(window, last.peak)];
+    return {
+      text: text.trim(),
+      start: Math.max(first.start, first.peak - REACH.before) + opening.shift,
+      end: Math.min(last.end, last.peak + REACH.after) + closing.shift,
+      opens: opening.utterance,
+      closes: closing.utterance,
+    };
+  });
+  return placed.map(({ text, start, end, opens, closes }, index) => {
+    const onOnset = placed[index - 1]?.closes !== opens && start - opens.start < SNAP;
+    const onOffset = placed[index + 1]?.opens !== closes && closes.end - end < SNAP;
+    return {
+      text,
+      start: roundToMillisecond(onOnset ? opens.start : clamp(start, opens.start, opens.end - 0.02)),
+      end: roundToMillisecond(onOffset ? closes.end : clamp(end, closes.start + 0.02, closes.end)),
+    };
+  });
+}

@@ -1,0 +1,53 @@
+// The thread behind a `Replica`. ONNX Runtime blocks the thread that calls it, so each copy of Whisper has its own.
+import { parentPort, workerData } from 'node:worker_threads';
+import { messageOf } from '../core/errors.ts';
+import { type Hardware, Session } from '../nn/session.ts';
+import type { AnyTensor } from '../nn/tensor.ts';
+import { Batch, type Reading, type Step } from './whisper/batch.ts';
+import type { WhisperConfig } from './whisper/config.ts';
+
+export interface WorkerSetup {
+  config: WhisperConfig;
+  hardware: Hardware;
+  batchSize: number;
+}
+
+const { config, hardware, batchSize } = workerData as WorkerSetup;
+let hearing: Session<Record<string, AnyTensor>> | undefined;
+let stepping: Session<Step> | undefined;
+let batch: Batch;
+
+const methods = {
+  async openHearing(path: string): Promise<void> {
+    hearing = await Session.open(path, hardware);
+  },
+  async openStepping(path: string): Promise<void> {
+    stepping = await Session.open(path, hardware);
+    batch = new Batch(hearing!, stepping, config, batchSize);
+  },
+  hear: (samples: Float32Array): Promise<void> => batch.hear(samples),
+  languages: (): Promise<Record<string, number>> => batch.languages(),
+  read: (language: string): Promise<Reading[]> => batch.read(language),
+  clear: async (): Promise<void> => batch.clear(),
+  async close(): Promise<void> {
+    await Promise.all([hearing?.dispose(), stepping?.dispose()]);
+  },
+};
+
+export type Methods = typeof methods;
+
+export interface Request {
+  id: number;
+  method: keyof Methods;
+  argument: unknown;
+}
+
+export type Reply = { id: number; result?: unknown; error?: string };
+
+parentPort!.on('message', async ({ id, method, argument }: Request) => {
+  const reply: Reply = await methods[method](argument as never).then(
+    (result) => ({ id, result }),
+    (error) => ({ id, error: messageOf(error) }),
+  );
+  parentPort!.postMessage(reply);
+});
