@@ -12,23 +12,26 @@ const TIME = String.raw`\d{1,4}:\d\d?(?::\d\d?)?(?:[.,:]\d{1,9})?`;
 // Word processors turn the arrow's hyphens into a dash.
 const TIMING = new RegExp(`^(${TIME})\\s*(?:-{1,3}>|[–—]>|→)\\s*(${TIME})(?:\\s|$)`);
 const DAMAGED_TIMING = /^-?\d[\w:.,]{2,20} {0,3}--> {0,3}\S{0,20}(?: \w+:\S+)*$/;
+const SETTINGS = /^(?:\w+:\S+(?:\s+|$))*$/;
 const COMMENT = /^(?:NOTE(?:\s|$)|STYLE$|REGION$)/;
 
 function parseTime(text: string): number | undefined {
   return parseClock(text.replace(/:(\d{3})$/, '.$1'));
 }
 
-function parseTiming(line: string): Span | undefined {
+/** A line's two times, and any words after them that are not cue settings. */
+function parseTiming(line: string): (Span & { text: string }) | undefined {
   const match = TIMING.exec(line);
   if (!match) return undefined;
   const [start, end] = [parseTime(match[1]!), parseTime(match[2]!)];
-  return start === undefined || end === undefined ? undefined : { start, end };
+  if (start === undefined || end === undefined) return undefined;
+  const rest = line.slice(match[0].length).trim();
+  return { start, end, text: SETTINGS.test(rest.slice(0, 200)) ? '' : rest };
 }
 
 /** Whether a line holds a cue's two times and nothing but settings after them. */
 export function isTimingLine(line: string): boolean {
-  const match = TIMING.exec(line.trim());
-  return match !== null && /^(?:\s*\w+:\S+)?(?:\s+\w+:\S+)*$/.test(line.trim().slice(match[0].length));
+  return parseTiming(line.trim())?.text === '';
 }
 
 /**
@@ -51,14 +54,16 @@ export function parseCueBlocks(lines: readonly string[], name: string): CueBlock
       const counts = /^\d+$/.test(last) && Number(last) === (previous ? Number(previous.id) + 1 : 1);
       const named = lastStoodAlone && (!afterGap || (body.length > 1 && /^\d+$/.test(last)));
       const id = counts || named ? body.pop() : undefined;
-      body = [];
-      blocks.push({ ...timing, id, lines: body });
+      body = timing.text ? [timing.text] : [];
+      blocks.push({ start: timing.start, end: timing.end, id, lines: body });
       inComment = lastStoodAlone = false;
     } else if (line === '') {
       inComment = false;
     } else if (inComment || (afterGap && COMMENT.test(line))) {
       inComment = true;
-    } else if (DAMAGED_TIMING.test(line) && index < lines.length - 1) {
+    } else if (DAMAGED_TIMING.test(line)) {
+      // A file that was cut short loses only its last cue.
+      if (index === lines.length - 1) break;
       throw new SegueError(
         'input',
         `Line ${index + 1} of ${name} has times that can't be read ("${line.slice(0, 60)}"); write them as 00:01:02.500 --> 00:01:04.000.`,

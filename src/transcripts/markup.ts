@@ -7,7 +7,11 @@ const RUBY_READING = /<rt>[^<]*(?:<\/rt>)?/g;
 
 /** Text on one line, with single spaces and no control characters. */
 export function collapseSpaces(text: string): string {
-  return text.replace(/[\s\p{Cc}\u200b]{2,}|[^\S ]|\p{Cc}/gu, ' ').trim();
+  return text.replace(/[\s\p{Cc}\u200b]{2,}|[^\S ]|[\p{Cc}\u200b]/gu, ' ').trim();
+}
+
+export function splitAtSpaces(text: string): string[] {
+  return text.match(/\S+/g) ?? [];
 }
 
 /** Turns `&amp;` and the like into characters. */

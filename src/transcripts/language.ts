@@ -1,0 +1,43 @@
+import { francAll } from 'franc';
+import type { Sentence } from '../core/transcript.ts';
+
+const SAMPLE = { sentences: 40, charactersEach: 100, fewestBytes: 80 };
+/** On little text, neighbouring languages score alike; English is then by far the likeliest. */
+const ENGLISH_MARGIN = 0.04;
+
+let codesByName: Map<string, string> | undefined;
+
+function codeForName(name: string): string | undefined {
+  if (!codesByName) {
+    const names = new Intl.DisplayNames('en', { type: 'language', fallback: 'none' });
+    const letters = [...'abcdefghijklmnopqrstuvwxyz'];
+    const codes = letters.flatMap((first) => letters.map((second) => first + second));
+    codesByName = new Map(codes.map((code) => [names.of(code)?.toLowerCase() ?? '', code]));
+  }
+  return codesByName.get(name);
+}
+
+/** The ISO 639-1 code for `de`, `deu`, `de_AT` or `German`, if there is one. */
+export function languageCode(label: string): string | undefined {
+  const word = /^[a-z]+/.exec(label.trim().toLowerCase())?.[0] ?? '';
+  const tag = word.length > 3 ? codeForName(word) : word;
+  const code = tag && tag.length > 1 ? new Intl.Locale(tag).language : undefined;
+  return code?.length === 2 ? code : undefined;
+}
+
+/** The language of sentences from all over an episode, so that an opening advert or song can't decide it. */
+export function detectLanguage(sentences: readonly Sentence[]): string | undefined {
+  const step = Math.ceil(sentences.length / SAMPLE.sentences);
+  const sample = sentences
+    .filter((_, index) => index % step === 0)
+    .map(({ text }) => text.slice(0, SAMPLE.charactersEach))
+    .join(' ');
+  if (Buffer.byteLength(sample) < SAMPLE.fewestBytes) return undefined;
+  const ranking = francAll(sample);
+  if (ranking.some(([name, score]) => name === 'eng' && score >= 1 - ENGLISH_MARGIN)) return 'en';
+  for (const [name] of ranking) {
+    const code = languageCode(name);
+    if (code) return code;
+  }
+  return undefined;
+}
