@@ -1,6 +1,5 @@
 import { SegueError } from '../../core/errors.ts';
 import { formatClock } from '../../core/time.ts';
-import { dot } from '../../nn/tensor.ts';
 import type { AudioFile } from './audio-file.ts';
 import { type Decoder, openDecoder } from './decoders.ts';
 import { Resampler } from './resampler.ts';
@@ -11,17 +10,27 @@ const BLOCK_SECONDS = 4;
 /** A container's times are rounded, so only a run that starts later than this has a gap before it. */
 const GAP_SECONDS = 0.05;
 
+/** Whether one channel is the other upside down, as a miswired cable leaves it. */
+function isInverse(left: Float32Array, right: Float32Array): boolean {
+  let [together, apart] = [0, 0];
+  for (let index = 0; index < left.length; index += 17) {
+    together += (left[index]! + right[index]!) ** 2;
+    apart += (left[index]! - right[index]!) ** 2;
+  }
+  return together < apart / 20;
+}
+
 /** The channels' mean, in the first one's memory. */
 function mixDown(channels: Float32Array[]): Float32Array {
-  const [mix, ...others] = channels as [Float32Array, ...Float32Array[]];
-  if (others.length === 0) return mix;
-  for (const channel of others) {
-    // A channel that was wired the wrong way round would cancel the voice.
-    const likeness = dot(mix, channel);
-    const sign = likeness < 0 && likeness ** 2 > 0.8 * dot(mix, mix) * dot(channel, channel) ? -1 : 1;
-    for (let index = 0; index < mix.length; index++) mix[index]! += sign * channel[index]!;
+  const mix = channels[0]!;
+  for (let count = 2; count <= channels.length; count++) {
+    const channel = channels[count - 1]!;
+    const kept = 1 - 1 / count;
+    // An inverse would cancel the voice.
+    const added = (isInverse(mix, channel) ? -1 : 1) / count;
+    for (let index = 0; index < mix.length; index++)
+      mix[index] = kept * mix[index]! + added * channel[index]!;
   }
-  for (let index = 0; index < mix.length; index++) mix[index]! /= channels.length;
   return mix;
 }
 
