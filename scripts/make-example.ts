@@ -46,6 +46,7 @@ async function speak(lines: Line[], folder: string): Promise<Float32Array[]> {
   const voice = await runtime.file(VOICES, VOICE, {});
   const input = lines.map(({ text }) => text).join('\n');
   execFileSync('piper', ['--model', voice, '--output-dir', folder, '--volume', '0.8'], {
+    env: { ...process.env, ORT_DISABLE_TELEMETRY: '1' },
     input,
     stdio: 'pipe',
   });

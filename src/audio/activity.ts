@@ -24,6 +24,8 @@ export interface Heard {
   duration: number;
   /** Every stretch of speech that has ended by now, from its real onset to its real end. */
   spans: readonly Span[];
+  /** The start of speech that hasn't ended yet. Its span may start up to 0.26 s earlier. */
+  ongoing?: number;
 }
 
 /** Where a whole recording has speech. */
@@ -80,7 +82,13 @@ export async function* listen(
       for (const [index, probability] of probabilities.entries()) finder.add(probability, levels[index]!);
       heard += samples.length;
       if (last) finder.close(heard / SAMPLE_RATE);
-      yield { samples, probabilities, duration: heard / SAMPLE_RATE, spans: finder.spans };
+      yield {
+        samples,
+        probabilities,
+        duration: heard / SAMPLE_RATE,
+        spans: finder.spans,
+        ongoing: finder.ongoing,
+      };
     }
   } finally {
     await silero.dispose();

@@ -44,6 +44,11 @@ export class SpanFinder {
   #began: number | undefined;
   #paused: number | undefined;
 
+  /** Roughly when the speech that is going on began, in seconds. */
+  get ongoing(): number | undefined {
+    return this.#began === undefined ? undefined : this.#began * FRAME_SECONDS;
+  }
+
   /** Takes the next frame. */
   add(probability: number, levels: number[]): void {
     const frame = this.#frames++;
