@@ -1,13 +1,15 @@
 import { stat } from 'node:fs/promises';
 import type { ChapterList } from '../core/chapter.ts';
+import { describeChapters } from '../core/chapter-list.ts';
 import { SegueError } from '../core/errors.ts';
-import type { Task } from '../core/task.ts';
 import { writeFileAtomic } from '../files/atomic.ts';
+import { isMediaPath } from '../files/episodes.ts';
 import { readText } from '../files/text.ts';
+import { readEmbedded } from '../media/read.ts';
+import type { FormatOptions } from './format.ts';
 import { chooseChapterFormat, formatChapters, parseChapters } from './formats.ts';
-import { describeChapters } from './list.ts';
 
-export interface WriteChaptersOptions extends Task {
+export interface WriteChaptersOptions extends Omit<FormatOptions, 'previous'> {
   /** Default: the one that the path's extension stands for. */
   format?: string;
   /** Replace a file that is already there. */
@@ -16,7 +18,12 @@ export interface WriteChaptersOptions extends Task {
 
 /** Reads a chapter file in any format, or the chapters embedded in media (which may be none). */
 export async function readChapters(path: string): Promise<ChapterList> {
-  return parseChapters(await readText(path), path);
+  // Only a real file can be looked into first: what is read from a pipe is gone.
+  const isFile = (await stat(path).catch(() => undefined))?.isFile();
+  const embedded = isFile ? await readEmbedded(path) : undefined;
+  return (
+    embedded ?? (isFile && isMediaPath(path) ? { chapters: [] } : parseChapters(await readText(path), path))
+  );
 }
 
 /** Throws what `writeChapters` would for this path and these options, so that slow work needn't start. */
@@ -39,5 +46,5 @@ export async function writeChapters(
   const { name } = chooseChapterFormat(options.format, path);
   const old = await stat(path).catch(() => undefined);
   const previous = old?.isFile() ? await readText(path).catch(() => undefined) : undefined;
-  await writeFileAtomic(path, formatChapters(list, name, options, previous));
+  await writeFileAtomic(path, formatChapters(list, name, { ...options, previous }));
 }

@@ -1,7 +1,14 @@
 import type { ChapterList } from '../core/chapter.ts';
 import type { Task } from '../core/task.ts';
 
-/** One way of writing chapters as text. */
+export interface FormatOptions extends Task {
+  /** The audio's file name, for a CUE sheet. */
+  media?: string;
+  /** The text being replaced. JSON keeps the fields in it that Segue doesn't know. */
+  previous?: string;
+}
+
+/** A way of writing chapters as text. */
 export interface ChapterFormat {
   /** What `--format` takes. */
   name: string;
@@ -11,8 +18,15 @@ export interface ChapterFormat {
   mediaType: string;
   /** Whether it can hold a list whose starts are only positions in a text. */
   holdsUntimed?: boolean;
+  /** The list is in order, and each of its texts is one line. */
+  write(list: ChapterList, options: FormatOptions): string;
+}
+
+export interface ChapterReader {
   /** Returns nothing for text in another format, and throws for damaged text in this one. */
-  read?(text: string, name: string): ChapterList | undefined;
-  /** `previous` is the text being replaced, whose other fields a format may keep. */
-  write?(list: ChapterList, task: Task, previous?: string): string;
+  read(text: string, name: string): ChapterList | undefined;
+}
+
+export function joinLines(lines: readonly string[]): string {
+  return lines.map((line) => `${line}\n`).join('');
 }

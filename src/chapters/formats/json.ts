@@ -1,8 +1,8 @@
 import type { Chapter, ChapterKind, ChapterList } from '../../core/chapter.ts';
+import { fingerprint, tidyList, unreadable } from '../../core/chapter-list.ts';
 import { messageOf } from '../../core/errors.ts';
 import { parseClock } from '../../core/time.ts';
-import type { ChapterFormat } from '../format.ts';
-import { fingerprint, tidyList, unreadable } from '../list.ts';
+import type { ChapterFormat, ChapterReader } from '../format.ts';
 
 type Fields = Record<string, unknown>;
 
@@ -70,13 +70,13 @@ function previousDocument(text = ''): Fields & { chapters: Fields[] } {
 }
 
 /** Podcasting 2.0 chapters, which is also how Segue stores them. */
-export const json: ChapterFormat = {
+export const json: ChapterFormat & ChapterReader = {
   name: 'json',
   description: 'Podcasting 2.0 JSON chapters',
   extension: '.json',
   mediaType: 'application/json+chapters',
   read,
-  write(list, _task, previous) {
+  write(list, { previous }) {
     const { version: _, chapters: oldChapters, ...oldRoot } = previousDocument(previous);
     // An edit moves a chapter or renames it, seldom both. Either way it keeps fields such as `location`.
     const byStart = new Map(oldChapters.map((entry) => [entry.startTime, entry]));

@@ -1,28 +1,31 @@
-import { formatClock, parseClock } from '../../core/time.ts';
-import type { ChapterFormat } from '../format.ts';
-import { visible } from '../list.ts';
+import type { ChapterList } from '../../core/chapter.ts';
+import { visible } from '../../core/chapter-list.ts';
+import { type ChapterFormat, type ChapterReader, joinLines } from '../format.ts';
+import { writeTimestampLine } from '../timestamp-line.ts';
+import { parseTimestamps } from '../timestamps.ts';
 
-/** `00:00 Title` lines. */
-export const text: ChapterFormat = {
+/** Without times, a chapter's place is how far into the text it starts. */
+function linesByPosition(list: ChapterList): string[] {
+  const last = list.chapters.at(-1);
+  const length = list.duration || last?.end || last?.start || 1;
+  return visible(list).map(
+    ({ start, title }) => `${String(Math.floor((100 * start) / length)).padStart(2)}% ${title}`,
+  );
+}
+
+/** `00:00 Title` lines. It reads them however they are typed, and out of show notes. */
+export const text: ChapterFormat & ChapterReader = {
   name: 'text',
   description: 'A timestamp and a title on each line',
   extension: '.txt',
   mediaType: 'text/plain',
   holdsUntimed: true,
-  read(source) {
-    const lines = [...source.matchAll(/^([\d:.]+) (.*)$/gm)];
-    const chapters = lines.map(([, time, title]) => ({ start: parseClock(time!) ?? 0, title: title! }));
-    return chapters.length ? { chapters } : undefined;
+  read(source, name) {
+    const chapters = parseTimestamps(source, name);
+    return chapters && { chapters };
   },
-  write(list) {
-    const chapters = visible(list);
-    const last = chapters.at(-1);
-    const length = list.duration ?? last?.end ?? last?.start ?? 0;
-    const hours = (last?.start ?? 0) >= 3600;
-    const place = (start: number): string =>
-      list.untimed
-        ? `${Math.floor((100 * start) / (length || 1))}%`.padStart(4)
-        : formatClock(start, { hours });
-    return chapters.map(({ start, title }) => `${`${place(start)} ${title}`.trimEnd()}\n`).join('');
-  },
+  write: (list) =>
+    joinLines(
+      list.untimed ? linesByPosition(list) : visible(list).map((chapter) => writeTimestampLine(chapter)),
+    ),
 };

@@ -1,3 +1,93 @@
 import type { Command } from 'commander';
+import type { ChapterList } from '../../core/chapter.ts';
+import { SegueError } from '../../core/errors.ts';
+import type { Task } from '../../core/task.ts';
+import { duration } from '../flags.ts';
+import { interruption, printResult, printWarning } from '../terminal.ts';
 
-export function addChapterFileCommands(_program: Command): void {}
+/** The formats' names, written out so that `--help` needn't load them. */
+export const FORMAT_HELP =
+  'text (default), json, podlove, vtt, ffmetadata, vorbis, cue, csv, audacity, reaper, audition, youtube, spotify or apple';
+
+const task: Task = { signal: interruption.signal, onWarning: printWarning };
+
+interface OutputFlags {
+  output?: string;
+  force?: boolean;
+}
+
+async function readSomeChapters(
+  path: string,
+  advice = 'make some with `segue chapters`',
+): Promise<ChapterList> {
+  const { readChapters } = await import('../../chapters/files.ts');
+  const list = await readChapters(path);
+  if (list.chapters.length === 0) throw new SegueError('input', `${path} has no chapters; ${advice}.`);
+  return list;
+}
+
+async function convert(
+  input: string,
+  flags: OutputFlags & { format?: string; duration?: number },
+): Promise<void> {
+  const { writeChapters } = await import('../../chapters/files.ts');
+  const { chooseChapterFormat, formatChapters } = await import('../../chapters/formats.ts');
+  const { isMediaPath, stemOf } = await import('../../files/episodes.ts');
+  const format = chooseChapterFormat(flags.format, flags.output).name;
+  const found = await readSomeChapters(input);
+  const list = { ...found, duration: flags.duration ?? found.duration };
+  const media = isMediaPath(input) ? input : `${stemOf(input).replace(/\.chapters$/i, '')}.mp3`;
+  if (flags.output) await writeChapters(flags.output, list, { ...task, media, format, force: flags.force });
+  else await printResult(formatChapters(list, format, { ...task, media }));
+}
+
+async function embed(media: string, chapters: string, flags: OutputFlags): Promise<void> {
+  const { checkOutput, embedChapters } = await import('../../media/embed.ts');
+  const list = await readSomeChapters(chapters);
+  // The command is itself the order to replace the media's chapters, but not some other file.
+  await checkOutput(media, flags);
+  await embedChapters(media, list, { ...task, output: flags.output, force: true });
+}
+
+async function split(
+  media: string,
+  chapters: string | undefined,
+  flags: { outDir: string; force?: boolean },
+): Promise<void> {
+  const { splitMedia } = await import('../../media/split.ts');
+  const list = await (chapters
+    ? readSomeChapters(chapters)
+    : readSomeChapters(media, 'name a chapter file after it'));
+  const paths = await splitMedia(media, list, flags.outDir, { ...task, force: flags.force });
+  await printResult(`${paths.join('\n')}\n`);
+}
+
+export function addChapterFileCommands(program: Command): void {
+  program
+    .command('convert')
+    .description('Write chapters in another format')
+    .argument('<input>', 'a chapter file, show notes with timestamps, or media with chapters')
+    .option('--format <name>', FORMAT_HELP)
+    .option('-o, --output <file>', 'write here, in the format of its extension')
+    .option('--duration <length>', "the episode's length, where the last chapter ends", duration)
+    .option('--force', 'replace the output file')
+    .action(convert);
+
+  program
+    .command('embed')
+    .description('Put chapters into a media file, in place of any that it has')
+    .argument('<media>', 'MP3, M4A, M4B, MP4, Opus, Ogg Vorbis or FLAC')
+    .argument('<chapters>', 'anything that `segue convert` reads')
+    .option('-o, --output <file>', 'write a copy, and leave the media as it is')
+    .option('--force', 'replace the output file')
+    .action(embed);
+
+  program
+    .command('split')
+    .description('Cut media into one file for each chapter, without re-encoding')
+    .argument('<media>', 'audio or video')
+    .argument('[chapters]', 'anything that `segue convert` reads (default: the chapters in the media)')
+    .requiredOption('--out-dir <folder>', 'where the parts go')
+    .option('--force', 'replace files that are in the folder')
+    .action(split);
+}

@@ -1,0 +1,69 @@
+import { Parser } from 'htmlparser2';
+import { unreadable } from '../core/chapter-list.ts';
+
+/** The parser slows down with depth. No real document comes near this. */
+const MAX_DEPTH = 500;
+const LINE_BREAKING = /^(br|p|div|li|tr|dt|h[1-6]|ul|ol|table|section|blockquote)$/;
+
+export interface XmlElement {
+  /** In lower case, without its prefix. */
+  name: string;
+  namespace?: string;
+  /** Their names are in lower case. */
+  attributes: Record<string, string>;
+}
+
+/** Every element of an XML document, in order. */
+export function xmlElements(text: string, name: string): XmlElement[] {
+  const elements: XmlElement[] = [];
+  const ancestors: Record<string, string>[] = [];
+  const parser = new Parser(
+    {
+      onopentag(tag, attributes) {
+        if (ancestors.push(attributes) > MAX_DEPTH) throw unreadable(name, 'its tags are never closed');
+        const [local, prefix] = tag.split(':').reverse();
+        const declaration = prefix ? `xmlns:${prefix}` : 'xmlns';
+        const namespace = ancestors.findLast((ancestor) => declaration in ancestor)?.[declaration];
+        elements.push({ name: local!, namespace, attributes });
+      },
+      onclosetag: () => ancestors.pop(),
+    },
+    { xmlMode: true, lowerCaseTags: true, lowerCaseAttributeNames: true },
+  );
+  parser.write(text);
+  if (ancestors.length > 0) throw unreadable(name, 'the XML is cut short');
+  return elements;
+}
+
+export function escapeXml(text: string): string {
+  return text
+    .replaceAll('&', '&amp;')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;')
+    .replaceAll('"', '&quot;');
+}
+
+/** HTML as the lines that a reader sees. */
+export function htmlToText(html: string): string {
+  const parts: string[] = [];
+  const open: string[] = [];
+  const separate = (tag: string): number =>
+    parts.push(LINE_BREAKING.test(tag) ? '\n' : /^(td|dd)$/.test(tag) ? ' ' : '');
+  const parser: Parser = new Parser({
+    onopentagname(tag) {
+      if (open.push(tag) > MAX_DEPTH) parser.pause();
+      separate(tag);
+    },
+    onclosetag(tag) {
+      open.pop();
+      separate(tag);
+    },
+    ontext(text) {
+      if (/^(script|style|title)$/.test(open.at(-1) ?? '')) return;
+      // In a list item or a table row, a line end is only the source's layout.
+      parts.push(open.some((tag) => tag === 'li' || tag === 'tr') ? text.replace(/\s+/g, ' ') : text);
+    },
+  });
+  parser.end(html);
+  return parts.join('');
+}

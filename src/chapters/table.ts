@@ -1,0 +1,143 @@
+import { parse } from 'csv-parse/sync';
+import type { Chapter } from '../core/chapter.ts';
+import { checkCount, MAX_CHAPTERS, unreadable } from '../core/chapter-list.ts';
+import { messageOf } from '../core/errors.ts';
+import { parseClock } from '../core/time.ts';
+
+export const DELIMITERS = ['\t', ';', ',', '|'];
+/** How far down a header may stand, under a title and notes. */
+const HEADER_LINES = 30;
+const UNIT = '(ms|milliseconds|s|secs?|seconds|hhmmss|mmss)?';
+
+/** What each column may be called, in lower case and with only letters left. */
+const COLUMNS = {
+  start: new RegExp(`^(chapter)?(start|starttime|begin|time|timestamp|timecode|position|in)${UNIT}$`),
+  end: new RegExp(`^(chapter)?(end|endtime|stop|out)${UNIT}$`),
+  length: new RegExp(`^(duration|length)${UNIT}$`),
+  title: /^(chapter|marker)?(title|name)$/,
+  label: /^(chapter|label|topic|marker|text|description)$/,
+  url: /^(url|link|href)$/,
+  image: /^(image|img|picture)(url)?$/,
+  id: /^#$/,
+  timeFormat: /^timeformat$/,
+};
+
+export type Column = keyof typeof COLUMNS;
+export type Row = Partial<Record<Column, string>> & { line: number };
+
+export interface Header {
+  /** The index of its line. */
+  index: number;
+  delimiter: string;
+  names: string[];
+  /** Where each known column is. */
+  places: Partial<Record<Column, number>>;
+}
+
+/** Finds a line that names a start and a title. */
+export function findHeader(text: string): Header | undefined {
+  for (const [index, line] of text.split('\n', HEADER_LINES).entries()) {
+    if (/^\W*\d/.test(line)) continue;
+    for (const delimiter of DELIMITERS) {
+      const names = line.split(delimiter, 200).map((cell) => cell.toLowerCase().replace(/[^a-z#]/g, ''));
+      const found = Object.entries(COLUMNS).map(([column, pattern]) => [
+        column,
+        names.findIndex((cell) => pattern.test(cell)),
+      ]);
+      const places: Header['places'] = Object.fromEntries(found.filter(([, place]) => place !== -1));
+      if ('start' in places && ('title' in places || 'label' in places))
+        return { index, delimiter, names, places };
+    }
+  }
+  return undefined;
+}
+
+/** The cells of each row that isn't empty, from the line with the index `from`. */
+export function parseRows(text: string, delimiter: string, from = 0): { cells: string[]; line: number }[] {
+  const rows: { cells: string[]; line: number }[] = [];
+  const body = text.split('\n').slice(from).join('\n');
+  parse(body, {
+    delimiter,
+    relaxColumnCount: true,
+    relaxQuotes: true,
+    ltrim: delimiter !== '\t',
+    skipRecordsWithEmptyValues: true,
+    to: MAX_CHAPTERS + 1,
+    onRecord(cells: string[], { lines }) {
+      rows.push({ cells: cells.map((cell) => cell.trim()), line: from + lines });
+      return cells;
+    },
+  });
+  return rows;
+}
+
+export function readRows(text: string, { index, delimiter, names, places }: Header, name: string): Row[] {
+  let rows: ReturnType<typeof parseRows>;
+  try {
+    rows = parseRows(text, delimiter, index + 1);
+  } catch (error) {
+    throw unreadable(name, `it is not valid CSV (${messageOf(error)})`);
+  }
+  checkCount(rows.length, name);
+  return rows.map(({ cells, line }) => {
+    if (cells.slice(names.length).some(Boolean)) {
+      throw unreadable(
+        name,
+        `line ${line} has more cells than the header`,
+        `put quotes around any that hold "${delimiter}"`,
+      );
+    }
+    return {
+      line,
+      ...Object.fromEntries(Object.entries(places).map(([column, place]) => [column, cells[place]])),
+    };
+  });
+}
+
+/** Reads rows as chapters. `perSecond` is how many of a plain number make a second. */
+export function rowsToChapters(
+  rows: Row[],
+  name: string,
+  perSecond: (column: Column) => number = () => 1,
+): Chapter[] {
+  const hasPoints = rows.some(({ start }) => start?.includes('.'));
+  const hasCommas = rows.some(({ start }) => start?.includes(','));
+  const seconds = (row: Row, column: Column): number | undefined => {
+    const cell = row[column] ?? '';
+    if (cell === '' && column !== 'start') return undefined;
+    // Where both marks occur, one of them may be grouping thousands.
+    const isAmbiguous = hasPoints && hasCommas && /^[1-9]\d{0,2}[.,]\d{3}$/.test(cell);
+    const value = isAmbiguous ? undefined : parseClock(cell);
+    if (value !== undefined) return cell.includes(':') ? value : value / perSecond(column);
+    const cause = `the ${column} on line ${row.line} ("${cell.slice(0, 40)}") is not clearly a time`;
+    throw unreadable(name, cause, 'write times as 1:30.5, or as seconds such as 90.5');
+  };
+  return rows.map((row) => {
+    const start = seconds(row, 'start')!;
+    const end = seconds(row, 'end') ?? start + (seconds(row, 'length') ?? 0);
+    const [title = '', url, image] = [row.title ?? row.label, row.url, row.image].map(
+      (cell) => cell && fromTextCell(cell),
+    );
+    return { start, end, title, url, image };
+  });
+}
+
+/** A spreadsheet would run text that starts like a formula. An apostrophe in front stops it. */
+export function asTextCell(text: string): string {
+  return /^'*[=+@-]/.test(text) ? `'${text}` : text;
+}
+
+function fromTextCell(cell: string): string {
+  return cell.replace(/^'(?='*[=+@-])/, '');
+}
+
+export function quote(cell: string): string {
+  return `"${cell.replaceAll('"', '""')}"`;
+}
+
+export function csvLine(cells: readonly (string | number | undefined)[]): string {
+  return cells
+    .map((cell = '') => asTextCell(String(cell)))
+    .map((cell) => (/[",;]/.test(cell) ? quote(cell) : cell))
+    .join(',');
+}

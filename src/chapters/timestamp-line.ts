@@ -1,0 +1,76 @@
+import type { Chapter } from '../core/chapter.ts';
+import { formatClock, parseClock } from '../core/time.ts';
+
+const CLOCK = String.raw`\d{1,4}(?::\d\d?){1,2}(?:[.,]\d{1,6})?`;
+const IN_UNITS = String.raw`(?:\d{1,3}h ?)?\d{1,3}m ?\d\d?s|\d{1,3}h\d\d?m`;
+const TIME = String.raw`(${CLOCK}|${IN_UNITS})(?!\d|[:.]\d)`;
+/** A bullet or an emoji, a number in a list, and opening brackets or Markdown. */
+const OPENING = String.raw`[^\p{L}\p{N}]{0,12}(?:(?:chapter )?\d{1,4}[.):]?\s[^\p{L}\p{N}]{0,8})?`;
+/** Closing brackets or Markdown, and the target of a Markdown link. */
+const CLOSING = String.raw`[\])*_\x60]{0,4}(?:\(https?:\S{1,500}?\)[)*_]{0,3})?`;
+/** Between a time and its title: a mark that touches the time, or one that stands alone. */
+const SEPARATOR = /^(?:[:,;|–—.-](?![:-])|\s*(?:[-–—:|•·→]|->)\s)/;
+
+const LEADING = new RegExp(`^${OPENING}${TIME}${CLOSING}(.*)$`, 'iu');
+const TRAILING = new RegExp(`(?:^|[\\s([*–—-])${TIME}${CLOSING}$`, 'iu');
+const RANGE_END = new RegExp(`^(?:\\s*(?:[-–—]|-->|to)\\s*|\\t)[[(]?${TIME}${CLOSING}(.*)$`, 'iu');
+const NEARLY_A_TIME = new RegExp(`^${OPENING}\\d{1,4}[:.;][\\dOo]{2}`, 'u');
+
+/** A line of a list of timestamps. */
+export interface TimestampLine {
+  chapter: Chapter;
+  /** The chapter, if a second time after the first is its end and not the start of its title. */
+  asRange?: Chapter;
+  timeIsLast?: boolean;
+}
+
+function parseTime(text: string): number | undefined {
+  const count = (unit: string): number => Number(new RegExp(`(\\d+)${unit}`, 'i').exec(text)?.[1] ?? 0);
+  return text.includes(':') ? parseClock(text) : count('h') * 3600 + count('m') * 60 + count('s');
+}
+
+/** A link may follow the title in angle brackets, as mp4chaps has it, or wrap it in Markdown. */
+function titleAndLink(rest: string): Pick<Chapter, 'title' | 'url'> {
+  const text = rest.replace(SEPARATOR, '').trim();
+  const link = /^(.*)<(https?:[^\s<>]+)>$/.exec(text) ?? /^\[([^\]]+)\]\((https?:\S+)\)$/.exec(text);
+  return { title: link?.[1] ?? text, url: link?.[2] };
+}
+
+function readLeading(line: string): TimestampLine | undefined {
+  const [, time, rest = ''] = LEADING.exec(line) ?? [];
+  const start = time === undefined ? undefined : parseTime(time);
+  if (start === undefined) return undefined;
+  const [, endTime, afterEnd = ''] = RANGE_END.exec(rest) ?? [];
+  return {
+    chapter: { start, ...titleAndLink(rest) },
+    asRange:
+      endTime === undefined ? undefined : { start, end: parseTime(endTime), ...titleAndLink(afterEnd) },
+  };
+}
+
+function readTrailing(line: string): TimestampLine | undefined {
+  const match = TRAILING.exec(line);
+  const start = match ? parseTime(match[1]!) : undefined;
+  if (!match || start === undefined) return undefined;
+  const title = line
+    .slice(0, match.index)
+    .replace(/^(?:[-*•]|\d{1,3}[.)])\s/, '')
+    .replace(/[\s([*–—:|@,;-]{1,8}$/, '');
+  return { chapter: { start, title }, timeIsLast: true };
+}
+
+/** Reads a line that starts or ends with a time. */
+export function readTimestampLine(line: string): TimestampLine | undefined {
+  return readLeading(line.trim()) ?? readTrailing(line.trim());
+}
+
+/** Whether a line that can't be read was probably meant to start with a time. */
+export function hasMistypedTime(line: string): boolean {
+  return NEARLY_A_TIME.test(line.trim());
+}
+
+export function writeTimestampLine({ start, title }: Chapter, hours = false): string {
+  // A title that starts like a separator gets a real one in front.
+  const text = SEPARATOR.test(` ${title}`) || RANGE_END.test(` ${title}`) ? `- ${title}` : title;
+  return `${formatClock(start, { hours })} ${text}`.trimEnd();
+}

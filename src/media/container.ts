@@ -1,0 +1,27 @@
+import type { Chapter } from '../core/chapter.ts';
+import type { Task } from '../core/task.ts';
+import type { MediaFile, Piece } from './media-file.ts';
+
+/** Chapters as they stand in a media file. */
+export interface Embedded {
+  chapters: Chapter[];
+  /** A short ASCII text that Segue leaves beside chapters that it generated. */
+  mark?: string;
+}
+
+/** Adds pieces to the end of the file being written. */
+export type Append = (...pieces: Piece[]) => Promise<void>;
+
+/** One kind of media file, opened. */
+export interface Container {
+  read(): Promise<Embedded>;
+  /** The audio's length in seconds, where it can be told without decoding. */
+  duration(): Promise<number | undefined>;
+  /** What this container would hold of `chapters`, which is what `read` must then give back. */
+  fit(chapters: Chapter[], task: Task): Chapter[];
+  /** Writes the whole file again, with these chapters in place of its own. */
+  rewrite(embedded: Embedded, append: Append): Promise<void>;
+}
+
+/** Returns nothing for a file of another kind. */
+export type OpenContainer = (file: MediaFile) => Promise<Container | undefined>;

@@ -1,0 +1,101 @@
+import { access, constants, open, realpath, stat } from 'node:fs/promises';
+import type { Chapter, ChapterList } from '../core/chapter.ts';
+import { describeChapters, tidyList } from '../core/chapter-list.ts';
+import { SegueError } from '../core/errors.ts';
+import type { Task } from '../core/task.ts';
+import { replaceFile } from '../files/atomic.ts';
+import { withFile } from '../files/file-error.ts';
+import type { Container, Embedded } from './container.ts';
+import { MediaFile } from './media-file.ts';
+import { placeChapters } from './place.ts';
+import { markOf, openContainer } from './read.ts';
+
+export interface EmbedOptions extends Task {
+  /** Write a copy here, and leave the media as it is. */
+  output?: string;
+  /** Replace chapters that the media has, and a file that is at `output`. */
+  force?: boolean;
+}
+
+/** Refuses to lose another file at `output`. Returns whether the result would replace `media` itself. */
+export async function checkOutput(media: string, { output, force }: EmbedOptions): Promise<boolean> {
+  const old = output === undefined ? undefined : await stat(output).catch(() => undefined);
+  if (!output || !old) return !output;
+  if (!old.isFile()) throw new SegueError('usage', `${output} is not a file; name a file to write.`);
+  if ((await realpath(output)) === (await realpath(media).catch(() => media))) return true;
+  if (force || old.size === 0) return false;
+  throw new SegueError('exists', `${output} already exists; add --force to replace it.`);
+}
+
+async function openForEmbedding(file: MediaFile, options: EmbedOptions): Promise<Container> {
+  const container = await openContainer(file);
+  if (!container) {
+    const cause = `${file.path} is not MP3, M4A, MP4, Opus, Ogg Vorbis or FLAC audio, so it can't take chapters`;
+    throw new SegueError('input', `${cause}; write a chapter file instead.`);
+  }
+  if (await checkOutput(file.path, options)) {
+    // Moving a draft into place would get round a master's being read-only.
+    await withFile('write', file.path, () => access(file.path, constants.W_OK));
+  }
+  const { chapters } = options.force ? { chapters: [] } : await container.read();
+  if (chapters.length === 0) return container;
+  throw new SegueError(
+    'exists',
+    `${file.path} already has ${describeChapters(chapters)}; add --force to replace them.`,
+  );
+}
+
+/** Throws what `embedChapters` would for this file and these options, so that slow work needn't start. */
+export function checkEmbedding(media: string, options: EmbedOptions = {}): Promise<void> {
+  return MediaFile.use(media, async (file) => {
+    (await openForEmbedding(file, options)).fit([], {});
+  });
+}
+
+async function writeDraft(
+  file: MediaFile,
+  container: Container,
+  embedded: Embedded,
+  draft: string,
+  task: Task,
+): Promise<void> {
+  const output = await open(draft, 'w');
+  const write = async (bytes: Buffer): Promise<number> => {
+    task.signal?.throwIfAborted();
+    await output.writeFile(bytes);
+    return bytes.length;
+  };
+  try {
+    await container.rewrite(embedded, async (...pieces) => {
+      for (const piece of pieces) await (Buffer.isBuffer(piece) ? write(piece) : file.scan(piece, write));
+    });
+  } finally {
+    await output.close();
+  }
+}
+
+async function readsBack(draft: string, chapters: Chapter[]): Promise<boolean> {
+  const found = await MediaFile.use(draft, async (file) => (await openContainer(file))?.read());
+  return found !== undefined && markOf(tidyList(found, draft).chapters) === markOf(chapters);
+}
+
+/**
+ * Writes chapters into an MP3, M4A, M4B, MP4, Opus, Ogg Vorbis or FLAC file. The audio and all other tags stay
+ * as they are, and the file is replaced only after a full copy has been written and read back.
+ */
+export function embedChapters(media: string, list: ChapterList, options: EmbedOptions = {}): Promise<void> {
+  return MediaFile.use(media, async (file) => {
+    const container = await openForEmbedding(file, options);
+    const placed = placeChapters(list, media, await container.duration());
+    const { chapters } = tidyList({ chapters: container.fit(placed, options) }, 'the list');
+    const mark = list.generated && chapters.length ? markOf(chapters) : undefined;
+    await replaceFile(options.output ?? media, async (draft) => {
+      await writeDraft(file, container, { chapters, mark }, draft, options);
+      if (await readsBack(draft, chapters)) return;
+      throw new SegueError(
+        'input',
+        `The chapters for ${media} did not read back, so nothing was changed; check its tags.`,
+      );
+    });
+  });
+}

@@ -1,0 +1,138 @@
+import type { Chapter } from '../../core/chapter.ts';
+import { bigEndian, decodeUtf16, latin1 } from '../bytes.ts';
+import type { Embedded } from '../container.ts';
+import { contentOf, encodeFrame, type Frame, parseFrames, type Tag, type Version } from './id3-tag.ts';
+
+const ENCODING = { latin1: 0, utf16: 1, utf16be: 2, utf8: 3 };
+const TOP_LEVEL = 0x02;
+const ORDERED = 0x01;
+const UNUSED = 0xffffffff;
+/** A table of contents counts its entries in one byte. */
+export const MAX_TOC_ENTRIES = 255;
+/** The media type of a picture frame that holds a URL. */
+const LINKED = '-->';
+
+export function isChapterFrame({ id }: Frame): boolean {
+  return id === 'CHAP' || id === 'CTOC';
+}
+
+/** Splits off a string that ends at a terminator, or else with the bytes. */
+function takeText(bytes: Buffer, encoding = ENCODING.latin1): [text: string, rest: Buffer] {
+  const width = encoding === ENCODING.utf16 || encoding === ENCODING.utf16be ? 2 : 1;
+  let end = 0;
+  while (end < bytes.length && (bytes[end] || bytes[end + width - 1])) end += width;
+  const field = bytes.subarray(0, end);
+  const text = width === 2 ? decodeUtf16(field) : field.toString(encoding ? 'utf8' : 'latin1');
+  return [text, bytes.subarray(end + width)];
+}
+
+function readPicture(content: Buffer): string {
+  const [mediaType, rest] = takeText(content.subarray(1));
+  const [, data] = takeText(rest.subarray(1), content[0]);
+  return mediaType === LINKED ? takeText(data)[0] : `data:${mediaType};base64,${data.toString('base64')}`;
+}
+
+function readChapter(fields: Buffer, version: Version): Chapter {
+  const end = fields.readUInt32BE(4);
+  const chapter: Chapter = { start: fields.readUInt32BE(0) / 1000, title: '' };
+  if (end !== UNUSED) chapter.end = end / 1000;
+  for (const frame of parseFrames(fields.subarray(16), version).frames) {
+    const content = contentOf(frame, version);
+    if (frame.id === 'APIC') chapter.image ??= readPicture(content);
+    if (frame.id === 'TIT2') chapter.title = takeText(content.subarray(1), content[0])[0];
+    if (frame.id === 'WXXX') chapter.url ??= takeText(takeText(content.subarray(1), content[0])[1])[0];
+  }
+  return chapter;
+}
+
+/** A chapter that the table of contents leaves out is hidden. The table's own ID is the mark. */
+export function readChapterFrames({ version, frames }: Tag): Embedded {
+  const elements = (id: string): [string, Buffer][] =>
+    frames.filter((frame) => frame.id === id).map((frame) => takeText(contentOf(frame, version)));
+  const tables = elements('CTOC');
+  // The count is ignored, since ffmpeg lets it wrap past 255.
+  const listed = new Set(tables.flatMap(([, fields]) => fields.toString('latin1', 2).split('\0')));
+  const entries = elements('CHAP');
+  const hasTable = entries.some(([id]) => listed.has(id));
+  return {
+    chapters: entries.map(([id, fields]) => ({
+      ...readChapter(fields, version),
+      hidden: hasTable && !listed.has(id),
+    })),
+    mark: tables[0]?.[0],
+  };
+}
+
+function frame(id: string, ...parts: Buffer[]): Frame {
+  return { id, flags: 0, body: Buffer.concat(parts) };
+}
+
+function titleFrame(title: string, version: Version): Frame {
+  return version === 4
+    ? frame('TIT2', Buffer.of(ENCODING.utf8), Buffer.from(title))
+    : frame('TIT2', Buffer.of(ENCODING.utf16), Buffer.from(`\ufeff${title}`, 'utf16le'));
+}
+
+function parsePicture(image: string): { mediaType: string; data: Buffer } {
+  const inline = /^data:([\w/.+-]*);base64,/.exec(image);
+  if (inline) return { mediaType: inline[1]!, data: Buffer.from(image.slice(inline[0].length), 'base64') };
+  return { mediaType: LINKED, data: latin1(asciiUrl(image)) };
+}
+
+function pictureFrame(image: string): Frame {
+  const { mediaType, data } = parsePicture(image);
+  return frame('APIC', latin1(`\0${mediaType}\0\0\0`), data);
+}
+
+/** ID3 holds URLs in Latin-1 only. */
+function asciiUrl(url: string): string {
+  return url.replace(/\P{ASCII}+/gu, encodeURIComponent);
+}
+
+/** A chapter's link and picture as they read back. */
+export function asStored({ url, image }: Chapter): Pick<Chapter, 'url' | 'image'> {
+  return { url: url && asciiUrl(url), image: image && readPicture(pictureFrame(image).body) };
+}
+
+function chapterFrame(
+  id: string,
+  { start, end = start, title, url, image }: Chapter,
+  version: Version,
+): Frame {
+  const details = [
+    titleFrame(title, version),
+    ...(url ? [frame('WXXX', latin1(`\0chapter url\0${url}`))] : []),
+    ...(image ? [pictureFrame(image)] : []),
+  ];
+  const times = bigEndian(4, [Math.round(start * 1000), Math.round(end * 1000), UNUSED, UNUSED]);
+  return frame(
+    'CHAP',
+    latin1(`${id}\0`),
+    times,
+    ...details.flatMap((detail) => encodeFrame(detail, version)),
+  );
+}
+
+function tableFrame(id: string, flags: number, children: string[]): Frame {
+  const ids = children.map((child) => `${child}\0`).join('');
+  return frame('CTOC', latin1(`${id}\0`), Buffer.of(flags, children.length), latin1(ids));
+}
+
+function tableFrames(id: string, children: string[]): Frame[] {
+  if (children.length === 0) return [];
+  if (children.length <= MAX_TOC_ENTRIES) return [tableFrame(id, TOP_LEVEL | ORDERED, children)];
+  const parts = Array.from(
+    { length: Math.ceil(children.length / MAX_TOC_ENTRIES) },
+    (_, part) => `toc${part}`,
+  );
+  const nested = parts.map((name, part) =>
+    tableFrame(name, ORDERED, children.slice(part * MAX_TOC_ENTRIES, (part + 1) * MAX_TOC_ENTRIES)),
+  );
+  return [...tableFrames(id, parts), ...nested];
+}
+
+export function writeChapterFrames({ chapters, mark }: Embedded, version: Version): Frame[] {
+  const listed = chapters.flatMap(({ hidden }, index) => (hidden ? [] : `chp${index}`));
+  const frames = chapters.map((chapter, index) => chapterFrame(`chp${index}`, chapter, version));
+  return [...tableFrames(mark ?? 'toc', listed), ...frames];
+}

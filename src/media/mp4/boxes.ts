@@ -1,0 +1,102 @@
+import { bigEndian, latin1, readBigEndian } from '../bytes.ts';
+import type { MediaFile, Range } from '../media-file.ts';
+
+export const MAX_32_BITS = 0xffffffff;
+
+/** A box in memory. Bytes after the last box of a parent, such as QuickTime's terminator, have no type. */
+export interface Box {
+  type: string;
+  /** The whole box, with its header. */
+  bytes: Buffer;
+  body: Buffer;
+}
+
+/** A box at the top level of a file. */
+export interface Place extends Range {
+  type: string;
+  bodyStart: number;
+}
+
+/** `room` is what a box of size 0 takes: all that is left. */
+function parseHeader(
+  bytes: Buffer,
+  room: number,
+): { type: string; headerBytes: number; size: number } | undefined {
+  if (bytes.length < 8) return undefined;
+  const short = bytes.readUInt32BE(0);
+  const [headerBytes, size] = short === 1 ? [16, readBigEndian(bytes, 8, 8)] : [8, short || room];
+  return size < headerBytes ? undefined : { type: bytes.toString('latin1', 4, 8), headerBytes, size };
+}
+
+/** The top-level boxes. The last may claim to reach past the end of the file. */
+export async function findBoxes(file: MediaFile): Promise<Place[]> {
+  const places: Place[] = [];
+  for (let start = 0; start < file.size; start = places.at(-1)!.end) {
+    const header = parseHeader(await file.peek(start, 16), file.size - start);
+    if (!header) break;
+    places.push({
+      type: header.type,
+      start,
+      bodyStart: start + header.headerBytes,
+      end: start + header.size,
+    });
+    // Fragments can number many thousands, and hold nothing that is needed here.
+    if (header.type === 'moof') break;
+  }
+  return places;
+}
+
+export function parseBoxes(bytes: Buffer): Box[] {
+  const boxes: Box[] = [];
+  for (let rest = bytes; rest.length > 0; rest = rest.subarray(boxes.at(-1)!.bytes.length)) {
+    const header = parseHeader(rest, rest.length);
+    if (!header || header.size > rest.length) return [...boxes, { type: '', bytes: rest, body: rest }];
+    const { type, headerBytes, size } = header;
+    boxes.push({ type, bytes: rest.subarray(0, size), body: rest.subarray(headerBytes, size) });
+  }
+  return boxes;
+}
+
+/** The first box down a path such as `mdia/minf`. */
+export function find(parent: Box, path: string): Box | undefined {
+  const step = (box: Box | undefined, type: string): Box | undefined =>
+    box && parseBoxes(box.body).find((child) => child.type === type);
+  return path.split('/').reduce(step, parent);
+}
+
+/** The body of a box that has to be there. If it isn't, reading any field fails. */
+export function bodyOf(parent: Box, path: string): Buffer {
+  return find(parent, path)?.body ?? Buffer.alloc(0);
+}
+
+export function boxHeader(type: string, bodyBytes: number): Buffer {
+  return bodyBytes + 8 > MAX_32_BITS
+    ? Buffer.concat([bigEndian(4, [1]), latin1(type), bigEndian(8, [bodyBytes + 16])])
+    : Buffer.concat([bigEndian(4, [bodyBytes + 8]), latin1(type)]);
+}
+
+export function box(type: string, ...parts: (Buffer | Box)[]): Box {
+  const contents = parts.map((part) => (Buffer.isBuffer(part) ? part : part.bytes));
+  const length = contents.reduce((sum, part) => sum + part.length, 0);
+  const bytes = Buffer.concat([boxHeader(type, length), ...contents]);
+  return { type, bytes, body: bytes.subarray(bytes.length - length) };
+}
+
+/** `parent` with the children of the box down `path` changed. */
+export function edit(parent: Box, path: string[], change: (children: Box[]) => Box[]): Box {
+  const [next, ...rest] = path;
+  const children = parseBoxes(parent.body);
+  if (!next) return box(parent.type, ...change(children));
+  return box(
+    parent.type,
+    ...children.map((child) => (child.type === next ? edit(child, rest, change) : child)),
+  );
+}
+
+/** `children` with `child` in place of those of its type. A new one goes in front of the type `before`, or last. */
+export function put(children: Box[], type: string, child: Box | undefined, before = ''): Box[] {
+  const old = children.findIndex((other) => other.type === type);
+  const others = children.filter((other) => other.type !== type);
+  const index = old < 0 ? others.findIndex((other) => other.type === before) : old;
+  return child ? others.toSpliced(index < 0 ? others.length : index, 0, child) : others;
+}
