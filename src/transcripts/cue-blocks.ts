@@ -63,7 +63,10 @@ export function parseCueBlocks(lines: readonly string[], name: string): CueBlock
       inComment = true;
     } else if (DAMAGED_TIMING.test(line)) {
       // A file that was cut short loses only its last cue.
-      if (index === lines.length - 1) break;
+      if (index === lines.length - 1) {
+        if (lastStoodAlone && body.length > 1) body.pop();
+        break;
+      }
       throw new SegueError(
         'input',
         `Line ${index + 1} of ${name} has times that can't be read ("${line.slice(0, 60)}"); write them as 00:01:02.500 --> 00:01:04.000.`,

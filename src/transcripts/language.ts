@@ -3,7 +3,7 @@ import type { Sentence } from '../core/transcript.ts';
 
 const SAMPLE = { sentences: 40, charactersEach: 100, fewestBytes: 80 };
 /** On little text, neighbouring languages score alike; English is then by far the likeliest. */
-const ENGLISH_MARGIN = 0.04;
+const LITTLE_TEXT = { characters: 400, margin: 0.08 };
 
 let codesByName: Map<string, string> | undefined;
 
@@ -34,7 +34,8 @@ export function detectLanguage(sentences: readonly Sentence[]): string | undefin
     .join(' ');
   if (Buffer.byteLength(sample) < SAMPLE.fewestBytes) return undefined;
   const ranking = francAll(sample);
-  if (ranking.some(([name, score]) => name === 'eng' && score >= 1 - ENGLISH_MARGIN)) return 'en';
+  const margin = sample.length < LITTLE_TEXT.characters ? LITTLE_TEXT.margin : 0;
+  if (ranking.some(([name, score]) => name === 'eng' && score >= 1 - margin)) return 'en';
   for (const [name] of ranking) {
     const code = languageCode(name);
     if (code) return code;

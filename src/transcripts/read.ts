@@ -19,7 +19,8 @@ const MAX_HOURS = 100;
 const CHARACTERS_PER_HOUR = 54_000;
 
 /** Chapter lists share their formats with transcripts. They give a few words, and no sentence, to a long time. */
-function looksLikeChapters(cues: DraftCue[]): boolean {
+function looksLikeChapters(drafts: DraftCue[]): boolean {
+  const cues = drafts.filter(({ text }) => text);
   if (cues.length < 2 || cues.length > 1000) return false;
   const lengths = cues.flatMap(({ start, end }, index) => {
     const until = end || cues[index + 1]?.start;

@@ -18,11 +18,11 @@ export function speakingTime(text: string): number {
   return (text.length + 1 + 2 * (text.match(SYLLABLE)?.length ?? 0)) / LETTERS_PER_SECOND;
 }
 
-/** Shares `room` among texts by their lengths. Time that they can't fill goes before the one at `pauseAt`. */
-function spread(texts: string[], room: Span, pauseAt: number): Span[] {
+/** Shares `room` among texts by their lengths. With `pauseAt`, time that they can't fill goes before that one. */
+function spread(texts: string[], room: Span, pauseAt?: number): Span[] {
   const lengths = texts.map(speakingTime);
   const [needed, available] = [sum(lengths), room.end - room.start];
-  const pace = available > needed * SLOWEST_PACE ? 1 : available / needed;
+  const pace = pauseAt !== undefined && available > needed * SLOWEST_PACE ? 1 : available / needed;
   let time = room.start;
   return lengths.map((length, index) => {
     if (index === pauseAt && Number.isFinite(available)) time += Math.max(available - needed * pace, 0);
@@ -56,7 +56,8 @@ export function fillTimes<Item extends DraftWord>(items: readonly Item[], until 
     const stop = texts.findLastIndex(endsWithStop) + 1;
     const opensSentence = item.start === undefined && endsWithStop(filled.at(-1)?.text ?? '.');
     const pauseAt = after < items.length && (stop > 0 || opensSentence) ? stop : run.length;
-    const spans = spread(texts, { start, end }, pauseAt);
+    const closed = item.start !== undefined && run.at(-1)!.end !== undefined;
+    const spans = spread(texts, { start, end }, closed ? undefined : pauseAt);
     for (const [index, member] of run.entries()) filled.push({ ...member, ...spans[index]! });
   }
   return filled;

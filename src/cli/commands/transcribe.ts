@@ -1,3 +1,98 @@
+import { stat } from 'node:fs/promises';
 import type { Command } from 'commander';
+import type { Chapter } from '../../core/chapter.ts';
+import { SegueError } from '../../core/errors.ts';
+import type { Transcript } from '../../core/transcript.ts';
+import { isMediaPath } from '../../files/episodes.ts';
+import type { SegueOptions } from '../../pipeline/options.ts';
+import { segueOptions, withModelFlags } from '../flags.ts';
+import { interruption, printResult, printWarning, showProgress } from '../terminal.ts';
 
-export function addTranscribeCommand(_program: Command): void {}
+interface Flags extends SegueOptions {
+  format?: string;
+  output?: string;
+  language?: string;
+  transcript?: string;
+  headings?: string;
+  words?: boolean;
+  force?: boolean;
+}
+
+interface Material {
+  transcript: Transcript;
+  chapters?: Chapter[];
+}
+
+async function checkOutput({ output, force }: Flags): Promise<void> {
+  const old = output && !force ? await stat(output).catch(() => undefined) : undefined;
+  if (!old?.isFile() || old.size === 0) return;
+  throw new SegueError('exists', `${output} already exists; add --force to replace it.`);
+}
+
+async function withModels(input: string, flags: Flags, needsChapters: boolean): Promise<Material> {
+  const { Segue } = await import('../../pipeline/segue.ts');
+  const segue = await Segue.load(segueOptions(flags));
+  try {
+    const options = {
+      // A transcript beside the audio may be the very file that this command is about to replace.
+      transcript: flags.transcript ?? (false as const),
+      language: flags.language,
+      signal: interruption.signal,
+      onProgress: showProgress,
+    };
+    const result = await (needsChapters ? segue.chapters(input, options) : segue.transcribe(input, options));
+    result.warnings.forEach(printWarning);
+    return result;
+  } finally {
+    await segue.dispose();
+  }
+}
+
+async function gather(input: string, flags: Flags, needsChapters: boolean): Promise<Material> {
+  if (needsChapters || flags.transcript || isMediaPath(input)) return withModels(input, flags, needsChapters);
+  const { readTranscript } = await import('../../transcripts/read.ts');
+  return { transcript: await readTranscript(input, { onWarning: printWarning }) };
+}
+
+async function readHeadings(path: string): Promise<Chapter[]> {
+  const { readChapters } = await import('../../chapters/files.ts');
+  const { chapters } = await readChapters(path);
+  if (chapters.length > 0) return chapters;
+  throw new SegueError('input', `${path} has no chapters; leave out --headings to have them made.`);
+}
+
+async function transcribe(input: string, flags: Flags): Promise<void> {
+  const { chooseTranscriptFormat, formatTranscript } = await import('../../transcripts/write.ts');
+  const { name } = chooseTranscriptFormat(flags.format, flags.output);
+  if (flags.headings && name !== 'markdown') {
+    throw new SegueError('usage', `The ${name} format has no headings; add --format markdown.`);
+  }
+  if (flags.output && isMediaPath(flags.output)) {
+    throw new SegueError(
+      'usage',
+      `${flags.output} is the name of a media file; give -o a transcript's name.`,
+    );
+  }
+  await checkOutput(flags);
+  const headings = flags.headings ? await readHeadings(flags.headings) : undefined;
+  const { transcript, chapters = headings } = await gather(input, flags, name === 'markdown' && !headings);
+  const text = formatTranscript(transcript, name, { chapters, words: flags.words });
+  // Recognition takes minutes, in which someone may have saved a file there.
+  await checkOutput(flags);
+  await printResult(text, flags.output);
+}
+
+export function addTranscribeCommand(program: Command): void {
+  const command = program
+    .command('transcribe')
+    .description('write the transcript of audio, or convert a transcript')
+    .argument('<input>', 'audio, video or any transcript')
+    .option('--format <name>', 'vtt (default), srt, json, text or markdown')
+    .option('-o, --output <file>', 'write here, in the format of its extension')
+    .option('--transcript <file>', 'fit this transcript, with or without times, to the audio')
+    .option('--language <code>', 'the spoken language, such as de (default: detected)')
+    .option('--words', 'time each word, in vtt and json')
+    .option('--headings <file>', 'chapters for the headings of markdown (default: new ones)')
+    .option('--force', 'replace an existing file');
+  withModelFlags(command).action(transcribe);
+}

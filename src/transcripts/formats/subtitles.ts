@@ -46,7 +46,7 @@ function mergeHighlights(blocks: CueBlock[]): DraftCue[] {
   for (const { start, end, lines } of blocks) {
     const markup = lines.join('\n');
     const text = plainLines(markup);
-    const underline = markup.indexOf('<u>');
+    const underline = markup.search(/(?<=<u> ?)\S/);
     const place = underline < 0 ? -1 : splitAtSpaces(plainLines(`${markup.slice(0, underline)}_`)).length - 1;
     const restarts = place === 0 && lastPlace > 0;
     if (text !== cues.at(-1)?.text || restarts) {

@@ -8,9 +8,9 @@ import { plainLine, UNSPOKEN } from './prose.ts';
 const EITHER = `(?:${CLOCK}|${SECONDS})`;
 /** One time or a range, in brackets or not, perhaps as a Markdown link. */
 const STAMP = [
-  String.raw`(?<open>[[(<{] ?)?`,
-  String.raw`(?:(?<from>${EITHER}) ?(?:-{1,2}>|→) ?(?<to>${EITHER})`,
-  String.raw`|(?<start>${CLOCK})(?:(?: ?[-–—,] ?| )(?<end>${CLOCK}))?`,
+  '(?<open>[[(<{] ?)?',
+  `(?:(?<from>${EITHER}) ?(?:-{1,2}>|→) ?(?<to>${EITHER})`,
+  `|(?<start>${CLOCK})(?:(?: ?[-–—,] ?| )(?<end>${CLOCK}))?`,
   String.raw`|(?<first>\d{1,6}[.,]\d{1,9}s?|\d{1,6}s)(?: ?[-–] ?| )(?<last>\d{1,6}[.,]\d{1,9}s?|\d{1,6}s)`,
   String.raw`|(?<=\[)(?<seconds>\d{1,6}(?:\.\d{1,9}s?|s)))`,
   String.raw`(?: ?[\])>}](?:\([^\s()]{1,500}\))?|(?=[ |]|:(?!\d)|$))`,

@@ -1,0 +1,91 @@
+import { truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { decodeText, MAX_TEXT_BYTES } from '../../src/files/text.ts';
+import { languageCode } from '../../src/transcripts/language.ts';
+import { readTranscript } from '../../src/transcripts/read.ts';
+import { scratchFolder } from '../support/cli.ts';
+import { errorOf, read } from './support.ts';
+
+describe('encodings', () => {
+  const text = 'Café “crème” €5';
+  const utf16 = Buffer.from(`\ufeff${text}`, 'utf16le');
+  test.each([
+    ['UTF-8 with a mark', Buffer.from(`\ufeff${text}`)],
+    ['UTF-16LE', utf16],
+    ['UTF-16BE', Buffer.from(utf16).swap16()],
+    ['Windows-1252', Buffer.from('Caf\xe9 \x93cr\xe8me\x94 \x805', 'latin1')],
+  ])('%s', (_, bytes) => expect(decodeText(bytes)).toBe(text));
+
+  test('valid UTF-8 is never misread', () => {
+    const texts = fc.string({ unit: 'binary' }).filter((value) => !value.startsWith('\ufeff'));
+    fc.assert(
+      fc.property(texts, (value) => decodeText(Buffer.from(value)) === value),
+      { seed: 1, numRuns: 500 },
+    );
+  });
+});
+
+describe('refusals', () => {
+  const CHAPTERS = /show.txt is a list of chapters/;
+  test.each<[string, unknown, RegExp]>([
+    ['an empty file', ' \n', /show.txt is empty/],
+    ['a header alone', 'WEBVTT\n', /holds no words/],
+    ['a picture', '\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0', /is not text/],
+    ['a PDF', '%PDF-1.7\nstream', /is a PDF document/],
+    ['JSON that was cut short', '{"segments": [{"start": 1, "te', /damaged JSON/],
+    ['other JSON', { name: 'settings' }, /JSON with no transcript/],
+    ['JSON chapters', { version: '1.2.0', chapters: [{ startTime: 0, title: 'Intro' }] }, CHAPTERS],
+    ['a timestamp list', 'Timestamps\n0:00 Intro\n4:10 Why beans?\n12:30 Slugs and snails', CHAPTERS],
+    [
+      'WebVTT chapters',
+      'WEBVTT\n\n00:00.000 --> 04:10.000\nIntro\n\n04:10.000 --> 09:00.000\nBeans',
+      CHAPTERS,
+    ],
+    ['Audacity labels', '0.000000\t0.000000\tIntro\n250.500000\t250.500000\tBeans', CHAPTERS],
+    ['FFMETADATA', ';FFMETADATA1\n[CHAPTER]\nSTART=0\ntitle=Intro', CHAPTERS],
+    ['markers', '#,Name,Start,End,Length\nM1,Intro,0:00.000,,', CHAPTERS],
+  ])('%s', (_, content, message) => {
+    expect(errorOf(() => read(content))).toMatchObject({
+      code: 'input',
+      message: expect.stringMatching(message),
+    });
+  });
+
+  test('past the limits', async () => {
+    const path = join(scratchFolder(), 'huge.vtt');
+    writeFileSync(path, '');
+    truncateSync(path, MAX_TEXT_BYTES * 16);
+    await expect(readTranscript(path)).rejects.toMatchObject({
+      code: 'limit',
+      message: expect.stringMatching(/64 MB/),
+    });
+    expect(() => read([{ start: 1.7e9, text: 'Hello.' }])).toThrow(/100 hours/);
+    expect(() => read('beans '.repeat(1e6))).toThrow(/100 hours/);
+  });
+});
+
+describe('language', () => {
+  const GERMAN =
+    'Heute sprechen wir darüber, wie man auf dem Balkon Bohnen zieht und was gegen Schnecken hilft. ';
+  test.each([
+    ['en', 'Welcome back. Today we talk about beans, and how to grow them on a balcony without much sun.'],
+    [
+      'de',
+      `This episode is brought to you by our friends at the seed shop. ${GERMAN}Dazu habe ich mir eine Gärtnerin eingeladen, die seit vielen Jahren Gemüse in der Stadt anbaut. Schön, dass du da bist.`,
+    ],
+    ['es', 'Hola y bienvenidos al programa, hoy hablamos de cómo cultivar judías en un balcón con poco sol.'],
+    ['zh', '欢迎收听我们的节目，今天我们聊一聊如何在阳台上种豆子，以及怎样对付蜗牛。'],
+    [undefined, 'Ciao.'],
+  ])('%s is detected', (code, text) => expect(read(text).language).toBe(code));
+
+  test("the file's own word wins", () => {
+    expect(read({ language: 'nl', segments: [{ start: 0, text: GERMAN }] }).language).toBe('nl');
+  });
+
+  test('names and tags become codes', () => {
+    const labels = ['en_us', 'German', 'deu', 'pt-BR', 'Hebrew', 'auto', '', 'x'];
+    expect(labels.map(languageCode)).toEqual(['en', 'de', 'de', 'pt', 'he', undefined, undefined, undefined]);
+  });
+});
