@@ -1,0 +1,111 @@
+import { stat } from 'node:fs/promises';
+import { basename, dirname, relative, resolve } from 'node:path';
+import { SegueError } from '../../core/errors.ts';
+import { digest } from '../../files/digest.ts';
+import { findEpisodes, isMediaPath, stemOf } from '../../files/episodes.ts';
+import { withFile } from '../../files/file-error.ts';
+import { isWebAddress } from './flags.ts';
+import { SETTINGS_FILE } from './show-settings.ts';
+
+/** An episode that the command line names, itself or through its folder. */
+export interface Episode {
+  /** A path or a URL. */
+  source: string;
+  /** Its result's path under `--out-dir`, without an extension. */
+  stem: string;
+  /** Where to look for its show's settings. */
+  folder?: string;
+  /** Whether it was found in a folder rather than named. */
+  found?: boolean;
+}
+
+/** How many letters must be added, dropped or changed to turn one word into the other. */
+function editDistance(from: string, to: string): number {
+  let row = Array.from({ length: to.length + 1 }, (_, index) => index);
+  for (const letter of from) {
+    const above = row;
+    row = [above[0]! + 1];
+    for (let at = 0; at < to.length; at++) {
+      row.push(Math.min(above[at]! + Number(letter !== to[at]), above[at + 1]! + 1, row[at]! + 1));
+    }
+  }
+  return row.at(-1)!;
+}
+
+/** With a default command, a mistyped one arrives as an input. */
+export async function refuseMistypedCommand(word: string, commands: string[]): Promise<void> {
+  if (!/^[a-z-]+$/i.test(word) || (await stat(word).catch(() => undefined))) return;
+  const distance = (command: string): number => editDistance(word.toLowerCase(), command);
+  const [nearest] = commands
+    .filter((command) => distance(command) <= 2)
+    .sort((a, b) => distance(a) - distance(b));
+  const advice = nearest ? `did you mean \`segue ${nearest}\`?` : '`segue --help` lists the commands.';
+  throw new SegueError(
+    nearest ? 'usage' : 'file',
+    `There is no command, file or folder "${word}"; ${advice}`,
+  );
+}
+
+function episodeOnWeb(url: string): Episode {
+  if (!URL.canParse(url))
+    throw new SegueError('usage', `${url} is not a valid URL; check it for typing mistakes.`);
+  const name = stemOf(basename(new URL(url).pathname)).replace(/(%[\da-f]{2}|[^\w-])+/gi, '-');
+  return { source: url, stem: name.replace(/^-+/, '').slice(0, 100) || 'episode' };
+}
+
+async function episodesIn(folder: string): Promise<Episode[]> {
+  const episodes = (await findEpisodes(folder)).flatMap(({ stem, media, transcript }) => {
+    const source = media ?? transcript;
+    return source ? [{ source, stem: relative(folder, stem), folder: dirname(source), found: true }] : [];
+  });
+  if (episodes.length > 0) return episodes;
+  const kinds = 'no audio, video or transcript (.vtt, .srt, .transcript.json)';
+  throw new SegueError('input', `${folder} holds ${kinds}; check the path, or name the files themselves.`);
+}
+
+function episodeInFile(path: string): Episode {
+  return { source: path, stem: stemOf(basename(path)).replace(/\.transcript$/i, ''), folder: dirname(path) };
+}
+
+/** A pattern such as `show/*` also matches transcripts, chapter files and settings. They are no episodes. */
+function withoutCompanions(episodes: Episode[]): Episode[] {
+  const keyOf = ({ source, stem, folder }: Episode): string =>
+    folder ? resolve(folder, basename(stem)) : source;
+  const recorded = new Set(episodes.filter(({ source }) => isMediaPath(source)).map(keyOf));
+  const isCompanion = (episode: Episode): boolean =>
+    episode.folder !== undefined &&
+    !isMediaPath(episode.source) &&
+    (recorded.has(keyOf(episode)) ||
+      /\.chapters$/i.test(episode.stem) ||
+      basename(episode.source) === SETTINGS_FILE);
+  const distinct = new Map(
+    episodes.map((episode) => [episode.folder ? resolve(episode.source) : episode.source, episode]),
+  );
+  return [...distinct.values()].filter((episode) => !isCompanion(episode));
+}
+
+/** Hosts give many episodes one file name, such as `audio.mp3`, and the user can't rename those. */
+function withDistinctWebStems(episodes: Episode[]): Episode[] {
+  const uses = new Map<string, number>();
+  for (const { stem } of episodes) uses.set(stem, (uses.get(stem) ?? 0) + 1);
+  return episodes.map((episode) =>
+    episode.folder || uses.get(episode.stem) === 1
+      ? episode
+      : { ...episode, stem: `${episode.stem}-${digest([episode.source]).slice(0, 8)}` },
+  );
+}
+
+/** The episodes that `inputs` stand for. Among several inputs, a missing one is left to fail as a job. */
+export async function findInputs(inputs: string[]): Promise<Episode[]> {
+  const groups: Episode[][] = [];
+  for (const input of inputs) {
+    if (isWebAddress(input)) {
+      groups.push([episodeOnWeb(input)]);
+      continue;
+    }
+    const examined = withFile('read', input, () => stat(input));
+    const stats = await (inputs.length === 1 ? examined : examined.catch(() => undefined));
+    groups.push(stats?.isDirectory() ? await episodesIn(input) : [episodeInFile(input)]);
+  }
+  return inputs.length === 1 ? groups.flat() : withDistinctWebStems(withoutCompanions(groups.flat()));
+}

@@ -1,0 +1,113 @@
+import { existsSync, statSync } from 'node:fs';
+import { extname, join, resolve } from 'node:path';
+import { CHAPTER_FORMATS, chapterFormat, chooseChapterFormat } from '../../chapters/formats.ts';
+import { SegueError } from '../../core/errors.ts';
+import { isMediaPath } from '../../files/episodes.ts';
+import { type Job, nameOf, withoutPassword } from '../../jobs/job.ts';
+import { type ChaptersFlags, isWebAddress } from './flags.ts';
+import type { Episode } from './inputs.ts';
+import { Planner } from './planner.ts';
+
+/** A job, and the format for printing its chapters if it has no `output`. */
+export interface PlannedJob {
+  job: Job;
+  format: string;
+}
+
+const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
+
+function refuse(message: string): never {
+  throw new SegueError('usage', message);
+}
+
+function checkFlags(episodes: Episode[], flags: ChaptersFlags): void {
+  const { transcript, output, outDir, at, embed, redis } = flags;
+  if (episodes.length > 1) {
+    if (transcript)
+      refuse('--transcript fits one recording; give each transcript the stem of its recording instead.');
+    if (output) refuse(`-o names one file, and there are ${episodes.length} episodes; use --out-dir.`);
+    if (at && !isFolder(at))
+      refuse(`--at needs a folder of chapter files for ${episodes.length} episodes; name one.`);
+  }
+  if (redis && !outDir && !embed)
+    refuse('--redis needs a place for the results; add --out-dir on shared storage.');
+  if (output && isFolder(output)) refuse(`${output} is a folder; use --out-dir, or name a file.`);
+  if (output && isMediaPath(output) && !embed)
+    refuse(`${output} is a media file's name; add --embed to write a copy with chapters.`);
+  const [{ source }] = episodes as [Episode];
+  if (
+    output &&
+    [source, transcript].some((path) => path && resolve(path) === resolve(output) && !isMediaPath(path))
+  ) {
+    refuse(`${output} is the input; give -o another name.`);
+  }
+  if (embed && episodes.length === 1 && (isWebAddress(source) || !isMediaPath(source))) {
+    refuse(
+      `--embed needs a media file on this machine, which ${withoutPassword(source)} isn't; use -o instead.`,
+    );
+  }
+}
+
+/** In a folder laid out like the input. If there is none, the job fails on the usual name. */
+function chapterFileIn(folder: string, stem: string): string {
+  const usual = join(folder, `${stem}.chapters.json`);
+  const others = CHAPTER_FORMATS.map(({ extension }) => join(folder, `${stem}.chapters${extension}`));
+  return [usual, ...others].find((path) => existsSync(path)) ?? usual;
+}
+
+async function planEpisode(
+  { source, stem, folder }: Episode,
+  flags: ChaptersFlags,
+  planner: Planner,
+): Promise<PlannedJob> {
+  const { transcript, outDir, at, embed } = flags;
+  const { format: usualFormat, options, ...choices } = await planner.plan(folder);
+  const copy = flags.output && isMediaPath(flags.output) ? planner.path(flags.output) : undefined;
+  const file = copy ? undefined : flags.output;
+  const fallback = extname(file ?? '') ? undefined : (usualFormat ?? (outDir && 'json'));
+  const format = chooseChapterFormat(flags.format ?? fallback, file).name;
+  const path = outDir ? join(outDir, `${stem}.chapters${chapterFormat(format).extension}`) : file;
+  const job: Job = {
+    ...choices,
+    input: isWebAddress(source) ? { url: source } : planner.path(source),
+    options: {
+      ...options,
+      // Given start times leave nothing for a show's usual layout to decide.
+      ...(at && { count: undefined, detail: undefined, minLength: undefined }),
+      transcript: transcript && planner.path(transcript),
+    },
+    startsFrom: at && planner.path(isFolder(at) ? chapterFileIn(at, stem) : at),
+    output: path ? { path: planner.path(path), format } : undefined,
+    embed: embed ? { copy } : undefined,
+  };
+  return { job, format };
+}
+
+function checkOutputsDiffer(planned: PlannedJob[]): void {
+  const writers = new Map<string, Job>();
+  for (const { job } of planned) {
+    if (!job.output) continue;
+    const rival = writers.get(job.output.path);
+    if (rival) {
+      const advice = 'name the folder that holds both, or run them with different --out-dir';
+      refuse(`${nameOf(rival)} and ${nameOf(job)} would both be written to ${job.output.path}; ${advice}.`);
+    }
+    writers.set(job.output.path, job);
+  }
+}
+
+/** A job for each episode. Whatever is wrong with the flags or a show's settings is refused here. */
+export async function planJobs(episodes: Episode[], flags: ChaptersFlags): Promise<PlannedJob[]> {
+  if (episodes.length === 0)
+    refuse('Those are all chapter files or settings; name recordings or transcripts.');
+  checkFlags(episodes, flags);
+  const planner = new Planner(flags);
+  const planned: PlannedJob[] = [];
+  for (const episode of episodes) planned.push(await planEpisode(episode, flags, planner));
+  checkOutputsDiffer(planned);
+  const unprintable =
+    planned.length > 1 && !flags.outDir && !flags.embed && planned.find(({ format }) => format !== 'text');
+  if (unprintable)
+    refuse(`Several ${unprintable.format} documents can't share standard output; add --out-dir.`);
+  return planned;
+}

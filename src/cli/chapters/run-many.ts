@@ -1,0 +1,65 @@
+import { type BatchListener, runBatch } from '../../jobs/batch.ts';
+import { removeDrafts } from '../../jobs/drafts.ts';
+import type { Job } from '../../jobs/job.ts';
+import { BatchRecord } from '../../jobs/record.ts';
+import type { Report } from '../../jobs/report.ts';
+import { segueOptions } from '../flags.ts';
+import { interruption, printNote } from '../terminal.ts';
+import type { BatchFlags } from './flags.ts';
+import { Tally } from './tally.ts';
+
+/** Names the models of each job, for the record. A model that won't load stops the batch before it starts. */
+async function identifyModels(jobs: readonly Job[]): Promise<(job: Job) => string | undefined> {
+  const { Segue } = await import('../../pipeline/segue.ts');
+  const ids = new Map<string, string>();
+  for (const { models } of jobs) {
+    if (ids.has(JSON.stringify(models))) continue;
+    const segue = await Segue.load(models);
+    ids.set(JSON.stringify(models), await segue.modelId());
+    await segue.dispose();
+  }
+  return ({ models }) => ids.get(JSON.stringify(models));
+}
+
+/** Runs a batch here or on workers, with progress, a record and a summary. Any failure makes the exit code 1. */
+export async function runMany(
+  jobs: readonly Job[],
+  flags: BatchFlags,
+  onReport?: BatchListener['onReport'],
+): Promise<void> {
+  const { signal } = interruption;
+  const started = new Date();
+  const modelOf = await identifyModels(jobs);
+  const record = flags.outDir ? await BatchRecord.open(flags.outDir) : undefined;
+  const addToRecord = async (job: Job, report: Report): Promise<void> =>
+    record?.add(job, report, modelOf(job));
+  const tally = new Tally(jobs.length);
+  const listener: BatchListener = {
+    signal,
+    onProgress: (job, progress) => tally.progress(job, progress),
+    async onReport(job, report) {
+      await addToRecord(job, report);
+      await onReport?.(job, report);
+      tally.add(job, report);
+    },
+  };
+  try {
+    if (flags.redis) {
+      const { runOnQueue } = await import('../../jobs/queue/submit.ts');
+      await runOnQueue(jobs, flags.redis, { ...listener, onEarlierReport: addToRecord, note: printNote });
+    } else {
+      await runBatch(jobs, { ...segueOptions(flags), processes: flags.processes }, listener);
+    }
+  } catch (error) {
+    if (signal.aborted) {
+      tally.summarise(record?.path);
+      printNote(
+        `${flags.redis ? 'The workers carry on' : 'Stopped'}; run the same command to pick up from here.`,
+      );
+    }
+    throw error;
+  }
+  await removeDrafts(jobs, started);
+  tally.summarise(record?.path);
+  if (tally.counts.failed > 0) process.exitCode = 1;
+}

@@ -1,0 +1,106 @@
+import { sum } from '../../core/statistics.ts';
+import type { Progress } from '../../core/task.ts';
+import { formatClock } from '../../core/time.ts';
+import { type Job, nameOf } from '../../jobs/job.ts';
+import type { Report } from '../../jobs/report.ts';
+import { printNote, printWarning, progressBar, showProgress, showStatus } from '../terminal.ts';
+
+const LOG_INTERVAL_MS = 30_000;
+const MAX_LISTED = 50;
+
+const LABELS: Record<Report['status'], string> = {
+  made: 'chaptered',
+  published: "with the publisher's chapters",
+  unchanged: 'unchanged',
+  kept: 'kept',
+  failed: 'failed',
+};
+
+/** Counts a batch's jobs as they end, and shows how it is going. */
+export class Tally {
+  readonly counts: Record<Report['status'], number> = {
+    made: 0,
+    published: 0,
+    unchanged: 0,
+    kept: 0,
+    failed: 0,
+  };
+  readonly #total: number;
+  readonly #start = performance.now();
+  /** How far each running job is, from 0 to 1. */
+  readonly #running = new Map<Job, number>();
+  readonly #lists = { kept: [] as string[], failed: [] as string[] };
+  #programmeSeconds = 0;
+  #loggedAt = this.#start;
+
+  constructor(total: number) {
+    this.#total = total;
+    this.#draw();
+  }
+
+  progress(job: Job, progress: Progress): void {
+    const { stage, done, total } = progress;
+    if (stage === 'transcribe' && total) this.#running.set(job, Math.min(done / total, 0.99));
+    // Models are announced, as they are for one episode; a feed's episodes would flood the log.
+    if (stage === 'download' && !progress.subject?.includes('://')) showProgress(progress);
+    else this.#draw();
+  }
+
+  add(job: Job, { status, error, warnings = [], duration = 0 }: Report): void {
+    this.#running.delete(job);
+    this.counts[status]++;
+    if (status === 'made') this.#programmeSeconds += duration;
+    const named = (message: string): string =>
+      message.includes(nameOf(job)) ? message : `${nameOf(job)}: ${message}`;
+    for (const warning of warnings) printWarning({ ...warning, message: named(warning.message) });
+    if (error && status === 'kept') this.#lists.kept.push(error.message);
+    if (error && status === 'failed') this.#lists.failed.push(named(error.message));
+    this.#draw();
+  }
+
+  /** `record` is where a list that is too long for the screen can be read in full. */
+  summarise(record?: string): void {
+    this.#list('Kept', this.#lists.kept);
+    this.#list('Failed', this.#lists.failed, record);
+    const parts = Object.entries(LABELS).flatMap(([status, label]) => {
+      const count = this.counts[status as Report['status']];
+      return count > 0 ? [`${count} ${label}`] : [];
+    });
+    const left = this.#total - this.#ended;
+    if (left > 0) parts.push(`${left} still to do`);
+    const programme = this.#programmeSeconds
+      ? `${(this.#programmeSeconds / 3600).toFixed(1)} hours of programme in `
+      : '';
+    printNote(`${parts.join(', ')} (${programme}${formatClock(this.#seconds)}).`);
+  }
+
+  get #ended(): number {
+    return sum(Object.values(this.counts));
+  }
+
+  get #seconds(): number {
+    return (performance.now() - this.#start) / 1000;
+  }
+
+  #list(heading: string, lines: string[], record?: string): void {
+    if (lines.length === 0) return;
+    const shown = heading === 'Failed' && !record ? lines : lines.slice(0, MAX_LISTED);
+    const more = lines.length - shown.length;
+    const rest = more > 0 ? [`and ${more} more${record ? `, in ${record}` : ''}`] : [];
+    printNote([`${heading}:`, ...shown, ...rest].join('\n  '));
+  }
+
+  #draw(): void {
+    const partly = sum(this.#running.values());
+    const done = this.#ended + partly;
+    // Skipped episodes take no time, so they say nothing of the pace.
+    const worked = this.counts.made + partly;
+    const left = worked > 0 ? `, ${formatClock((this.#seconds / worked) * (this.#total - done))} left` : '';
+    const failed = this.counts.failed > 0 ? `, ${this.counts.failed} failed` : '';
+    const line = `${this.#ended} of ${this.#total} episodes${failed}${left}`;
+    showStatus(`${progressBar(done / this.#total)} ${line}`);
+    if (process.stderr.isTTY || performance.now() - this.#loggedAt < LOG_INTERVAL_MS) return;
+    this.#loggedAt = performance.now();
+    printNote(line);
+  }
+}

@@ -1,0 +1,71 @@
+import { checkChapterFile, readChapters, writeChapters } from '../chapters/files.ts';
+import { formatChapters } from '../chapters/formats.ts';
+import type { ChapterList } from '../core/chapter.ts';
+import { messageOf, SegueError } from '../core/errors.ts';
+import type { Task } from '../core/task.ts';
+import type { Job } from './job.ts';
+import { claimResult, readReceipt, writeReceipt, writeResult } from './receipts.ts';
+
+/** Chapters were made and then couldn't be written. They come with the error, so that they aren't lost. */
+export class DeliveryError extends SegueError {
+  readonly list: ChapterList;
+
+  constructor(list: ChapterList, cause: unknown) {
+    super(cause instanceof SegueError ? cause.code : 'file', messageOf(cause), { cause });
+    this.list = list;
+  }
+}
+
+async function embedding({ input, embed, force }: Job) {
+  if (typeof input !== 'string') throw new SegueError('usage', '--embed needs a media file on this machine.');
+  // Chapters that Segue embedded, and that nobody has edited, are its own to replace.
+  const own = !embed?.copy && (await readChapters(input)).generated;
+  return {
+    ...(await import('../media/embed.ts')),
+    media: input,
+    options: { output: embed?.copy, force: force || own },
+  };
+}
+
+/**
+ * Throws whatever would stop the job's chapters from being written, so that slow work needn't start.
+ * Returns the fingerprint of the result that a repeatable job left before.
+ */
+export async function checkDelivery(job: Job): Promise<string | undefined> {
+  const { output, embed, repeatable, force } = job;
+  let done: string | undefined;
+  if (embed) {
+    const { checkEmbedding, media, options } = await embedding(job);
+    await checkEmbedding(media, options);
+    if (repeatable) done = (await readReceipt(media))?.fingerprint;
+  }
+  if (output && repeatable) done = (await claimResult(output.path, force))?.fingerprint;
+  else if (output) await checkChapterFile(output.path, { format: output.format, force });
+  return force ? undefined : done;
+}
+
+/** `fingerprint` is asked for after embedding, which changes the input. */
+export async function deliver(
+  job: Job,
+  list: ChapterList,
+  fingerprint: () => Promise<string>,
+  task: Task,
+): Promise<void> {
+  const { output, embed, repeatable, force } = job;
+  try {
+    if (embed) {
+      const { embedChapters, media, options } = await embedding(job);
+      await embedChapters(media, list, { ...options, ...task });
+      if (repeatable && !output) await writeReceipt(media, { fingerprint: await fingerprint() });
+    }
+    if (output && repeatable) {
+      const text = formatChapters(list, output.format, task);
+      await writeResult(output.path, text, { fingerprint: await fingerprint(), force });
+    } else if (output) {
+      await writeChapters(output.path, list, { format: output.format, force, ...task });
+    }
+  } catch (error) {
+    task.signal?.throwIfAborted();
+    throw new DeliveryError(list, error);
+  }
+}

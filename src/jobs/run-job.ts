@@ -1,0 +1,63 @@
+import { readChapters } from '../chapters/files.ts';
+import type { ChapterList } from '../core/chapter.ts';
+import { visible } from '../core/chapter-list.ts';
+import type { Task, Warning } from '../core/task.ts';
+import { digest } from '../files/digest.ts';
+import type { CallOptions } from '../pipeline/options.ts';
+import type { Segue } from '../pipeline/segue.ts';
+import { checkDelivery, deliver } from './delivery.ts';
+import { isRemote, type Job, type Outcome, settingsOf } from './job.ts';
+import { localSource, type Source } from './source.ts';
+
+async function openSource({ input, options }: Job, task: Task): Promise<Source> {
+  if (!isRemote(input)) return localSource(input, options.transcript);
+  const { RemoteSource } = await import('./web/remote-source.ts');
+  return new RemoteSource(input, task);
+}
+
+async function optionsFor({ options, startsFrom }: Job): Promise<Job['options']> {
+  if (!startsFrom) return options;
+  return { ...options, at: visible(await readChapters(startsFrom)).map(({ start }) => start) };
+}
+
+/**
+ * Takes one episode from its input to its outputs. The command line, batches, the server and queue workers
+ * all run this. It throws an `exists` error, before any slow work, rather than replace a person's chapters.
+ */
+export async function runJob(segue: Segue, job: Job, call: CallOptions = {}): Promise<Outcome> {
+  const warnings: Warning[] = [];
+  const task: Task = { ...call, onWarning: (warning) => warnings.push(warning) };
+  const model = job.repeatable ? await segue.modelId() : undefined;
+  const describe = ({ duration, chapters }: ChapterList) => ({
+    model,
+    warnings,
+    duration,
+    chapterCount: chapters.length,
+  });
+
+  const options = await optionsFor(job);
+  const done = await checkDelivery(job);
+  const source = await openSource(job, task);
+  const fingerprint = async (): Promise<string> =>
+    digest([
+      JSON.stringify([await source.identify(), settingsOf(options), model, job.output?.format, job.embed]),
+    ]);
+  try {
+    // Taken before the work, so that an input which changes meanwhile is done again next time.
+    const before = job.repeatable ? await fingerprint() : '';
+    if (before === done) return { status: 'unchanged', model, warnings };
+    const after = job.embed ? fingerprint : async () => before;
+
+    const published = await source.published?.();
+    if (published) {
+      await deliver(job, published, after, task);
+      return { status: 'published', ...describe(published) };
+    }
+    const result = await source.chapters(segue, { ...options, ...call });
+    warnings.push(...result.warnings);
+    await deliver(job, result, after, task);
+    return { status: 'made', ...describe(result), result: job.output ? undefined : result };
+  } finally {
+    source.dispose?.();
+  }
+}

@@ -1,0 +1,84 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { rename } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { extname, join } from 'node:path';
+import { SegueError } from '../../core/errors.ts';
+import type { Task } from '../../core/task.ts';
+import { isMediaPath } from '../../files/episodes.ts';
+import { MAX_TEXT_BYTES } from '../../files/text.ts';
+import { withoutPassword } from '../job.ts';
+import type { AddressGuard } from './address-guard.ts';
+import { download } from './download.ts';
+
+/** About a day of CD-quality WAV. */
+const MAX_MEDIA_BYTES = 16 * 2 ** 30;
+
+const EXTENSIONS: Record<string, string> = {
+  'audio/mpeg': '.mp3',
+  'audio/mp4': '.m4a',
+  'audio/x-m4a': '.m4a',
+  'audio/aac': '.aac',
+  'audio/ogg': '.ogg',
+  'audio/opus': '.opus',
+  'audio/flac': '.flac',
+  'audio/wav': '.wav',
+  'audio/x-wav': '.wav',
+  'audio/webm': '.webm',
+  'video/mp4': '.mp4',
+  'video/webm': '.webm',
+  'text/vtt': '.vtt',
+  'application/x-subrip': '.srt',
+  'application/json': '.json',
+  'text/html': '.html',
+  'text/plain': '.txt',
+};
+
+/** Always one that Segue knows, so nothing of a stranger's choosing reaches a path. */
+function extensionFor(url: string, mediaType: string): string {
+  const written = extname(new URL(url).pathname).toLowerCase();
+  const known = isMediaPath(`name${written}`) || Object.values(EXTENSIONS).includes(written);
+  return known ? written : (Object.hasOwn(EXTENSIONS, mediaType) && EXTENSIONS[mediaType]) || '.mp3';
+}
+
+/** Temporary copies of things on the web. They are removed by `dispose`, or when the process exits. */
+export class Downloads {
+  readonly #folder = mkdtempSync(join(tmpdir(), 'segue-download-'));
+  readonly #urls = new Map<string, string>();
+  readonly #task: Task;
+
+  constructor(task: Task) {
+    this.#task = task;
+    process.on('exit', this.dispose);
+  }
+
+  /** Returns the copy's path. No two copies share a stem. */
+  async fetch(url: string, kind: 'media' | 'text', guard: AddressGuard): Promise<string> {
+    const stem = join(this.#folder, String(this.#urls.size));
+    const maxBytes = kind === 'media' ? MAX_MEDIA_BYTES : MAX_TEXT_BYTES;
+    const extension = extensionFor(url, await download(url, stem, { ...this.#task, maxBytes, guard }));
+    const path = stem + (kind === 'text' && isMediaPath(`name${extension}`) ? '.txt' : extension);
+    await rename(stem, path);
+    this.#urls.set(path, withoutPassword(url));
+    return path;
+  }
+
+  /** Puts URLs in place of their copies' paths, which mean nothing to the user. */
+  reword(message: string): string {
+    return [...this.#urls].reduce((text, [path, url]) => text.replaceAll(path, () => url), message);
+  }
+
+  /** Runs `work`, and rewords the error that it throws. */
+  async reworded<Result>(work: () => Promise<Result>): Promise<Result> {
+    try {
+      return await work();
+    } catch (cause) {
+      if (!(cause instanceof SegueError)) throw cause;
+      throw new SegueError(cause.code, this.reword(cause.message), { cause: cause.cause });
+    }
+  }
+
+  readonly dispose = (): void => {
+    process.off('exit', this.dispose);
+    rmSync(this.#folder, { recursive: true, force: true });
+  };
+}

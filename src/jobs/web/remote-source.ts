@@ -1,0 +1,118 @@
+import { readChapters } from '../../chapters/files.ts';
+import type { ChapterList } from '../../core/chapter.ts';
+import { visible } from '../../core/chapter-list.ts';
+import { SegueError } from '../../core/errors.ts';
+import type { Task } from '../../core/task.ts';
+import { digestFile } from '../../files/digest.ts';
+import { isMediaPath } from '../../files/episodes.ts';
+import type { ChapterOptions, ChapterResult } from '../../pipeline/options.ts';
+import type { Segue } from '../../pipeline/segue.ts';
+import { type RemoteEpisode, withoutPassword } from '../job.ts';
+import type { Source } from '../source.ts';
+import { AddressGuard } from './address-guard.ts';
+import { Downloads } from './downloads.ts';
+import { isPassing } from './permanent-error.ts';
+
+/** One chapter over the whole episode is what some hosts write when the publisher gave none. */
+function ifChaptered(list?: ChapterList): ChapterList | undefined {
+  return list && visible(list).length > 1 ? list : undefined;
+}
+
+/** An episode on the web. Each of its files is downloaded once, and only if it is needed. */
+export class RemoteSource implements Source {
+  readonly #episode: RemoteEpisode;
+  readonly #task: Task;
+  readonly #downloads: Downloads;
+  #media?: Promise<string>;
+  #listed?: Promise<ChapterList | undefined>;
+
+  constructor(episode: RemoteEpisode, task: Task) {
+    this.#episode = episode;
+    this.#task = task;
+    this.#downloads = new Downloads(task);
+  }
+
+  /** The path of the audio's temporary copy. */
+  media(): Promise<string> {
+    this.#media ??= this.#fetch(this.#episode.url, 'media');
+    return this.#media;
+  }
+
+  async identify(): Promise<unknown> {
+    const { revision, transcripts } = this.#episode;
+    if (revision) return [revision, transcripts, await this.#listedChapters()];
+    return digestFile(await this.media(), this.#task);
+  }
+
+  async published(): Promise<ChapterList | undefined> {
+    if (!this.#episode.published) return undefined;
+    const listed = await this.#listedChapters();
+    if (listed) return listed;
+    const media = await this.media();
+    if (!isMediaPath(media)) return undefined;
+    return ifChaptered(await this.#attempt('embedded-chapters-unused', () => readChapters(media)));
+  }
+
+  /** The result of `use` on the first published transcript for which it succeeds. */
+  async withTranscript<Result>(use: (path: string) => Promise<Result>): Promise<Result | undefined> {
+    for (const url of this.#episode.transcripts ?? []) {
+      const result = await this.#attempt('transcript-unused', async () =>
+        use(await this.#fetch(url, 'text')),
+      );
+      if (result) return result;
+    }
+    return undefined;
+  }
+
+  async chapters(segue: Segue, options: ChapterOptions): Promise<ChapterResult> {
+    const media = await this.media();
+    const fromTranscript = async (transcript: string): Promise<ChapterResult> => {
+      const result = await segue.chapters(media, { ...options, transcript });
+      const mismatch = result.warnings.find(({ code }) => code === 'timeline-mismatch');
+      if (mismatch) throw new SegueError('input', mismatch.message);
+      return result;
+    };
+    const result =
+      (await this.withTranscript(fromTranscript)) ??
+      (await this.#downloads.reworded(() => segue.chapters(media, options)));
+    const warnings = result.warnings.map(({ code, message }) => ({
+      code,
+      message: this.#downloads.reword(message),
+    }));
+    return { ...result, warnings };
+  }
+
+  dispose(): void {
+    this.#downloads.dispose();
+  }
+
+  #fetch(url: string, kind: 'media' | 'text'): Promise<string> {
+    return this.#downloads.fetch(url, kind, new AddressGuard(this.#episode.publicOnly));
+  }
+
+  /** The chapters that the feed gives, which cost no download of the audio. */
+  #listedChapters(): Promise<ChapterList | undefined> {
+    const { url, list } = this.#episode.published ?? {};
+    const read = async (): Promise<ChapterList | undefined> =>
+      url ? readChapters(await this.#fetch(url, 'text')) : undefined;
+    this.#listed ??= this.#attempt('published-chapters-unused', read).then(
+      (linked) => ifChaptered(linked) ?? ifChaptered(list),
+    );
+    return this.#listed;
+  }
+
+  /**
+   * An extra that is missing or damaged only earns a warning. One that is out of reach for now fails the
+   * job, or an outage would have generated chapters replace the publisher's.
+   */
+  async #attempt<Result>(code: string, work: () => Promise<Result>): Promise<Result | undefined> {
+    try {
+      return await this.#downloads.reworded(work);
+    } catch (error) {
+      if (!(error instanceof SegueError) || isPassing(error)) throw error;
+      const message = `Going on without a part of ${withoutPassword(this.#episode.url)}: ${error.message}`;
+      this.#task.onWarning?.({ code, message });
+      return undefined;
+    }
+  }
+}

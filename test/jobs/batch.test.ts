@@ -1,0 +1,145 @@
+import { chmodSync, readdirSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { expect, test } from 'vitest';
+import { scratchFolder, segue } from '../support/cli.ts';
+import {
+  childrenOf,
+  isRunning,
+  recordIn,
+  resultsIn,
+  slowEpisode,
+  startSegue,
+  tinyTranscript,
+  until,
+  write,
+  writeArchive,
+} from './support.ts';
+
+function archive(count: number) {
+  const folder = scratchFolder();
+  const [input, out] = [writeArchive(join(folder, 'in'), count), join(folder, 'out')];
+  return {
+    folder,
+    input,
+    out,
+    args: [input, '--out-dir', out, '--processes', '1', '--threads', '1', '--no-cache'],
+  };
+}
+
+const startsOf = (text: string) => JSON.parse(text).chapters.map(({ startTime }) => startTime);
+
+test('a second run does what is missing or changed, and leaves a person’s work alone', async () => {
+  const { input, out, args } = archive(6);
+  write(join(input, 'show-1/segue.json'), '{"chapters": 3, "min-length": "30s"}');
+  write(join(input, 'show-0/ep-0.chapters.json'), 'never read');
+  write(join(input, 'show-0/broken.vtt'), '');
+  chmodSync(join(input, 'show-0/ep-0.vtt'), 0o444);
+  const masters = readdirSync(input, { recursive: true });
+
+  const first = await segue(args);
+  expect(first).toMatchObject({ code: 1, stdout: '' });
+  expect(first.stderr).toMatch(/Failed:\n.*broken\.vtt.*\n6 chaptered, 1 failed/);
+  expect(startsOf(resultsIn(out)['show-1/ep-1.chapters.json'])).toHaveLength(3);
+  expect(readdirSync(input, { recursive: true })).toEqual(masters);
+  const record = recordIn(out);
+  expect(record[0]).toMatchObject({
+    version: 1,
+    status: 'failed',
+    error: { code: 'input' },
+    model: record[1].model,
+  });
+  expect(record.at(-1)).toMatchObject({
+    status: 'made',
+    chapterCount: 3,
+    settings: { count: 3, minLength: 30 },
+  });
+
+  const edited = resultsIn(out)['show-1/ep-1.chapters.json'].replace(/"title": "/, '$&Mine: ');
+  write(join(out, 'show-1/ep-1.chapters.json'), edited);
+  write(join(input, 'show-1/segue.json'), '{"chapters": 2, "min-length": "30s"}');
+  write(join(input, 'show-0/ep-2.vtt'), tinyTranscript(20));
+  rmSync(join(input, 'show-0/broken.vtt'));
+  rmSync(join(out, 'show-0/ep-4.chapters.json'));
+  const untouched = statSync(join(out, 'show-0/ep-0.chapters.json')).ino;
+
+  const second = await segue(args);
+  expect(second.code).toBe(0);
+  expect(second.stderr).toMatch(/ep-1\.chapters\.json has been edited.*\n4 chaptered, 1 unchanged, 1 kept/);
+  expect(resultsIn(out)['show-1/ep-1.chapters.json']).toBe(edited);
+  expect(startsOf(resultsIn(out)['show-1/ep-3.chapters.json'])).toHaveLength(2);
+  expect(statSync(join(out, 'show-0/ep-0.chapters.json')).ino).toBe(untouched);
+
+  expect((await segue([...args, '--force'])).stderr).toMatch(/^6 chaptered/m);
+  expect(resultsIn(out)['show-1/ep-1.chapters.json']).not.toContain('Mine');
+});
+
+test('--at takes a folder laid out like the input', async () => {
+  const { folder, out, args } = archive(3);
+  write(join(folder, 'at/show-0/ep-0.chapters.json'), '{"chapters":[{"startTime":0},{"startTime":125.5}]}');
+  write(join(folder, 'at/show-1/ep-1.chapters.txt'), '00:00 One\n01:00 Two\n04:00 Three\n');
+  const { code, stderr } = await segue([...args, '--at', join(folder, 'at')]);
+  expect(Object.values(resultsIn(out)).map(startsOf)).toEqual([
+    [0, 125.5],
+    [0, 60, 240],
+  ]);
+  expect(code).toBe(1);
+  expect(stderr).toMatch(/ep-2\.chapters\.json: there is no such file/);
+});
+
+test('a crash costs only the episode that caused it', async () => {
+  const { out, args } = archive(2);
+  const { url, requests } = await slowEpisode();
+  const batch = startSegue([url, ...args]);
+  await until(() => requests.length);
+  process.kill(childrenOf(batch.pid)[0], 'SIGSEGV');
+  expect(await batch.exited).toBe(1);
+  expect(batch.output).toMatch(/slow\.vtt crashed \(SIGSEGV\).*\n2 chaptered, 1 failed/);
+  expect(recordIn(out)[0]).toMatchObject({ input: url, status: 'failed', model: expect.any(String) });
+});
+
+test('Ctrl-C stops it, with no failure and no process left', async () => {
+  const { input, out, args } = archive(1);
+  const { url, requests } = await slowEpisode();
+  const batch = startSegue([input, url, ...args.slice(1)]);
+  await until(() => requests.length);
+  const [child] = childrenOf(batch.pid);
+  batch.signalGroup('SIGINT');
+  expect(await batch.exited).toBe(130);
+  expect(batch.output).toMatch(/1 chaptered, 1 still to do/);
+  expect(recordIn(out).map(({ status }) => status)).toEqual(['made']);
+  expect(isRunning(child)).toBe(false);
+});
+
+test('children end when their parent is killed', async () => {
+  const { url, requests } = await slowEpisode();
+  const batch = startSegue([url, ...archive(1).args]);
+  await until(() => requests.length);
+  const [child] = childrenOf(batch.pid);
+  batch.signal('SIGKILL');
+  expect(await until(() => !isRunning(child))).toBe(true);
+});
+
+test('killed at random moments and run again, it gives the results of one whole run', async () => {
+  const { folder, input, out, args } = archive(40);
+  await segue([input, '--out-dir', join(folder, 'whole'), ...args.slice(3)]);
+  for (let kills = 0; kills < 2; kills++) {
+    const target = Object.keys(resultsIn(out)).length + 1 + Math.floor(Math.random() * 8);
+    const batch = startSegue(args);
+    await until(() => Object.keys(resultsIn(out)).length >= target);
+    await setTimeout(Math.random() * 20);
+    batch.signalGroup('SIGKILL');
+    await batch.exited;
+  }
+  expect(Object.keys(resultsIn(out)).length).toBeLessThan(40);
+  const draft = write(join(out, 'show-0/.segue-0123456789ab.tmp'), '{"half');
+  utimesSync(draft, 1, 1);
+
+  const { code, stderr } = await segue(args);
+  expect(code).toBe(0);
+  expect(stderr).toMatch(/^\d+ chaptered, \d+ unchanged \(/m);
+  expect(resultsIn(out)).toEqual(resultsIn(join(folder, 'whole')));
+  expect(readdirSync(out, { recursive: true }).sort()).toEqual(
+    readdirSync(join(folder, 'whole'), { recursive: true }).sort(),
+  );
+});

@@ -1,0 +1,126 @@
+import { copyFileSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { readChapters } from '../../src/chapters/files.ts';
+import { findInputs } from '../../src/cli/chapters/inputs.ts';
+import { planJobs } from '../../src/cli/chapters/plan.ts';
+import { root, scratchFolder, segue } from '../support/cli.ts';
+import { serve, slowEpisode, tinyTranscript, until, write } from './support.ts';
+
+function show(files: Record<string, string> = {}) {
+  const folder = scratchFolder();
+  const all = { 'a.vtt': tinyTranscript(1), 'b.vtt': tinyTranscript(2), ...files };
+  for (const [name, text] of Object.entries(all)) write(join(folder, name), text);
+  const run = (line: string) => segue(line.split(' ').filter(Boolean), { cwd: folder });
+  const plan = async (inputs: string[], flags = {}) =>
+    planJobs(await findInputs(inputs.map((input) => join(folder, input))), flags);
+  return { folder, run, plan };
+}
+
+describe('segue INPUT', () => {
+  test('prints help when it has nothing to do', async () => {
+    expect(await show().run('')).toMatchObject({ code: 0, stdout: expect.stringMatching(/^Usage: segue/) });
+  });
+
+  test.each([
+    ['transcibe a.vtt', 2, /did you mean `segue transcribe`/],
+    ['missing.mp3', 1, /Can't read missing\.mp3/],
+    ['a.vtt --format docx', 2, /no chapter format "docx"/],
+    ['a.vtt --chapters 3 --detail fine', 2, /cannot be used with/],
+    ['a.vtt --embed', 2, /needs a media file/],
+    ['a.vtt -o a.vtt --force', 2, /is the input/],
+    ['a.vtt b.vtt -o c.json', 2, /use --out-dir/],
+    ['a.vtt b.vtt --format json', 2, /add --out-dir/],
+    ['a.vtt --title-model llama', 2, /give both/],
+  ])('refuses `%s`', async (line, code, message) => {
+    expect(await show().run(line)).toEqual({ code, stdout: '', stderr: expect.stringMatching(message) });
+  });
+
+  test('prints several episodes in order, each under its name', async () => {
+    const { stdout, code } = await show().run('b.vtt a.vtt --chapters 2 --processes 1 --no-cache');
+    expect(stdout).toMatch(/^b\.vtt\n00:00 .+\n0\d:00 .+\n\na\.vtt\n00:00 .+\n0\d:00 .+\n\n$/);
+    expect(code).toBe(0);
+  });
+
+  test('refuses to replace a file before it fetches anything', async () => {
+    const { url, requests } = await serve((_, response) => response.end(tinyTranscript()));
+    const { code, stderr } = await show({ 'mine.txt': '00:00 Mine\n' }).run(`${url}/ep.vtt -o mine.txt`);
+    expect([code, requests]).toEqual([1, []]);
+    expect(stderr).toMatch(/mine\.txt already .*--force/);
+  });
+
+  test('prints the chapters if their file is taken while it works', async () => {
+    const { folder, run } = show();
+    const { url, requests, release } = await slowEpisode();
+    const running = run(`${url} -o late.txt --no-cache`);
+    await until(() => requests.length);
+    write(join(folder, 'late.txt'), '00:00 Mine\n');
+    release();
+    expect(await running).toMatchObject({ code: 1, stdout: expect.stringMatching(/^00:00 \w/) });
+    expect(readFileSync(join(folder, 'late.txt'), 'utf8')).toBe('00:00 Mine\n');
+  });
+
+  test('embeds into a folder’s audio once', async () => {
+    const { folder, run } = show({ 'show/segue.json': '{"chapters": 3}' });
+    for (const name of ['show.mp3', 'show.vtt'])
+      copyFileSync(join(root, 'examples', name), join(folder, 'show', name));
+    expect((await run('show --embed --out-dir out --no-cache')).code).toBe(0);
+    const embedded = await readChapters(join(folder, 'show/show.mp3'));
+    const written = await readChapters(join(folder, 'out/show.chapters.json'));
+    expect(embedded.chapters.map(({ title }) => title)).toEqual(written.chapters.map(({ title }) => title));
+    expect(embedded.chapters).toHaveLength(3);
+    expect((await run('show --embed --out-dir out --no-cache')).stderr).toMatch(/^1 unchanged/);
+    expect(readdirSync(join(folder, 'show'))).toHaveLength(3);
+  });
+});
+
+describe('planning', () => {
+  test('takes a shell pattern’s companions for what they are', async () => {
+    const names = ['a.mp3', 'a.vtt', 'a.chapters.json', 'b.vtt', 'segue.json'];
+    const { plan } = show({ 'a.mp3': '', 'a.chapters.json': '', 'segue.json': '{}' });
+    const outputs = (await plan(names, { outDir: 'out' })).map(({ job }) => job.output?.path);
+    expect(outputs).toEqual(['out/a.chapters.json', 'out/b.chapters.json']);
+  });
+
+  test('refuses two inputs with one output, and tells two URLs apart', async () => {
+    await expect(show({ 'x/a.vtt': '' }).plan(['a.vtt', 'x'], { outDir: 'out' })).rejects.toThrow(
+      /both be written/,
+    );
+    const episodes = await findInputs(['http://127.0.0.1/1/..%2Faudio.mp3', 'http://127.0.0.1/2/audio.mp3']);
+    expect(new Set(episodes.map(({ stem }) => /^audio-\w{8}$/.exec(stem)![0])).size).toBe(2);
+  });
+
+  test('the command line beats the nearest segue.json, which beats those above it', async () => {
+    const { plan } = show({
+      'segue.json': '{"detail": "coarse", "language": "German", "minLength": 90, "format": "text"}',
+      'x/segue.json': '\ufeff{"chapters": 4, "min-length": "2m", "hints": "names.txt"}',
+      'x/names.txt': 'Siobhán',
+      'x/c.vtt': '',
+    });
+    const [usual] = await plan(['x/c.vtt'], { outDir: 'out' });
+    expect(usual.job.options).toEqual({ count: 4, minLength: 120, language: 'de', hints: 'Siobhán' });
+    expect(usual.job.output?.path).toBe('out/c.chapters.txt');
+    const [given] = await plan(['x/c.vtt'], { detail: 'fine', output: 'c.json' });
+    expect(given).toMatchObject({ format: 'json', job: { options: { count: undefined, detail: 'fine' } } });
+  });
+
+  test.each([
+    '{"out-dir": "elsewhere"}',
+    '{"embed": true}',
+    '{"title-endpoint": "http://127.0.0.1:9"}',
+    '{"speech-model": "someone/whisper"}',
+    '{"hints": "../a.vtt"}',
+    '{"hints": "link.txt"}',
+    '{"chapters": 0}',
+    '{"chapters": 3, "detail": "fine"}',
+    '{"detail": "fine",}',
+    '[]',
+  ])('refuses %s', async (settings) => {
+    const { folder, plan } = show({ 'x/segue.json': settings, 'x/c.vtt': '' });
+    symlinkSync(join(folder, 'a.vtt'), join(folder, 'x/link.txt'));
+    await expect(plan(['x'])).rejects.toMatchObject({
+      code: 'usage',
+      message: expect.stringMatching(/segue\.json/),
+    });
+  });
+});

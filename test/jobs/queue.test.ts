@@ -1,0 +1,147 @@
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { Queue } from 'bullmq';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { scratchFolder, segue } from '../support/cli.ts';
+import { missing } from '../support/programs.ts';
+import {
+  childrenOf,
+  recordIn,
+  resultsIn,
+  serve,
+  slowEpisode,
+  start,
+  startSegue,
+  tinyTranscript,
+  until,
+  write,
+  writeArchive,
+} from './support.ts';
+
+vi.setConfig({ testTimeout: 400_000 });
+
+async function freePort() {
+  const { port, close } = await serve(() => {});
+  await close();
+  return port;
+}
+
+async function cluster() {
+  const [folder, port] = [scratchFolder(), await freePort()];
+  const url = `redis://127.0.0.1:${port}`;
+  const out = join(folder, 'out');
+  const startRedis = async () => {
+    const redis = start(
+      'redis-server',
+      `--bind 127.0.0.1 --port ${port} --appendonly yes --dir ${folder}`.split(' '),
+    );
+    await until(() => redis.output.includes('Ready to accept'));
+    return redis;
+  };
+  return {
+    folder,
+    port,
+    out,
+    startRedis,
+    redis: await startRedis(),
+    startWorker: (lockTime = '2s') =>
+      startSegue(['worker', '--redis', url, '--threads', '1', '--no-cache', '--lock-time', lockTime]),
+    submit: (...args: string[]) => startSegue([...args, '--out-dir', out, '--redis', url]),
+  };
+}
+
+test('an absent Redis is one sentence, without the password', async () => {
+  const { code, stderr } = await segue([
+    'worker',
+    '--redis',
+    `redis://:secret@127.0.0.1:${await freePort()}`,
+  ]);
+  expect(code).toBe(1);
+  expect(stderr).toMatch(/^Can't reach Redis at 127\.0\.0\.1:\d+ \(connect ECONNREFUSED.*\.\n$/);
+  expect(stderr).not.toContain('secret');
+});
+
+describe.skipIf(missing('redis-server'))('on a queue', () => {
+  test('200 jobs outlive killed workers and a killed Redis, with one whole result each', async () => {
+    const { folder, out, redis, startRedis, startWorker, submit } = await cluster();
+    const count = () => Object.keys(resultsIn(out)).length;
+    const workers = [startWorker(), startWorker(), startWorker()];
+    const follower = submit(writeArchive(join(folder, 'in'), 200));
+
+    await until(() => count() >= 20 && workers.every(({ output }) => output.includes('made')));
+    workers[0].signalGroup('SIGKILL');
+    await until(() => count() >= 60);
+    redis.signal('SIGKILL');
+    await redis.exited;
+    await until(() => follower.output.includes('Lost Redis'));
+    await startRedis();
+    startWorker();
+    await until(() => count() >= 110);
+    workers[1].signal('SIGKILL');
+    expect(count()).toBeLessThan(200);
+
+    expect(await follower.exited).toBe(0);
+    const results = Object.entries(resultsIn(out));
+    expect(results).toHaveLength(200);
+    for (const [name, text] of results) {
+      expect(JSON.parse(text).chapters.at(-1).endTime).toBe(350 + Number(/ep-(\d+)/.exec(name)![1]));
+    }
+    expect(recordIn(out).filter(({ status }) => status !== 'made')).toEqual([]);
+  });
+
+  test('a long job keeps its lock, goes to another worker when its own dies, and is finished on SIGTERM', async () => {
+    const { out, startWorker, submit } = await cluster();
+    const { url, requests, release } = await slowEpisode();
+    const first = startWorker('1s');
+    const follower = submit(url);
+    await until(() => requests.length === 1);
+    const second = startWorker('1s');
+    await until(() => second.output.includes('Ready'));
+
+    // A child that can't even run its timers stands for one deep in inference.
+    process.kill(childrenOf(first.pid)[0], 'SIGSTOP');
+    await setTimeout(2500);
+    expect(requests).toHaveLength(1);
+    first.signalGroup('SIGKILL');
+    await until(() => requests.length === 2);
+
+    second.signalGroup('SIGTERM');
+    await until(() => second.output.includes('Finishing'));
+    release();
+    expect(await Promise.all([second.exited, follower.exited])).toEqual([0, 0]);
+    expect(Object.keys(resultsIn(out))).toEqual(['slow.chapters.json']);
+  });
+
+  test('work goes on without its follower; a bad file is tried once, and a failing download three times', async () => {
+    const { folder, out, startWorker, submit } = await cluster();
+    const { url, requests } = await serve((_, response) => response.writeHead(404).end());
+    const inputs = [write(join(folder, 'good.vtt'), tinyTranscript()), write(join(folder, 'bad.vtt'), '')];
+    const leaver = submit(inputs[0]);
+    await until(() => leaver.output.includes('no worker'));
+    leaver.signal('SIGINT');
+    expect(await leaver.exited).toBe(130);
+    const worker = startWorker();
+    await until(() => worker.output.includes('good.vtt: made'));
+
+    const follower = submit(...inputs, `${url}/gone.mp3`);
+    expect(await follower.exited).toBe(1);
+    expect(follower.output).toMatch(/1 unchanged, 2 failed/);
+    expect(requests).toHaveLength(3);
+    expect(worker.output.match(/bad\.vtt: /g)).toHaveLength(1);
+    expect(recordIn(out).map(({ status }) => status)).toEqual(['made', 'failed', 'failed']);
+  });
+
+  test('a worker runs a version 1 job, and refuses a later one', async () => {
+    const { folder, port, out, startWorker } = await cluster();
+    const queue = new Queue('segue', { connection: { host: '127.0.0.1', port } });
+    onTestFinished(() => queue.close());
+    const input = write(join(folder, 'ep.vtt'), tinyTranscript());
+    const output = { path: join(out, 'ep.chapters.json'), format: 'json' };
+    const job = { input, options: { count: 2, minLength: 30 }, models: {}, output, repeatable: true };
+    await queue.addBulk([2, 1].map((version) => ({ name: 'chapters', data: { version, job } })));
+    startWorker();
+    await until(async () => (await queue.getCompletedCount()) === 1);
+    expect(JSON.parse(resultsIn(out)['ep.chapters.json']).chapters).toHaveLength(2);
+    expect((await queue.getFailed())[0].failedReason).toMatch(/upgrade/);
+  });
+});
