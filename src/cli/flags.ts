@@ -19,8 +19,12 @@ export function duration(text: string): number {
 
 /** Adds the flags of a command that runs models. They parse to the `SegueOptions` of the same names. */
 export function withModelFlags(command: Command): Command {
+  return withRuntimeFlags(command.option('--model <path>', 'a model from `segue train`'));
+}
+
+/** As `withModelFlags`, for a command that makes its own model. */
+export function withRuntimeFlags(command: Command): Command {
   return command
-    .option('--model <path>', 'a model from `segue train`')
     .option('--speech-model <name>', 'tiny, base (default), small, a name on Hugging Face, or a folder')
     .option('--threads <n>', 'cores to use (default: all that this process may)', positiveInteger)
     .addOption(new Option('--device <name>', 'where networks run').choices(['cpu', 'cuda', 'coreml', 'dml']))

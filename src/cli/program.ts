@@ -3,8 +3,9 @@ import { addChapterFileCommands } from './commands/chapter-files.ts';
 import { addChaptersCommand } from './commands/chapters.ts';
 import { addEvalCommand } from './commands/eval.ts';
 import { addJobCommands } from './commands/jobs.ts';
-import { addModelCommands } from './commands/models.ts';
+import { addModelsCommand } from './commands/models.ts';
 import { addServerCommands } from './commands/server.ts';
+import { addTrainCommand } from './commands/train.ts';
 import { addTranscribeCommand } from './commands/transcribe.ts';
 
 /** Commands only declare their flags here. Each imports its code when it runs, so that starting is quick. */
@@ -17,7 +18,8 @@ export function createProgram(): Command {
   addChapterFileCommands(program);
   addServerCommands(program);
   addJobCommands(program);
-  addModelCommands(program);
+  addTrainCommand(program);
+  addModelsCommand(program);
   addEvalCommand(program);
   return program;
 }

@@ -13,7 +13,7 @@ const LABELS: Record<Progress['stage'], string> = {
   transcribe: 'Transcribing',
   embed: 'Reading',
   title: 'Writing titles',
-  train: 'Training',
+  train: 'Training:',
 };
 
 let drawnAt = 0;
@@ -35,16 +35,16 @@ function amount({ stage, done }: Progress): string {
   return stage === 'listen' || stage === 'transcribe' ? formatClock(done) : String(done);
 }
 
-/** Draws a bar on a terminal. A log only hears of downloads, since they use the network. */
+/** Draws a bar on a terminal. A log gets a line for each download and each stage of training. */
 export function showProgress(progress: Progress): void {
   const { stage, done, total, subject = '' } = progress;
   if (process.stderr.isTTY) {
     if (performance.now() - drawnAt < REDRAW_MS) return;
     drawnAt = performance.now();
     showStatus(`${LABELS[stage]} ${total ? progressBar(done / total) : amount(progress)} ${subject}`);
-  } else if (stage === 'download' && subject !== announced) {
+  } else if ((stage === 'download' || stage === 'train') && subject !== announced) {
     announced = subject;
-    printNote(`Downloading ${subject}`);
+    printNote(`${LABELS[stage]} ${subject}`);
   }
 }
 

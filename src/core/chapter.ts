@@ -9,6 +9,8 @@ export interface Chapter {
   title: string;
   /** Absent for an ordinary topic. */
   kind?: ChapterKind;
+  /** One line on what the chapter is about. */
+  summary?: string;
   url?: string;
   /** A picture's URL. A picture that was embedded in a media file is a `data:` URL. */
   image?: string;

@@ -1,3 +1,5 @@
+import { firstAtLeast } from './search.ts';
+
 /** Seeded random numbers (mulberry32), so that training and statistics repeat exactly. */
 export class Random {
   #state: number;
@@ -22,6 +24,11 @@ export class Random {
   /** A whole number from 0 up to, and not including, `bound`. */
   below(bound: number): number {
     return Math.floor(this.uniform() * bound);
+  }
+
+  /** An index, drawn in proportion to weights that are given as their `runningTotals`. */
+  weighted(totals: readonly number[]): number {
+    return firstAtLeast(totals, (1 - this.uniform()) * totals.at(-1)!) - 1;
   }
 
   shuffled<Item>(items: readonly Item[]): Item[] {

@@ -25,3 +25,10 @@ export function median(values: ArrayLike<number>): number {
 export function clamp(value: number, low: number, high: number): number {
   return Math.min(high, Math.max(low, value));
 }
+
+/** The sum of the values before each index. It is one longer than `values`, and ends with their total. */
+export function runningTotals(values: Iterable<number>): number[] {
+  const totals = [0];
+  for (const value of values) totals.push(totals.at(-1)! + value);
+  return totals;
+}

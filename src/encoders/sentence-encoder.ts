@@ -5,34 +5,30 @@ import { type Precision, Scope } from '../nn/scope.ts';
 import type { Session } from '../nn/session.ts';
 import { row, type Tensor, zeros } from '../nn/tensor.ts';
 import { bert, meanOfTokens } from './bert.ts';
-import { TextModel } from './text-model.ts';
+import type { TextModel } from './text-model.ts';
 
 export const MINILM = 'sentence-transformers/all-MiniLM-L6-v2';
+export const MULTILINGUAL_MINILM = 'sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2';
 
 const MOST_TOKENS = 128;
-/** Small enough that a batch's states stay in the processor's cache. */
-const CPU_BATCH_TOKENS = 512;
-const GPU_BATCH_TOKENS = 8192;
 
 /** Turns texts into unit vectors whose cosines say how alike their meanings are. */
 export class SentenceEncoder {
   readonly model: TextModel;
   readonly #session: Session<{ vectors: Tensor }>;
-  readonly #batchTokens: number;
 
-  private constructor(model: TextModel, session: Session<{ vectors: Tensor }>, batchTokens: number) {
+  private constructor(model: TextModel, session: Session<{ vectors: Tensor }>) {
     this.model = model;
     this.#session = session;
-    this.#batchTokens = batchTokens;
   }
 
   static async load(
     runtime: Runtime,
-    name: string,
+    model: TextModel,
     task: Task,
     precision: Precision = runtime.precision,
   ): Promise<SentenceEncoder> {
-    const model = await TextModel.load(runtime, name, task);
+    const { name } = model;
     const session = await runtime.prepare<{ vectors: Tensor }>(name, `sentences 1 ${precision}`, async () => {
       const graph = new Graph();
       const ids = graph.input('ids', 'int32', ['batch', 'length']);
@@ -42,11 +38,7 @@ export class SentenceEncoder {
       graph.output('vectors', pooled.div(pooled.op('ReduceL2', [[-1]])));
       return graph;
     });
-    return new SentenceEncoder(
-      model,
-      session,
-      runtime.device === 'cpu' ? CPU_BATCH_TOKENS : GPU_BATCH_TOKENS,
-    );
+    return new SentenceEncoder(model, session);
   }
 
   /** [texts, width] */
@@ -63,11 +55,11 @@ export class SentenceEncoder {
     const result = zeros([texts.length, config.hidden_size]);
     for (let done = 0; done < queue.length; ) {
       task.signal?.throwIfAborted();
-      const batch = queue.slice(done, done + Math.ceil(this.#batchTokens / queue[done]!.ids.length));
+      const batch = queue.slice(done, done + Math.ceil(this.model.batchTokens / queue[done]!.ids.length));
       const { vectors } = await this.#session.run(this.model.pad(batch.map(({ ids }) => ids)));
       for (const [place, { index }] of batch.entries()) row(result, index).set(row(vectors, place));
       done += batch.length;
-      task.onProgress?.({ stage: 'embed', done, total: queue.length });
+      task.onProgress?.({ stage: 'embed', subject: 'sentences', done, total: queue.length });
     }
     return result;
   }

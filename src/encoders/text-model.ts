@@ -7,7 +7,15 @@ import type { BertConfig } from './bert.ts';
 /** Rows of token ids, padded to one length. `present` is 0 on the padding. */
 export type TokenBatch = { ids: Tensor<'int32'>; present: Tensor };
 
+/** The package's own declarations don't resolve under Node's module rules. */
+interface Tokeniser {
+  encode(text: string, options?: { add_special_tokens: boolean }): { ids: number[] };
+  token_to_id(token: string): number | undefined;
+}
+
 const REMEMBERED_WORDS = 200_000;
+/** On the CPU, a batch is small enough that its states stay in the processor's cache. */
+const BATCH_TOKENS = { cpu: 512, gpu: 16_384 };
 
 /** A pretrained BERT-like model's files, and its way of turning text into tokens. */
 export class TextModel {
@@ -16,16 +24,22 @@ export class TextModel {
   /** The ids that open and close a text: `[CLS]` and `[SEP]`, or their like. */
   readonly opening: number;
   readonly closing: number;
+  /** The id that pretraining put in place of a word to guess. */
+  readonly hidden: number;
+  /** How many tokens to run at once. */
+  readonly batchTokens: number;
   readonly #runtime: Runtime;
-  readonly #tokenizer: Tokenizer;
+  readonly #tokenizer: Tokeniser;
   readonly #words = new Map<string, number[]>();
 
-  private constructor(runtime: Runtime, name: string, config: BertConfig, tokenizer: Tokenizer) {
+  private constructor(runtime: Runtime, name: string, config: BertConfig, tokenizer: Tokeniser) {
     this.#runtime = runtime;
     this.#tokenizer = tokenizer;
     this.name = name;
     this.config = config;
     [this.opening, this.closing] = tokenizer.encode('').ids as [number, number];
+    this.hidden = tokenizer.token_to_id('[MASK]') ?? tokenizer.token_to_id('<mask>')!;
+    this.batchTokens = BATCH_TOKENS[runtime.device === 'cpu' ? 'cpu' : 'gpu'];
   }
 
   static async load(runtime: Runtime, name: string, task: Task): Promise<TextModel> {

@@ -12,6 +12,7 @@ export interface LabelledEpisode extends ChapterList {
   name: string;
   /** The episode's folder. */
   show: string;
+  media?: string;
   transcript?: string;
 }
 
@@ -32,7 +33,7 @@ export async function readLabelledFolder(folder: string, signal?: AbortSignal): 
     // Systems differ in how they store accents in file names.
     const name = relative(folder, stem).replaceAll(sep, '/').normalize();
     const show = name.includes('/') ? dirname(name) : basename(resolve(folder));
-    episodes.push({ ...(await readTopics(chapters ?? media)), name, show, transcript });
+    episodes.push({ ...(await readTopics(chapters ?? media)), name, show, media, transcript });
   }
   return episodes;
 }

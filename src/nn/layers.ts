@@ -29,7 +29,9 @@ export function linear(x: Value, scope: Scope, sizes?: [inputs: number, outputs:
   const bias =
     sizes || scope.has('bias') ? scope.parameter('bias', sizes && { dims: [sizes[1]] }) : undefined;
   if (scope.network.precision === 'int8') return int8Linear(x, scope.tensor('weight'), bias);
-  const product = project(x, scope.parameter('weight', initial));
+  let product = project(x, scope.parameter('weight', initial));
+  if (scope.has('up'))
+    product = product.add(project(project(x, scope.parameter('down')), scope.parameter('up')));
   return bias ? product.op('Add', [bias]).withGradient([product, (up) => up], [bias, sumRows]) : product;
 }
 
@@ -105,7 +107,7 @@ export function total(x: Value): Value {
 export function dropout(x: Value, scope: Scope, rate: number): Value {
   const { training } = scope.network;
   if (!training || rate === 0) return x;
-  const noise = training.noise();
+  const { noise } = training;
   const size = x.op('Size').reshape([1]);
   const repeats = size.op('Div', [noise.shape()]).op('Add', [[2]]);
   const offset = [training.random.below(1000)];

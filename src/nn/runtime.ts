@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readFile, rm, stat } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
@@ -7,6 +6,7 @@ import { SegueError } from '../core/errors.ts';
 import type { Task } from '../core/task.ts';
 import { writeFileAtomic } from '../files/atomic.ts';
 import { defaultCacheFolder } from '../files/cache-folder.ts';
+import { digest } from '../files/digest.ts';
 import { withFile } from '../files/file-error.ts';
 import type { Graph } from './graph.ts';
 import { isModelFolder, modelFile } from './hub.ts';
@@ -102,8 +102,8 @@ export class Runtime implements Hardware {
     build: () => Promise<Graph>,
     open: (path: string) => Promise<Opened>,
   ): Promise<Opened> {
-    const key = createHash('sha256').update(`${await this.identify(model)} ${variant}`);
-    const path = join(this.modelsFolder, 'prepared', `${key.digest('hex').slice(0, 24)}.onnx`);
+    const key = digest([await this.identify(model), variant]);
+    const path = join(this.modelsFolder, 'prepared', `${key}.onnx`);
     // A damaged graph is built again; any other fault comes back on the second try.
     const kept = existsSync(path) && (await open(path).catch(() => undefined));
     if (kept) return kept;

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { SegueError } from '../core/errors.ts';
+import { digest } from '../files/digest.ts';
 import { withFile } from '../files/file-error.ts';
 import { bytesOf, floats, sizeOf, type Weights } from './tensor.ts';
 
@@ -57,4 +58,9 @@ export async function readSafetensors(path: string): Promise<Safetensors> {
       cause,
     });
   }
+}
+
+/** A short name that stands for these weights. */
+export function digestWeights(weights: Weights): string {
+  return digest([...weights].flatMap(([name, tensor]) => [name, bytesOf(tensor)]));
 }

@@ -20,7 +20,7 @@ export interface Training {
   /** Makes the graph's input for a parameter that learns. */
   track(name: string, dims: readonly number[]): Value;
   /** A vector of uniform noise, new at every step, for dropout. */
-  noise(): Value;
+  noise: Value;
 }
 
 export interface Network {

@@ -61,3 +61,27 @@ export function dot(left: Float32Array, right: Float32Array): number {
   for (let index = 0; index < left.length; index++) total += left[index]! * right[index]!;
   return total;
 }
+
+export function withPrefix(weights: Weights, prefix: string): Weights {
+  return new Map([...weights].map(([name, tensor]) => [prefix + name, tensor]));
+}
+
+/** The tensors whose names start with `prefix`, under the rest of their names. */
+export function withoutPrefix(weights: Weights, prefix: string): Weights {
+  const found = [...weights].filter(([name]) => name.startsWith(prefix));
+  return new Map(found.map(([name, tensor]) => [name.slice(prefix.length), tensor]));
+}
+
+/** A matrix [length, columns] from its columns. */
+export function fromColumns(columns: readonly ArrayLike<number>[], length: number): Tensor {
+  const matrix = zeros([length, columns.length]);
+  columns.forEach((column, place) => {
+    for (let index = 0; index < length; index++) matrix.data[index * columns.length + place] = column[index]!;
+  });
+  return matrix;
+}
+
+/** `target += scale × source` */
+export function addScaled(target: Float32Array, source: Float32Array, scale: number): void {
+  for (let index = 0; index < target.length; index++) target[index]! += scale * source[index]!;
+}

@@ -2,6 +2,9 @@ import type { Chapter, ChapterList } from '../core/chapter.ts';
 import type { Progress, Warning } from '../core/task.ts';
 import type { Transcript } from '../core/transcript.ts';
 import type { RuntimeOptions } from '../nn/runtime.ts';
+import type { Detail } from '../segmenter/boundaries.ts';
+import type { Candidate } from '../segmenter/candidates.ts';
+import type { TitleEndpoint } from '../titles/endpoint.ts';
 
 /** What a `Segue` loads. Models load when a call first needs them. */
 export interface SegueOptions extends RuntimeOptions {
@@ -21,13 +24,11 @@ export interface CallOptions {
 }
 
 export interface TranscribeOptions extends CallOptions {
-  /** A transcript file for the audio. Default: one with the same stem, else speech recognition. */
-  transcript?: string;
+  /** A transcript file for the audio. Default: one with the same stem, else speech recognition, which `false` asks for. */
+  transcript?: string | false;
   /** ISO 639-1 code. Default: detected. */
   language?: string;
 }
-
-export type Detail = 'coarse' | 'normal' | 'fine';
 
 /** How many chapters to make, and how to title them. Give at most one of `count`, `detail` and `at`. */
 export interface LayoutOptions extends CallOptions {
@@ -41,6 +42,8 @@ export interface LayoutOptions extends CallOptions {
   minLength?: number;
   /** Show notes or a list of names, so that titles spell them right. */
   hints?: string;
+  /** An OpenAI-compatible server that writes the titles and summaries. The transcript is sent to it. */
+  titleEndpoint?: TitleEndpoint;
 }
 
 export interface ChapterOptions extends TranscribeOptions, LayoutOptions {}
@@ -50,16 +53,11 @@ export interface TranscribeResult {
   warnings: Warning[];
 }
 
-/** A place where a chapter could start. */
-export interface Candidate {
-  start: number;
-  /** From 0 to 1. */
-  confidence: number;
-}
+export type { Candidate, Detail };
 
 /** All the slow work on an episode. It is plain data, and survives JSON. */
 export interface Analysis extends TranscribeResult {
-  /** For each sentence, from 0 to 1, how likely a chapter is to start on or near it. */
+  /** For each sentence, from 0 to 1, how likely a chapter is to start exactly there. */
   scores: number[];
   /** The peaks of the scores, best first. */
   candidates: Candidate[];

@@ -19,6 +19,8 @@ const LEADS_ON =
   /^\p{P}?(?:Mr|Mrs|Ms|Dr|Prof|St|Mt|Sen|Rep|Gov|Gen|Lt|Col|Sgt|Rev|Nr|vs|e\.g|i\.e|z\.B|bzw|ca|[A-HJ-Z])\.$/u;
 /** These end a sentence only when the next word plainly opens one. */
 const MAY_END = /(?:(?:\p{L}\.){2}|\b(?:etc|Inc|Jr|Sr|Co|Corp|Ltd|usw)\.|\.\.\.|…)$/u;
+/** In German, "am 3. Mai" is a date. */
+const ORDINAL = /^(?:am|im|vom|zum|zur|der|die|das|den|dem|des) \d{1,2}\.$/i;
 const OPENER =
   /^(?:so|and|but|now|well|okay|ok|yeah|all|alright|the|this|that|there|it|i|we|you|he|she|they|what|how|why)\b/i;
 const TURN_OF_PHRASE = /^(?:so|but|now|well|okay|ok|yeah|alright|anyway|let's|um|uh)\b/i;
@@ -32,7 +34,7 @@ interface Token extends Word {
 let wordSegmenter: Intl.Segmenter | undefined;
 
 /** Splits at spaces, and between the words of scripts that have none. Punctuation stays on its word. */
-function splitWords(text: string): { text: string; joined: boolean }[] {
+export function splitWords(text: string): { text: string; joined: boolean }[] {
   return (text.match(/\S+/g) ?? []).flatMap((run) => {
     if (!HAS_UNSPACED.test(run)) return { text: run, joined: false };
     wordSegmenter ??= new Intl.Segmenter(undefined, { granularity: 'word' });
@@ -64,9 +66,10 @@ function tokensOf(cue: Cue): Token[] {
   });
 }
 
-function endsSentence(token: Token, next: Token): boolean {
+function endsSentence(previous: Token | undefined, token: Token, next: Token): boolean {
   if (token.cue.speaker !== next.cue.speaker || next.start - token.end >= LONG_SILENCE) return true;
   if (!TERMINAL.test(token.text) || LEADS_ON.test(token.text)) return false;
+  if (ORDINAL.test(`${previous?.text} ${token.text}`)) return false;
   return !MAY_END.test(token.text) || (/^\p{Lu}/u.test(next.text) && OPENER.test(next.text));
 }
 
@@ -120,7 +123,7 @@ export function toSentences(cues: readonly Cue[]): Sentence[] {
   let first = 0;
   tokens.forEach((token, index) => {
     const next = tokens[index + 1];
-    if (next && !endsSentence(token, next)) return;
+    if (next && !endsSentence(tokens[index - 1], token, next)) return;
     for (const piece of cutRun(tokens.slice(first, index + 1))) {
       sentences.push(toSentence(piece, sentences.at(-1)?.start ?? 0));
     }

@@ -7,7 +7,7 @@ import { onTestFinished } from 'vitest';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
 
-/** The built command; the tests' global set-up builds it. */
+/** The built command; `npm test` builds it. */
 export const command = join(root, 'dist/cli/main.js');
 
 export function segue(args: string[], options: { cwd?: string; env?: Record<string, string> } = {}) {

@@ -1,0 +1,46 @@
+import { existsSync } from 'node:fs';
+import { type Command, Option } from 'commander';
+import { SegueError } from '../../core/errors.ts';
+import type { TrainOptions, TrainResult } from '../../training/train.ts';
+import { positiveInteger, withRuntimeFlags } from '../flags.ts';
+import { interruption, printResult, printWarning, showProgress } from '../terminal.ts';
+
+function summary({ trainedOn, heldOut, f1, f1Before }: TrainResult, output: string): string {
+  const lines = [`Trained ${output} on ${trainedOn} ${trainedOn === 1 ? 'episode' : 'episodes'}.`];
+  if (f1 !== undefined) {
+    const before = f1Before === undefined ? '' : `${f1Before.toFixed(3)} before, and now `;
+    lines.push(`F1 at ±15 s on the ${heldOut} set aside: ${before}${f1.toFixed(3)}.`);
+  }
+  return `${lines.join('\n')}\n`;
+}
+
+export function addTrainCommand(program: Command): void {
+  const command = program
+    .command('train')
+    .description('train a model on episodes that have chapters')
+    .argument('<folders...>', 'episodes as ep.mp3 and/or ep.vtt, with ep.chapters.json or embedded chapters')
+    .requiredOption('-o, --output <model>', 'the model file to write')
+    .option('--from <model>', 'adapt this model, or `default`, and report before and after')
+    .option('--encoders <a+b>', 'what the model reads (default: minilm+cohesion+timing)', (text) =>
+      text.split('+'),
+    )
+    .addOption(
+      new Option('--fusion <kind>', 'one LSTM (default), or one a modality').choices(['early', 'late']),
+    )
+    .option('--text-model <name>', "the text encoders' model on Hugging Face, or a folder")
+    .option('--epochs <n>', 'passes over the episodes (default: what suits their number)', positiveInteger)
+    .option('--seed <n>', 'the same seed gives the same model (default: 1)', positiveInteger)
+    .option('--hold-out <a,b>', 'shows to validate on (default: a fifth of the episodes)', (text) =>
+      text.split(','),
+    )
+    .option('--force', 'replace the model file if it exists');
+  withRuntimeFlags(command).action(async (folders: string[], flags: TrainOptions & { force?: boolean }) => {
+    if (existsSync(flags.output) && !flags.force) {
+      throw new SegueError('exists', `${flags.output} exists already; choose another name, or add --force.`);
+    }
+    const { train } = await import('../../training/train.ts');
+    const result = await train(folders, { ...flags, signal: interruption.signal, onProgress: showProgress });
+    result.warnings.forEach(printWarning);
+    await printResult(summary(result, flags.output));
+  });
+}

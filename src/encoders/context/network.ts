@@ -1,0 +1,41 @@
+import type { Transcript } from '../../core/transcript.ts';
+import { tanh } from '../../nn/activations.ts';
+import type { Value } from '../../nn/graph.ts';
+import { linear } from '../../nn/layers.ts';
+import type { Scope } from '../../nn/scope.ts';
+import { type BertConfig, bert } from '../bert.ts';
+import type { TextModel } from '../text-model.ts';
+
+/** Tokens that the network reads at once, besides the opening one: about 75 seconds of speech. */
+export const WINDOW = 255;
+/** The width of the state that the segmenter gets for each sentence, beside its logit. */
+export const STATE_WIDTH = 16;
+/** The logit of a boundary before any evidence: about one sentence in thirty. */
+const PRIOR = -3.5;
+
+/** A transcript as one run of tokens, with a marker before each sentence. */
+export interface Stream {
+  ids: number[];
+  /** Where each sentence's marker is. */
+  markers: number[];
+}
+
+export function toStream(model: TextModel, { sentences }: Transcript): Stream {
+  const ids: number[] = [];
+  const markers = sentences.map(({ text }) => {
+    const marker = ids.length;
+    ids.push(model.closing, ...model.tokenise(text));
+    return marker;
+  });
+  return { ids, markers };
+}
+
+/** Declares `ids` and `present`, and gives each token a state and a logit: [batch, length, 16 and 1]. */
+export function readWindows(scope: Scope, config: BertConfig): { states: Value; logits: Value } {
+  const { graph } = scope.network;
+  const ids = graph.input('ids', 'int32', ['batch', 'length']);
+  const present = graph.input('present', 'float32', ['batch', 'length']);
+  const tokens = bert(ids, present, scope, config);
+  const states = tanh(linear(tokens, scope.at('state'), [config.hidden_size, STATE_WIDTH]));
+  return { states, logits: linear(states, scope.at('logit'), [STATE_WIDTH, 1]).add(PRIOR) };
+}

@@ -1,0 +1,60 @@
+import type { Random } from '../core/random.ts';
+import type { Task } from '../core/task.ts';
+import type { Transcript } from '../core/transcript.ts';
+import type { Runtime } from '../nn/runtime.ts';
+import type { Tensor, Weights } from '../nn/tensor.ts';
+import type { SentenceEncoder } from './sentence-encoder.ts';
+import type { TextModel } from './text-model.ts';
+
+/** What encoders read. */
+export interface Episode {
+  transcript: Transcript;
+  /** The media file, where there is one. */
+  audio?: string;
+}
+
+/** An episode that teaches. */
+export interface Example extends Episode {
+  show: string;
+  /** The times at which its makers start a new chapter. */
+  boundaries: number[];
+}
+
+/** What an encoder may draw on. Whatever it asks for is loaded or computed once, and shared. */
+export interface Resources {
+  runtime: Runtime;
+  /** The pretrained model behind `minilm` and `context`. */
+  textModel(task: Task): Promise<TextModel>;
+  sentenceEncoder(task: Task): Promise<SentenceEncoder>;
+  /** Another encoder's features. */
+  encode(name: string, episode: Episode, task: Task): Promise<Tensor>;
+}
+
+/** The data and settings of one training run. */
+export interface Lesson {
+  training: Example[];
+  validation: Example[];
+  seed: number;
+  /** A checkpoint file for the network with this name, if the run keeps any. */
+  checkpoint(name: string): string | undefined;
+}
+
+export interface LoadedEncoder {
+  /** [sentences, width], for an episode with at least one sentence. */
+  encode(episode: Episode, task: Task): Promise<Tensor>;
+  dispose?(): Promise<void>;
+}
+
+/** One way of describing each sentence of an episode with numbers. */
+export interface Encoder {
+  /** Late fusion gives each modality its own LSTM. */
+  modality: 'text' | 'audio' | 'timing';
+  /** Set where features are worth caching. Raise it when they change. */
+  cacheVersion?: number;
+  /** `learned` is what `train` returned, as the model file keeps it. */
+  load(resources: Resources, learned: Weights, task: Task): Promise<LoadedEncoder>;
+  /** Only for encoders that learn from chapters. `learned` is empty unless a model is being adapted. */
+  train?(resources: Resources, learned: Weights, lesson: Lesson, task: Task): Promise<Weights>;
+  /** Changes a training crop's features in place, so that the segmenter doesn't lean on them too hard. */
+  perturb?(crop: Tensor, random: Random): void;
+}

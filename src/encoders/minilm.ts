@@ -1,0 +1,17 @@
+import type { Encoder } from './encoder.ts';
+
+/** Each sentence's meaning, as a unit vector from the pretrained text model. */
+export const minilm: Encoder = {
+  modality: 'text',
+  cacheVersion: 1,
+  async load(resources, _learned, loading) {
+    const encoder = await resources.sentenceEncoder(loading);
+    return {
+      encode: ({ transcript }, task) =>
+        encoder.embed(
+          transcript.sentences.map(({ text }) => text),
+          task,
+        ),
+    };
+  },
+};

@@ -1,0 +1,17 @@
+import { SegueError } from '../core/errors.ts';
+import { cohesion } from './cohesion.ts';
+import { context } from './context/encoder.ts';
+import type { Encoder } from './encoder.ts';
+import { minilm } from './minilm.ts';
+import { timing } from './timing.ts';
+
+const ENCODERS = new Map<string, Encoder>(Object.entries({ minilm, context, cohesion, timing }));
+
+export function encoderNamed(name: string): Encoder {
+  const encoder = ENCODERS.get(name);
+  if (encoder) return encoder;
+  throw new SegueError(
+    'usage',
+    `There is no encoder named "${name}"; choose from ${[...ENCODERS.keys()].join(', ')}.`,
+  );
+}

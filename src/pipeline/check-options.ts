@@ -1,0 +1,41 @@
+import { SegueError } from '../core/errors.ts';
+import type { Transcript } from '../core/transcript.ts';
+import { DETAIL_FACTORS } from '../segmenter/boundaries.ts';
+import type { LayoutOptions, SegueOptions } from './options.ts';
+
+function demand(holds: boolean, message: string): void {
+  if (!holds) throw new SegueError('usage', message);
+}
+
+const isCount = (value: number): boolean => Number.isInteger(value) && value > 0;
+const isTime = (value: number): boolean => Number.isFinite(value) && value >= 0;
+
+export function checkSegueOptions({ threads = 1 }: SegueOptions): void {
+  demand(isCount(threads), '`threads` must be a whole number above 0.');
+}
+
+export function checkLayoutOptions({ count, detail, at, minLength }: LayoutOptions): void {
+  const given = [count, detail, at].filter((option) => option !== undefined);
+  demand(given.length <= 1, 'Give at most one of `count`, `detail` and `at`.');
+  demand(isCount(count ?? 1), '`count` must be a whole number above 0.');
+  demand(Object.hasOwn(DETAIL_FACTORS, detail ?? 'normal'), '`detail` must be coarse, normal or fine.');
+  demand(isTime(minLength ?? 0), '`minLength` must be a number of seconds.');
+  demand(
+    !at || (Array.isArray(at) && at.length > 0 && at.every(isTime)),
+    '`at` must list one or more times in seconds.',
+  );
+}
+
+export function checkTranscript(transcript: Transcript): Transcript {
+  demand(Array.isArray(transcript?.sentences), 'The input must be a path, a transcript or an analysis.');
+  demand(isTime(transcript.duration), "The transcript's `duration` must be a number of seconds.");
+  const faulty = transcript.sentences.findIndex(
+    ({ start, end, text }, index, all) =>
+      !(text?.length > 0 && isTime(start) && isTime(end - start) && start >= (all[index - 1]?.start ?? 0)),
+  );
+  demand(
+    faulty < 0,
+    `\`sentences[${faulty}]\` needs \`text\`, and a \`start\` and \`end\` in seconds that don't go back.`,
+  );
+  return transcript;
+}

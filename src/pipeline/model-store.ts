@@ -1,0 +1,54 @@
+import { readdir, rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Task } from '../core/task.ts';
+import { withFile } from '../files/file-error.ts';
+import { Recogniser } from '../speech/recogniser.ts';
+import type { SegueOptions } from './options.ts';
+import { Segue } from './segue.ts';
+import { Workshop } from './workshop.ts';
+
+export interface StoredItem {
+  name: string;
+  bytes: number;
+}
+
+const namesIn = (folder: string, recursive = false): Promise<string[]> =>
+  readdir(folder, { recursive }).catch(() => []);
+
+async function bytesUnder(folder: string): Promise<number> {
+  let bytes = 0;
+  for (const name of await namesIn(folder, true)) {
+    const found = await stat(join(folder, name)).catch(() => undefined);
+    if (found?.isFile()) bytes += found.size;
+  }
+  return bytes;
+}
+
+/** What the cache folder holds: each downloaded model, then what Segue made. */
+export async function listStore(cacheFolder: string): Promise<StoredItem[]> {
+  const models = join(cacheFolder, 'models');
+  const items: StoredItem[] = [];
+  for (const publisher of (await namesIn(models)).filter((name) => name !== 'prepared')) {
+    for (const name of await namesIn(join(models, publisher))) {
+      items.push({ name: `${publisher}/${name}`, bytes: await bytesUnder(join(models, publisher, name)) });
+    }
+  }
+  items.push({ name: 'Networks prepared from them', bytes: await bytesUnder(join(models, 'prepared')) });
+  items.push({ name: 'Transcripts and embeddings', bytes: await bytesUnder(join(cacheFolder, 'results')) });
+  return items.filter(({ bytes }) => bytes > 0);
+}
+
+/** Fetches and prepares all that episodes in `language` need, so that later runs need no network. */
+export async function fillStore(options: SegueOptions, language: string, task: Task): Promise<void> {
+  const segue = await Segue.load({ ...options, cache: false });
+  const sentences = [{ start: 0, end: 1, text: 'Segue' }];
+  await segue.chapters({ sentences, duration: 1 }, { ...task, language }).finally(() => segue.dispose());
+  const recogniser = await Recogniser.load(new Workshop(options).runtime, options.speechModel, task);
+  await recogniser.dispose();
+}
+
+export async function clearStore(cacheFolder: string, parts: ('models' | 'results')[]): Promise<void> {
+  for (const folder of parts.map((part) => join(cacheFolder, part))) {
+    await withFile('write', folder, () => rm(folder, { recursive: true, force: true }));
+  }
+}

@@ -1,0 +1,134 @@
+import { SegueError } from '../core/errors.ts';
+import { Loaded } from '../core/loaded.ts';
+import type { Task, Warning } from '../core/task.ts';
+import type { Transcript } from '../core/transcript.ts';
+import type { Episode } from '../encoders/encoder.ts';
+import { digest, digestFile } from '../files/digest.ts';
+import { rankCandidates } from '../segmenter/candidates.ts';
+import { type Model, readModel } from '../segmenter/model.ts';
+import { shippedModel, shippedModelFiles } from '../segmenter/shipped.ts';
+import { Chapterer } from './chapterer.ts';
+import { checkLayoutOptions, checkSegueOptions } from './check-options.ts';
+import type {
+  Analysis,
+  CallOptions,
+  ChapterOptions,
+  ChapterResult,
+  SegueOptions,
+  TranscribeOptions,
+  TranscribeResult,
+} from './options.ts';
+import { Workshop } from './workshop.ts';
+
+/** Chapters episodes. Load it once, call it many times, and dispose of it. */
+export class Segue {
+  readonly #workshop: Workshop;
+  readonly #ownModel: { path: string; model: Model } | undefined;
+  readonly #chapterers = new Loaded();
+  readonly #calls = new Set<Promise<unknown>>();
+  #disposed = false;
+
+  private constructor(workshop: Workshop, ownModel?: { path: string; model: Model }) {
+    this.#workshop = workshop;
+    this.#ownModel = ownModel;
+  }
+
+  /** Networks are downloaded and loaded when a call first needs them. */
+  static async load(options: SegueOptions = {}): Promise<Segue> {
+    checkSegueOptions(options);
+    const path = options.model;
+    return new Segue(new Workshop(options), path ? { path, model: await readModel(path) } : undefined);
+  }
+
+  /** A short name that changes whenever the models do. Keep it with results to tell which are out of date. */
+  async modelId(): Promise<string> {
+    const files = [...(await shippedModelFiles()), ...(this.#ownModel ? [this.#ownModel.path] : [])];
+    const digests = await Promise.all(files.map((path) => digestFile(path, {})));
+    return digest([...digests, await this.#workshop.transcriber.identify()]).slice(0, 12);
+  }
+
+  /** Timed sentences from a media file or a transcript file. */
+  transcribe(input: string, options: TranscribeOptions = {}): Promise<TranscribeResult> {
+    return this.#call(options, async (task) => ({
+      transcript: (await this.#workshop.transcriber.episode(input, options, task)).transcript,
+    }));
+  }
+
+  /** Does the slow work, so that `chapters` can lay the result out in many ways at once. */
+  analyse(input: string | Transcript, options: TranscribeOptions = {}): Promise<Analysis> {
+    return this.#call(options, async (task) =>
+      this.#analyse(await this.#workshop.transcriber.episode(input, options, task), task),
+    );
+  }
+
+  /** Titled chapters for a media file, a transcript file, a transcript or an earlier analysis. */
+  chapters(input: string | Transcript | Analysis, options: ChapterOptions = {}): Promise<ChapterResult> {
+    return this.#call(options, async (task) => {
+      checkLayoutOptions(options);
+      const earlier = typeof input === 'object' && 'scores' in input ? input : undefined;
+      const episode = await this.#workshop.transcriber.episode(
+        earlier?.transcript ?? (input as string | Transcript),
+        options,
+        task,
+      );
+      const { transcript, scores, candidates } = earlier ?? (await this.#analyse(episode, task));
+      const chapters = await (await this.#chapterer(episode)).layOut(episode, scores, options, task);
+      const { duration, untimed } = transcript;
+      return {
+        chapters,
+        duration,
+        generated: true,
+        ...(untimed && { untimed }),
+        transcript,
+        scores,
+        candidates,
+      };
+    });
+  }
+
+  /** Waits for the calls in progress, then frees the models. */
+  async dispose(): Promise<void> {
+    this.#disposed = true;
+    await Promise.allSettled(this.#calls);
+    await this.#chapterers.dispose();
+    await this.#workshop.transcriber.dispose();
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.dispose();
+  }
+
+  async #call<Result>(
+    { signal, onProgress }: CallOptions,
+    work: (task: Task) => Promise<Result>,
+  ): Promise<Result & { warnings: Warning[] }> {
+    if (this.#disposed) throw new SegueError('usage', 'This Segue has been disposed of; load another.');
+    signal?.throwIfAborted();
+    const warnings: Warning[] = [];
+    const call = work({ signal, onProgress, onWarning: (warning) => warnings.push(warning) });
+    this.#calls.add(call);
+    try {
+      const result = await call;
+      signal?.throwIfAborted();
+      return { ...result, warnings };
+    } finally {
+      this.#calls.delete(call);
+    }
+  }
+
+  async #analyse(episode: Episode, task: Task): Promise<Omit<Analysis, 'warnings'>> {
+    const scored = {
+      transcript: episode.transcript,
+      scores: await (await this.#chapterer(episode)).score(episode, task),
+    };
+    return { ...scored, candidates: rankCandidates(scored) };
+  }
+
+  #chapterer({ transcript }: Episode): Promise<Chapterer> {
+    const path = this.#ownModel?.path ?? shippedModel(transcript.language);
+    return this.#chapterers.get(
+      path,
+      async () => new Chapterer(this.#ownModel?.model ?? (await readModel(path)), this.#workshop),
+    );
+  }
+}

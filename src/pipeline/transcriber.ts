@@ -1,0 +1,147 @@
+import { extname } from 'node:path';
+import { SegueError } from '../core/errors.ts';
+import { Loaded } from '../core/loaded.ts';
+import type { Task } from '../core/task.ts';
+import type { Transcript } from '../core/transcript.ts';
+import type { Episode } from '../encoders/encoder.ts';
+import { digestFile } from '../files/digest.ts';
+import { isMediaPath, transcriptsBeside } from '../files/episodes.ts';
+import { jsonCodec, type ResultCache } from '../files/result-cache.ts';
+import type { Runtime } from '../nn/runtime.ts';
+import { whisperName } from '../speech/whisper/config.ts';
+import { alignText } from '../transcripts/align.ts';
+import { detectLanguage, languageCode } from '../transcripts/language.ts';
+import { readTranscript } from '../transcripts/read.ts';
+import { checkTranscript } from './check-options.ts';
+import type { TranscribeOptions } from './options.ts';
+
+/** Raise these when the same audio would give another transcript, or other spans of speech. */
+const RECOGNITION_VERSION = 1;
+const LISTENING_VERSION = 1;
+
+const TEXT_EXTENSION = /^\.(?:vtt|srt|json|txt|md|html?)$/i;
+
+async function isMedia(path: string): Promise<boolean> {
+  if (isMediaPath(path)) return true;
+  if (TEXT_EXTENSION.test(extname(path))) return false;
+  const { estimateDuration } = await import('../audio/decode.ts');
+  return (await estimateDuration(path)) !== undefined;
+}
+
+function checkLanguage(label: string): string {
+  const code = languageCode(label);
+  if (code) return code;
+  throw new SegueError('usage', `"${label}" is not a language; give a code such as en or de.`);
+}
+
+function withLanguage(transcript: Transcript, given?: string): Transcript {
+  const language = given ?? transcript.language ?? detectLanguage(transcript.sentences);
+  return language ? { ...transcript, language } : transcript;
+}
+
+function isBadInput(error: unknown): boolean {
+  return error instanceof SegueError && error.code === 'input';
+}
+
+/** Gets an episode's words from wherever they are. Audio and speech code load only when there is audio. */
+export class Transcriber {
+  readonly #runtime: Runtime;
+  readonly #cache: ResultCache;
+  readonly #speechModel: string;
+  readonly #loaded = new Loaded();
+
+  constructor(runtime: Runtime, cache: ResultCache, speechModel?: string) {
+    this.#runtime = runtime;
+    this.#cache = cache;
+    this.#speechModel = whisperName(speechModel);
+  }
+
+  /** Changes whenever recognition's results may. */
+  async identify(): Promise<string> {
+    return `${await this.#runtime.identify(this.#speechModel)} ${RECOGNITION_VERSION}`;
+  }
+
+  /** `input` is a media file, a transcript file or a transcript. */
+  async episode(input: string | Transcript, options: TranscribeOptions, task: Task): Promise<Episode> {
+    task.signal?.throwIfAborted();
+    const language = options.language === undefined ? undefined : checkLanguage(options.language);
+    if (typeof input !== 'string') return { transcript: withLanguage(checkTranscript(input), language) };
+    const audio = (await isMedia(input)) ? input : undefined;
+    if (!audio && options.transcript) {
+      throw new SegueError(
+        'usage',
+        `${input} is not a media file, so it takes no transcript; give only one of them.`,
+      );
+    }
+    const transcript = audio
+      ? await this.#wordsOf(audio, options.transcript, language, task)
+      : await readTranscript(input, task);
+    return { transcript: withLanguage(transcript, language), audio };
+  }
+
+  dispose(): Promise<void> {
+    return this.#loaded.dispose();
+  }
+
+  async #wordsOf(
+    audio: string,
+    named: TranscribeOptions['transcript'],
+    language: string | undefined,
+    task: Task,
+  ): Promise<Transcript> {
+    let recognised: Promise<Transcript> | undefined;
+    const recognise = (): Promise<Transcript> => {
+      recognised ??= this.#recognise(audio, language, task);
+      return recognised;
+    };
+    const follow = async (path: string): Promise<Transcript> => {
+      const text = await readTranscript(path, task);
+      return text.untimed ? alignText(text, await recognise(), path, task) : this.#fit(text, audio, task);
+    };
+
+    if (named) return follow(named);
+    for (const { path, certain } of named === false ? [] : await transcriptsBeside(audio)) {
+      try {
+        return await follow(path);
+      } catch (error) {
+        // A .txt or .json of the same name may well be show notes or a downloader's record.
+        if (certain || !isBadInput(error)) throw error;
+      }
+    }
+    return recognise();
+  }
+
+  #recognise(audio: string, language: string | undefined, task: Task): Promise<Transcript> {
+    const key = async (): Promise<string[]> => [
+      `transcript ${await this.identify()} ${this.#runtime.precision} ${language}`,
+      await digestFile(audio, task),
+    ];
+    return this.#cache.remember(key, jsonCodec(), task, async () => {
+      const [{ Recogniser }, { decodeAudio }] = await Promise.all([
+        import('../speech/recogniser.ts'),
+        import('../audio/decode.ts'),
+      ]);
+      const recogniser = await this.#loaded.get('recogniser', async () => {
+        // A file that isn't audio is refused before the model's long download.
+        for await (const _ of decodeAudio(audio, task)) break;
+        return Recogniser.load(this.#runtime, this.#speechModel, task);
+      });
+      return recogniser.transcribe(audio, { language }, task);
+    });
+  }
+
+  async #fit(transcript: Transcript, audio: string, task: Task): Promise<Transcript> {
+    const [{ findSpeech }, { fitToSpeech }] = await Promise.all([
+      import('../audio/activity.ts'),
+      import('../audio/fit-transcript.ts'),
+    ]);
+    const key = async (): Promise<string[]> => [`speech ${LISTENING_VERSION}`, await digestFile(audio, task)];
+    const speech = await this.#cache.remember(
+      key,
+      jsonCodec<Awaited<ReturnType<typeof findSpeech>>>(),
+      task,
+      () => findSpeech(audio, task),
+    );
+    return fitToSpeech(transcript, speech, audio, task);
+  }
+}

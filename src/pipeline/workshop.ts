@@ -1,0 +1,20 @@
+import { join } from 'node:path';
+import { defaultCacheFolder } from '../files/cache-folder.ts';
+import { ResultCache } from '../files/result-cache.ts';
+import { Runtime } from '../nn/runtime.ts';
+import type { SegueOptions } from './options.ts';
+import { Transcriber } from './transcriber.ts';
+
+/** What chaptering and training both work with, whatever the segmenter. Making one loads nothing. */
+export class Workshop {
+  readonly runtime: Runtime;
+  readonly cache: ResultCache;
+  readonly transcriber: Transcriber;
+
+  constructor(options: SegueOptions) {
+    const { cache = true, cacheFolder = defaultCacheFolder() } = options;
+    this.runtime = new Runtime(options);
+    this.cache = new ResultCache(cache ? join(cacheFolder, 'results') : undefined);
+    this.transcriber = new Transcriber(this.runtime, this.cache, options.speechModel);
+  }
+}

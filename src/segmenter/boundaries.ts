@@ -1,0 +1,54 @@
+import { sum } from '../core/statistics.ts';
+import { type Candidate, naturalMinLength, rankCandidates, type Scored } from './candidates.ts';
+
+export type Detail = 'coarse' | 'normal' | 'fine';
+
+export interface Wishes {
+  count?: number;
+  detail?: Detail;
+  minLength?: number;
+}
+
+export const DETAIL_FACTORS: Record<Detail, number> = { coarse: 0.55, normal: 1, fine: 1.7 };
+/** An episode with no candidate as likely as this is one chapter. */
+const LEAST_CONFIDENCE = 0.12;
+/** Seconds below which a recording is a clip, and has no parts. */
+const SHORTEST_EPISODE = 45;
+
+/**
+ * How many candidates to keep: the number with the highest expected F1. Confidences are chances, so
+ * their sum is the hits to expect, and the sum of all scores the number of true boundaries.
+ */
+export function naturalCount(scored: Scored, candidates: Candidate[], eagerness: number): number {
+  if (scored.transcript.duration < SHORTEST_EPISODE) return 0;
+  const expected = eagerness * sum(scored.scores);
+  let hits = 0;
+  let best = { count: 0, f1: 0 };
+  for (const [index, { confidence }] of candidates.entries()) {
+    if (eagerness * confidence < LEAST_CONFIDENCE) break;
+    hits += Math.min(1, eagerness * confidence);
+    const f1 = (2 * hits) / (index + 1 + expected);
+    if (f1 > best.f1) best = { count: index + 1, f1 };
+  }
+  return best.count;
+}
+
+/** Chapters crowd closer than they naturally would when that is the only way to reach `count`. */
+function candidatesFor(scored: Scored, { count = 0, minLength }: Wishes): Candidate[] {
+  let candidates = rankCandidates(scored, minLength);
+  if (minLength !== undefined) return candidates;
+  const natural = naturalMinLength(scored.transcript.duration);
+  for (const spacing of [natural / 2, natural / 4, 0]) {
+    if (candidates.length < count - 1) candidates = rankCandidates(scored, spacing);
+  }
+  return candidates;
+}
+
+/** The starts of all chapters after the first, in order. */
+export function chooseBoundaries(scored: Scored, eagerness: number, wishes: Wishes = {}): Candidate[] {
+  const candidates = candidatesFor(scored, wishes);
+  const natural = naturalCount(scored, candidates, eagerness);
+  const chapters =
+    wishes.count ?? (natural && Math.round((natural + 1) * DETAIL_FACTORS[wishes.detail ?? 'normal']));
+  return candidates.slice(0, Math.max(0, chapters - 1)).sort((left, right) => left.start - right.start);
+}

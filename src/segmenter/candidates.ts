@@ -1,0 +1,72 @@
+import { firstAtLeast } from '../core/search.ts';
+import { clamp, runningTotals } from '../core/statistics.ts';
+import type { Transcript } from '../core/transcript.ts';
+
+/** A place where a chapter could start. */
+export interface Candidate {
+  start: number;
+  /** From 0 to 1. */
+  confidence: number;
+}
+
+/** An episode's boundaries, as the segmenter sees them. */
+export interface Scored {
+  transcript: Transcript;
+  /** For each sentence, from 0 to 1, how likely a chapter is to start exactly there. */
+  scores: ArrayLike<number> & Iterable<number>;
+}
+
+/** One boundary's chance is spread over the sentences within this many seconds. */
+const POOL_SECONDS = 10;
+/** Within a pool, this favours the sentence that is likeliest itself. */
+const OWN_WEIGHT = 1.5;
+/** How much of its confidence a candidate loses right beside a better one. */
+const CROWDING = 0.8;
+/** Crowding fades over two minimum lengths, and is gone after this many. */
+const CROWDING_REACH = 12;
+
+/** Short episodes have short chapters. */
+export function naturalMinLength(duration: number): number {
+  return clamp(duration / 40, 15, 30);
+}
+
+/** Every place where a chapter could start, best first, no two closer than `minLength` seconds. */
+export function rankCandidates({ transcript, scores }: Scored, minLength?: number): Candidate[] {
+  const { sentences, duration } = transcript;
+  const natural = naturalMinLength(duration);
+  const spacing = minLength ?? natural;
+  // A cold open or a sign-off may be shorter than other chapters, unless the user has set the length.
+  const edge = minLength ?? Math.min(natural, 10);
+  const starts = sentences.map(({ start }) => start);
+  const totals = runningTotals(scores);
+  const within = (time: number, reach: number): [number, number] => [
+    firstAtLeast(starts, time - reach),
+    firstAtLeast(starts, time + reach),
+  ];
+
+  const pooled = starts.map((start) => {
+    const [first, end] = within(start, POOL_SECONDS);
+    return totals[end]! - totals[first]!;
+  });
+  const standing = Float64Array.from(starts, (start, index) =>
+    Number(index > 0 && start > 0 && start >= edge && duration - start >= edge),
+  );
+  const candidates: Candidate[] = [];
+  for (;;) {
+    let best = { index: -1, merit: 0 };
+    for (let index = 0; index < starts.length; index++) {
+      const merit = standing[index]! * (pooled[index]! + OWN_WEIGHT * scores[index]! + Number.EPSILON);
+      if (merit > best.merit) best = { index, merit };
+    }
+    if (best.index < 0) return candidates.sort((left, right) => right.confidence - left.confidence);
+
+    const start = starts[best.index]!;
+    candidates.push({ start, confidence: Math.min(1, pooled[best.index]!) * standing[best.index]! });
+    const [first, end] = within(start, Math.max(spacing, CROWDING_REACH * natural));
+    for (let index = first; index < end; index++) {
+      const distance = Math.abs(starts[index]! - start);
+      standing[index]! *=
+        distance === 0 || distance < spacing ? 0 : 1 - CROWDING * Math.exp(-distance / (2 * natural));
+    }
+  }
+}

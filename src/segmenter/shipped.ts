@@ -1,0 +1,14 @@
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const FOLDER = fileURLToPath(new URL('../../models', import.meta.url));
+
+/** The package's model for a language. English has a smaller, quicker one of its own. */
+export function shippedModel(language = 'en'): string {
+  return join(FOLDER, `${language === 'en' ? 'english' : 'multilingual'}.safetensors`);
+}
+
+export async function shippedModelFiles(): Promise<string[]> {
+  return (await readdir(FOLDER)).sort().map((name) => join(FOLDER, name));
+}

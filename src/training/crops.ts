@@ -1,0 +1,68 @@
+import type { Random } from '../core/random.ts';
+import { clamp } from '../core/statistics.ts';
+import type { Example } from '../encoders/encoder.ts';
+import { drawingOdds, softLabels } from '../encoders/labels.ts';
+import { encoderNamed } from '../encoders/registry.ts';
+import type { Batch } from '../nn/optimiser.ts';
+import { floats, row, type Tensor, zeros } from '../nn/tensor.ts';
+import type { Design } from '../segmenter/model.ts';
+
+/** An example with its features, one matrix for each of the design's encoders. */
+export interface Encoded extends Example {
+  features: Tensor[];
+}
+
+/** About twenty minutes of talk. */
+export const CROP_SENTENCES = 256;
+
+/** Draws batches of stretches of episodes, laid out [time, batch, width]. */
+export class Crops {
+  readonly #examples: Encoded[];
+  readonly #labels: Float32Array[];
+  readonly #odds: number[];
+  readonly #encoders: Design['encoders'];
+
+  constructor(examples: Encoded[], { encoders }: Design) {
+    this.#examples = examples;
+    this.#labels = examples.map(softLabels);
+    this.#odds = drawingOdds(examples);
+    this.#encoders = encoders;
+  }
+
+  draw(size: number, random: Random, { perturbed }: { perturbed: boolean }): Batch {
+    const crops = Array.from({ length: size }, () => {
+      const example = random.weighted(this.#odds);
+      const count = this.#labels[example]!.length;
+      const spare = Math.max(0, count - CROP_SENTENCES);
+      // Drawing past both ends gives openings and closings their fair share.
+      const first = clamp(random.below(spare + CROP_SENTENCES / 2) - CROP_SENTENCES / 4, 0, spare);
+      return { example, first, length: Math.min(count, CROP_SENTENCES) };
+    });
+    const time = Math.max(...crops.map(({ length }) => length));
+    const interleave = (width: number, cut: (crop: (typeof crops)[number]) => Tensor): Tensor => {
+      const batch = zeros([time, size, width]);
+      crops.forEach((crop, place) => {
+        const rows = cut(crop);
+        for (let step = 0; step < crop.length; step++)
+          batch.data.set(row(rows, step), (step * size + place) * width);
+      });
+      return batch;
+    };
+
+    const batch: Batch = {
+      present: interleave(1, ({ length }) => floats(new Float32Array(length).fill(1), [length, 1])),
+      targets: interleave(1, ({ example, first, length }) =>
+        floats(this.#labels[example]!.subarray(first), [length, 1]),
+      ),
+    };
+    this.#encoders.forEach(({ name, width }, index) => {
+      batch[`features/${name}`] = interleave(width, ({ example, first, length }) => {
+        const { data } = this.#examples[example]!.features[index]!;
+        const rows = floats(data.slice(first * width, (first + length) * width), [length, width]);
+        if (perturbed) encoderNamed(name).perturb?.(rows, random);
+        return rows;
+      });
+    });
+    return batch;
+  }
+}

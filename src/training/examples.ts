@@ -1,0 +1,78 @@
+import { basename, join } from 'node:path';
+import { SegueError } from '../core/errors.ts';
+import { Random } from '../core/random.ts';
+import type { Task } from '../core/task.ts';
+import type { Example } from '../encoders/encoder.ts';
+import { readLabelledFolder } from '../evaluation/labelled-episodes.ts';
+import type { Transcriber } from '../pipeline/transcriber.ts';
+
+/** A start this early is the first chapter's, and no boundary. */
+const OPENING_SECONDS = 5;
+const VALIDATION = { share: 0.2, most: 60 };
+
+/** Reads every episode under `folders` whose chapters a person made or reviewed. */
+export async function readExamples(
+  folders: readonly string[],
+  transcriber: Transcriber,
+  task: Task,
+): Promise<Example[]> {
+  const labelled = [];
+  let unreviewed = 0;
+  for (const folder of folders) {
+    for (const episode of await readLabelledFolder(folder, task.signal)) {
+      const input = episode.media ?? episode.transcript;
+      if (episode.generated) unreviewed++;
+      else if (input && episode.chapters.length > 0)
+        labelled.push({ ...episode, input, show: join(folder, episode.show) });
+    }
+  }
+  if (unreviewed > 0) {
+    const message = `${unreviewed} episodes were skipped, as nobody has reviewed the chapters that Segue gave them.`;
+    task.onWarning?.({ code: 'unreviewed', message });
+  }
+
+  const examples: Example[] = [];
+  for (const [done, { input, show, chapters }] of labelled.entries()) {
+    task.signal?.throwIfAborted();
+    task.onProgress?.({ stage: 'train', subject: 'reading episodes', done, total: labelled.length });
+    const episode = await transcriber.episode(input, {}, task);
+    const { sentences, duration, untimed } = episode.transcript;
+    if (untimed || sentences.length === 0) {
+      task.onWarning?.({
+        code: 'no-timed-words',
+        message: `${input} was skipped, as it has no timed words.`,
+      });
+      continue;
+    }
+    const boundaries = chapters
+      .map(({ start }) => start)
+      .filter((start) => start > OPENING_SECONDS && start < duration);
+    examples.push({ ...episode, show, boundaries });
+  }
+  if (!examples.some(({ boundaries }) => boundaries.length > 0)) {
+    const layout = 'put ep.chapters.json beside each ep.mp3 or ep.vtt, or embed the chapters';
+    throw new SegueError(
+      'input',
+      `${folders.join(', ')} holds no episode with chapters to learn from; ${layout}.`,
+    );
+  }
+  return examples;
+}
+
+/** Sets aside the named shows, or else a fifth of the episodes and at most 60. */
+export function splitExamples(
+  examples: Example[],
+  seed: number,
+  shows: readonly string[] = [],
+): { training: Example[]; validation: Example[] } {
+  const unknown = shows.find((name) => !examples.some(({ show }) => basename(show) === name));
+  if (unknown)
+    throw new SegueError('usage', `There is no show named "${unknown}" to hold out; name its folder.`);
+  const count = Math.min(Math.round(examples.length * VALIDATION.share), VALIDATION.most);
+  const validation = shows.length
+    ? examples.filter(({ show }) => shows.includes(basename(show)))
+    : new Random(seed).shuffled(examples).slice(0, count);
+  const training = examples.filter((example) => !validation.includes(example));
+  if (training.length === 0) throw new SegueError('usage', 'Every show is held out; leave one to train on.');
+  return { training, validation };
+}

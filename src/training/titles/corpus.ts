@@ -1,0 +1,45 @@
+import type { Chapter } from '../../core/chapter.ts';
+import type { Transcript } from '../../core/transcript.ts';
+import { Encoders } from '../../encoders/encoders.ts';
+import { MINILM } from '../../encoders/sentence-encoder.ts';
+import { readLabelledFolder } from '../../evaluation/labelled-episodes.ts';
+import type { Tensor } from '../../nn/tensor.ts';
+import type { SegueOptions } from '../../pipeline/options.ts';
+import { Workshop } from '../../pipeline/workshop.ts';
+import type { TitleRequest } from '../../titles/titles.ts';
+import { readTranscript } from '../../transcripts/read.ts';
+
+/** An episode with its makers' chapters. */
+export interface TitledEpisode {
+  show: string;
+  transcript: Transcript;
+  chapters: Chapter[];
+}
+
+export interface Embedder {
+  embedSentences(transcript: Transcript): Promise<Tensor>;
+  embed: TitleRequest['embed'];
+}
+
+/** Every episode under `folder` that has a transcript and chapters made by a person. */
+export async function readTitledEpisodes(
+  folder: string,
+  wanted: (show: string) => boolean,
+): Promise<TitledEpisode[]> {
+  const episodes: TitledEpisode[] = [];
+  for (const { show, transcript, chapters, generated } of await readLabelledFolder(folder)) {
+    if (!transcript || generated || chapters.length === 0 || !wanted(show)) continue;
+    episodes.push({ show, transcript: await readTranscript(transcript), chapters });
+  }
+  return episodes;
+}
+
+/** Embeds as the pipeline does, and shares its cache. */
+export function openEmbedder(options: SegueOptions = {}): Embedder {
+  const { runtime, cache } = new Workshop(options);
+  const encoders = new Encoders(runtime, cache, MINILM, new Map());
+  return {
+    embedSentences: (transcript) => encoders.encode('minilm', { transcript }, {}),
+    embed: async (texts) => (await encoders.sentenceEncoder({})).embed(texts),
+  };
+}

@@ -1,0 +1,117 @@
+import { Random } from '../../core/random.ts';
+import { clamp, mean } from '../../core/statistics.ts';
+import { groupByShow } from '../../evaluation/averages.ts';
+import { rougeL } from '../../evaluation/rouge.ts';
+import { dot, row } from '../../nn/tensor.ts';
+import { titleText } from '../../titles/choose.ts';
+import { draftTitles } from '../../titles/draft.ts';
+import { type Episode, readEpisode } from '../../titles/episode.ts';
+import { describeKeywords } from '../../titles/keywords.ts';
+import { KINDS, type KindModels } from '../../titles/kinds.ts';
+import { openLexicon } from '../../titles/lexicon.ts';
+import { type StoredTitleModel, TITLE_MODEL_FORMAT } from '../../titles/model.ts';
+import type { TitleRequest } from '../../titles/titles.ts';
+import { tokenise } from '../../titles/tokens.ts';
+import type { Forest } from '../../titles/trees.ts';
+import { wordingFor } from '../../titles/wording.ts';
+import { fitForest, Table } from './boosting.ts';
+import type { Embedder, TitledEpisode } from './corpus.ts';
+import { trainKind } from './kinds.ts';
+import { kindOfTitle } from './labels.ts';
+import { buildLexicon, countWords, stemsOf } from './word-counts.ts';
+
+export interface TitleTraining extends Embedder {
+  episodes: readonly TitledEpisode[];
+  /** The trees learn from at most this many episodes of a show, so that no show's style prevails. */
+  perShow: number;
+  onStep(step: string): void;
+}
+
+/** An episode as the titler reads it, and the makers' title for each of its passages. */
+export interface Example {
+  show: string;
+  episode: Episode;
+  titles: string[];
+}
+
+const KEYWORD_BOOSTING = { trees: 150, depth: 6, learningRate: 0.12, smoothing: 30 };
+const RANKER_BOOSTING = { trees: 200, depth: 5, learningRate: 0.08, smoothing: 200 };
+/** One episode in this many is learned without the lexicon, as other languages will be read. */
+const WITHOUT_LEXICON = 8;
+/** How much of a title's worth is its meaning, and not the words that it shares with the makers'. */
+const MEANING_SHARE = 0.3;
+
+function isTopic(title: string): boolean {
+  return title !== '' && !kindOfTitle(title);
+}
+
+function trainKeywords(examples: readonly Example[]): Forest {
+  const table = new Table();
+  for (const { episode, titles } of examples) {
+    describeKeywords(episode).forEach((words, index) => {
+      if (!isTopic(titles[index]!)) return;
+      const wanted = stemsOf(tokenise(titles[index]!));
+      for (const [stem, features] of words) table.add(features, Number(wanted.has(stem)), -3);
+    });
+  }
+  return fitForest(table, KEYWORD_BOOSTING);
+}
+
+async function trainRanker(
+  examples: readonly Example[],
+  keywords: Forest,
+  embed: TitleRequest['embed'],
+): Promise<Forest> {
+  const table = new Table();
+  const wording = wordingFor('en');
+  for (const { episode, titles } of examples) {
+    const meanings = await embed(titles);
+    (await draftTitles(episode, keywords, embed)).forEach((candidates, index) => {
+      if (!isTopic(titles[index]!)) return;
+      const worths = candidates.map((candidate) => {
+        const meaning = Math.max(0, dot(candidate.vector, row(meanings, index)));
+        return (
+          MEANING_SHARE * meaning +
+          (1 - MEANING_SHARE) * rougeL(titles[index]!, titleText(candidate, wording))
+        );
+      });
+      // Starting from the chapter's own mean, the trees learn to rank, and not which chapters are easy.
+      const usual = clamp(mean(worths), 0.01, 0.99);
+      candidates.forEach(({ features }, place) => {
+        table.add(features, worths[place]!, Math.log(usual / (1 - usual)));
+      });
+    });
+  }
+  return fitForest(table, RANKER_BOOSTING);
+}
+
+/** Learns the whole title model. The same episodes give the same model. */
+export async function trainTitleModel(training: TitleTraining): Promise<StoredTitleModel> {
+  const { episodes, perShow, embedSentences, embed, onStep } = training;
+  onStep('Counting words');
+  const shows = [...groupByShow(episodes).values()];
+  const counts = shows.map(countWords);
+
+  onStep('Reading episodes');
+  const examples: Example[] = [];
+  for (const [index, own] of shows.entries()) {
+    // A user's show is not in the lexicon, so no show is read with its own counts.
+    const lexicon = openLexicon(buildLexicon(counts.toSpliced(index, 1)));
+    for (const { show, transcript, chapters } of new Random(1).shuffled(own).slice(0, perShow)) {
+      const starts = chapters.map(({ start }) => start);
+      const embeddings = await embedSentences(transcript);
+      const episode = await readEpisode({ transcript, starts, embeddings, embed }, lexicon);
+      examples.push({ show, episode, titles: chapters.map(({ title }) => title) });
+    }
+  }
+
+  onStep('Learning the kinds of chapter');
+  const kinds = Object.fromEntries(KINDS.map((kind) => [kind, trainKind(kind, examples)])) as KindModels;
+  for (let index = 0; index < examples.length; index += WITHOUT_LEXICON)
+    examples[index]!.episode.lexicon = undefined;
+  onStep('Learning which words reach titles');
+  const keywords = trainKeywords(examples);
+  onStep('Learning to rank titles');
+  const ranker = await trainRanker(examples, keywords, embed);
+  return { format: TITLE_MODEL_FORMAT, lexicon: buildLexicon(counts), keywords, ranker, kinds };
+}

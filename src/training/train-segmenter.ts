@@ -1,0 +1,105 @@
+import { Random } from '../core/random.ts';
+import { clamp, sum } from '../core/statistics.ts';
+import type { Task } from '../core/task.ts';
+import { fit, meanLoss, triangular } from '../nn/fit.ts';
+import { binaryCrossEntropy } from '../nn/losses.ts';
+import type { Objective } from '../nn/optimiser.ts';
+import { floats, type Tensor, type Weights } from '../nn/tensor.ts';
+import type { Design, Model } from '../segmenter/model.ts';
+import { boundaryLogits } from '../segmenter/network.ts';
+import { CROP_SENTENCES, Crops, type Encoded } from './crops.ts';
+
+export interface SegmenterLesson {
+  training: Encoded[];
+  validation: Encoded[];
+  seed: number;
+  /** Passes over the training sentences. Default: what makes about 500 steps, and at most 40. */
+  epochs?: number;
+  threads: number;
+  checkpoint?: string;
+}
+
+const RATE = { fresh: 3e-3, adapting: 7e-4 };
+const BATCH = { fewest: 8, most: 32 };
+const USUAL_STEPS = 500;
+const MOST_USUAL_EPOCHS = 40;
+/** A column that hardly varied in training must not be blown up when it does. */
+const LEAST_DEVIATION = 0.01;
+
+function columnStatistics(matrices: Tensor[], width: number): { mean: Tensor; deviation: Tensor } {
+  const [sums, squares] = [new Float64Array(width), new Float64Array(width)];
+  const count = sum(matrices.map(({ dims }) => dims[0]!));
+  for (const { data } of matrices) {
+    for (let first = 0; first < data.length; first += width) {
+      for (let column = 0; column < width; column++) {
+        const value = data[first + column]!;
+        sums[column]! += value;
+        squares[column]! += value * value;
+      }
+    }
+  }
+  const means = Array.from(sums, (total) => total / count);
+  const variances = means.map((mean, column) =>
+    Math.max(squares[column]! / count - mean ** 2, LEAST_DEVIATION ** 2),
+  );
+  return { mean: floats(means), deviation: floats(variances.map(Math.sqrt)) };
+}
+
+function inputStatistics(design: Design, examples: Encoded[]): Weights {
+  const weights: Weights = new Map();
+  design.encoders.forEach(({ name, width }, index) => {
+    const matrices = examples.map(({ features }) => features[index]!);
+    for (const [statistic, tensor] of Object.entries(columnStatistics(matrices, width))) {
+      weights.set(`segmenter.input.${name}.${statistic}`, tensor);
+    }
+  });
+  return weights;
+}
+
+/** Trains the model's BiLSTM, from its own weights if it has any, and returns all of the model's weights. */
+export async function trainSegmenter(model: Model, lesson: SegmenterLesson, task: Task): Promise<Weights> {
+  const { training, validation, seed, checkpoint } = lesson;
+  const adapting = model.weights.has('segmenter.logit.weight');
+  const weights = new Map([...model.weights, ...(adapting ? [] : inputStatistics(model, training))]);
+  // The recurrence goes a sentence at a time, which leaves a GPU idle.
+  const hardware = { threads: lesson.threads, device: 'cpu' } as const;
+
+  const objective: Objective = (scope) => {
+    const { logits, present } = boundaryLogits(scope, model);
+    return binaryCrossEntropy(
+      logits,
+      scope.network.graph.input('targets', 'float32', ['time', 'batch', 1]),
+      present,
+    );
+  };
+  const cropsIn = (examples: Encoded[]): number =>
+    sum(examples.map(({ transcript }) => Math.max(1, transcript.sentences.length / CROP_SENTENCES)));
+  const size = clamp(Math.round(cropsIn(training) / 20), BATCH.fewest, BATCH.most);
+  const stepsInEpoch = Math.ceil(cropsIn(training) / size);
+  const epochs = lesson.epochs ?? Math.min(USUAL_STEPS / stepsInEpoch, MOST_USUAL_EPOCHS);
+  const crops = new Crops(training, model);
+  const heldOutCrops = new Crops(validation, model);
+  const heldOut = Array.from({ length: Math.min(Math.ceil(cropsIn(validation) / size), 16) }, (_, index) =>
+    heldOutCrops.draw(size, new Random(seed, index), { perturbed: false }),
+  );
+
+  const { learned } = await fit(
+    {
+      subject: 'segmenter',
+      objective,
+      weights,
+      seed,
+      steps: Math.ceil(Math.max(epochs, 1) * stepsInEpoch),
+      batch: (random) => crops.draw(size, random, { perturbed: true }),
+      rate: triangular(adapting ? RATE.adapting : RATE.fresh),
+      validate: heldOut.length
+        ? (latest) => meanLoss(objective, new Map([...weights, ...latest]), heldOut, hardware)
+        : undefined,
+      patience: 4,
+      checkpoint,
+    },
+    hardware,
+    task,
+  );
+  return new Map([...weights, ...learned]);
+}

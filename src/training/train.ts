@@ -1,0 +1,186 @@
+import { rm } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { SegueError } from '../core/errors.ts';
+import type { Task, Warning } from '../core/task.ts';
+import type { Example, Lesson } from '../encoders/encoder.ts';
+import { Encoders } from '../encoders/encoders.ts';
+import { encoderNamed } from '../encoders/registry.ts';
+import { MINILM, MULTILINGUAL_MINILM } from '../encoders/sentence-encoder.ts';
+import { digest } from '../files/digest.ts';
+import { isModelFolder } from '../nn/hub.ts';
+import { digestWeights } from '../nn/safetensors.ts';
+import { withoutPrefix, withPrefix } from '../nn/tensor.ts';
+import type { CallOptions, SegueOptions } from '../pipeline/options.ts';
+import { Workshop } from '../pipeline/workshop.ts';
+import { type Design, type Model, readModel, writeModel } from '../segmenter/model.ts';
+import { shippedModel } from '../segmenter/shipped.ts';
+import { assess } from './calibration.ts';
+import type { Encoded } from './crops.ts';
+import { readExamples, splitExamples } from './examples.ts';
+import { trainSegmenter } from './train-segmenter.ts';
+
+export interface TrainOptions extends Omit<SegueOptions, 'model'>, CallOptions {
+  /** Where the model goes. Checkpoints are kept in `<output>.checkpoints` until it is done. */
+  output: string;
+  /** Default: `minilm`, `cohesion` and `timing`. */
+  encoders?: readonly string[];
+  /** One LSTM for all encoders (`early`, the default), or one for each modality (`late`). */
+  fusion?: Design['network']['fusion'];
+  /** A model to adapt: a file, or `default`. It sets the encoders, the fusion and the text model. */
+  from?: string;
+  /** The BERT-like model behind the text encoders. Default: a MiniLM that suits the episodes' language. */
+  textModel?: string;
+  /** Passes of the segmenter over the episodes. Default: what suits their number. */
+  epochs?: number;
+  /** Default: 1. */
+  seed?: number;
+  /** Names of shows' folders to validate on. Default: a fifth of the episodes, and at most 60. */
+  holdOut?: readonly string[];
+}
+
+export interface TrainResult {
+  trainedOn: number;
+  heldOut: number;
+  /** F1 at ±15 s on the held-out episodes, if there are any. */
+  f1?: number;
+  /** The same for the model that was adapted. */
+  f1Before?: number;
+  warnings: Warning[];
+}
+
+const USUAL_ENCODERS = ['minilm', 'cohesion', 'timing'];
+const USUAL_NETWORK = { layers: 1, units: 96, dropout: 0.25, bottleneck: 32 };
+const USUAL_EAGERNESS = 1.3;
+
+async function startingModel(options: TrainOptions, examples: Example[]): Promise<Model> {
+  const language = examples
+    .map(({ transcript }) => transcript.language)
+    .find((code) => code && code !== 'en');
+  if (options.from) return readModel(options.from === 'default' ? shippedModel(language) : options.from);
+  const textModel = options.textModel ?? (language ? MULTILINGUAL_MINILM : MINILM);
+  return {
+    // Widths are known once the encoders have run.
+    encoders: (options.encoders ?? USUAL_ENCODERS).map((name) => ({ name, width: 0 })),
+    textModel: isModelFolder(textModel) ? resolve(textModel) : textModel,
+    network: { ...USUAL_NETWORK, fusion: options.fusion ?? 'early' },
+    eagerness: USUAL_EAGERNESS,
+    weights: new Map(),
+  };
+}
+
+/** Lends `use` the model's encoders. Their own progress is left out, as it would restart on every episode. */
+async function withEncoders<Result>(
+  { runtime, cache }: Workshop,
+  model: Model,
+  task: Task,
+  use: (encoders: Encoders, task: Task) => Promise<Result>,
+): Promise<Result> {
+  const encoders = new Encoders(runtime, cache, model.textModel, model.weights);
+  try {
+    return await use(encoders, {
+      ...task,
+      onProgress: (step) => step.stage === 'embed' || task.onProgress?.(step),
+    });
+  } finally {
+    await encoders.dispose();
+  }
+}
+
+async function trainEncoders(model: Model, encoders: Encoders, lesson: Lesson, task: Task): Promise<Model> {
+  const weights = new Map(model.weights);
+  for (const { name } of model.encoders) {
+    const learned = await encoderNamed(name).train?.(
+      encoders,
+      withoutPrefix(weights, `${name}.`),
+      lesson,
+      task,
+    );
+    for (const entry of withPrefix(learned ?? new Map(), `${name}.`)) weights.set(...entry);
+  }
+  return { ...model, weights };
+}
+
+async function encodeAll(
+  model: Model,
+  encoders: Encoders,
+  examples: Example[],
+  task: Task,
+): Promise<Encoded[]> {
+  const encoded: Encoded[] = [];
+  for (const [done, example] of examples.entries()) {
+    task.onProgress?.({ stage: 'train', subject: 'encoding episodes', done, total: examples.length });
+    const features = [];
+    for (const { name } of model.encoders) features.push(await encoders.encode(name, example, task));
+    encoded.push({ ...example, features });
+  }
+  return encoded;
+}
+
+function checkOptions({ from, encoders = [], fusion, textModel }: TrainOptions): void {
+  if (from && (encoders.length > 0 || fusion || textModel)) {
+    throw new SegueError(
+      'usage',
+      'An adapted model keeps its encoders, fusion and text model; leave those out.',
+    );
+  }
+  if (new Set(encoders).size < encoders.length) throw new SegueError('usage', 'Name each encoder only once.');
+  encoders.forEach(encoderNamed);
+}
+
+/**
+ * Trains a model on the labelled episodes under `folders`, and writes it to `options.output`. The same
+ * call after an interruption goes on from the last checkpoint.
+ */
+export async function train(folders: readonly string[], options: TrainOptions): Promise<TrainResult> {
+  checkOptions(options);
+  const { output, seed = 1, epochs, signal, onProgress } = options;
+  const warnings: Warning[] = [];
+  const task: Task = { signal, onProgress, onWarning: (warning) => warnings.push(warning) };
+  const workshop = new Workshop(options);
+  const examples = await readExamples(folders, workshop.transcriber, task).finally(() =>
+    workshop.transcriber.dispose(),
+  );
+  const { training, validation } = splitExamples(examples, seed, options.holdOut);
+  const start = await startingModel(options, examples);
+
+  const checkpoints = `${output}.checkpoints`;
+  const data = digest(training.map(({ transcript, boundaries }) => JSON.stringify([transcript, boundaries])));
+  const checkpoint = (name: string, ...settings: unknown[]): string => {
+    const key = digest([
+      data,
+      start.textModel,
+      digestWeights(start.weights),
+      JSON.stringify([seed, ...settings]),
+    ]);
+    return join(checkpoints, `${name}-${key}.safetensors`);
+  };
+  const score = async (model: Model, encoders: Encoders, quiet: Task): Promise<number | undefined> =>
+    validation.length ? (await assess(model, encoders, validation, quiet))(model.eagerness) : undefined;
+
+  const { tuned, f1Before } = await withEncoders(workshop, start, task, async (encoders, quiet) => ({
+    f1Before: options.from ? await score(start, encoders, quiet) : undefined,
+    tuned: await trainEncoders(start, encoders, { training, validation, seed, checkpoint }, quiet),
+  }));
+
+  const f1 = await withEncoders(workshop, tuned, task, async (encoders, quiet) => {
+    const encoded = await encodeAll(tuned, encoders, [...training, ...validation], quiet);
+    const widths = tuned.encoders.map(({ name }, index) => ({
+      name,
+      width: encoded[0]!.features[index]!.dims[1]!,
+    }));
+    const model = { ...tuned, encoders: widths };
+    const lesson = {
+      training: encoded.slice(0, training.length),
+      validation: encoded.slice(training.length),
+      seed,
+      epochs,
+      threads: workshop.runtime.threads,
+      checkpoint: checkpoint('segmenter', widths, model.network, epochs),
+    };
+    model.weights = await trainSegmenter(model, lesson, quiet);
+    await writeModel(output, model);
+    return score(model, encoders, quiet);
+  });
+  await rm(checkpoints, { recursive: true, force: true });
+  return { trainedOn: training.length, heldOut: validation.length, f1, f1Before, warnings };
+}
