@@ -42,6 +42,7 @@ function showTable({ shows, overall }: Evaluation): string {
 }
 
 function detailTable({ overall, bins, unit }: Evaluation): string {
+  const binHeading = `In chunkseg's ${BIN_SECONDS} s bins`;
   const row = (label: string, metric: Metric, binned?: number): string[] => [
     label,
     formatScore(overall, metric),
@@ -50,12 +51,12 @@ function detailTable({ overall, bins, unit }: Evaluation): string {
   const plain = (...metrics: Metric[]): string[][] =>
     metrics.map((metric) => row(METRIC_LABELS[metric], metric));
   return table([
-    ['', 'Within 15 s', `chunkseg, ${BIN_SECONDS} s bins`],
+    ['', 'Within 15 s', binHeading],
     row('Precision', 'precisionAt15', bins.precision),
     row('Recall', 'recallAt15', bins.recall),
     row('F1', 'f1At15', bins.f1),
     ['', '', ''],
-    ['', typeof unit === 'number' ? `In units of ${unit} s` : `In ${unit}`, ''],
+    ['', typeof unit === 'number' ? `In units of ${unit} s` : `In ${unit}`, binHeading],
     row('Pk (an error rate)', 'pk', bins.pk),
     row('WindowDiff (an error rate)', 'windowDiff', bins.windowDiff),
     row('Boundary similarity, B', 'boundarySimilarity', bins.boundarySimilarity),
@@ -99,6 +100,7 @@ export function formatEvaluation(evaluation: Evaluation): string {
   const notes = [
     missing > 0 && `No prediction for ${missing} of ${episodes.length} episodes; each gets the worst scores.`,
     overall.intervals && 'Brackets hold 95% bootstrap intervals.',
+    against.length > 0 && "Each p is for these shows; a difference's interval also allows for others.",
     overall.titleRougeL === undefined &&
       "Titles are scored only at the reference's starts; make those with `segue --at`.",
   ];

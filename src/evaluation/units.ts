@@ -1,4 +1,5 @@
 import type { Sentence } from '../core/transcript.ts';
+import { splitAtSpaces } from '../transcripts/markup.ts';
 import { type Segments, segmentsFromStarts, segmentsFromTimes } from './segments.ts';
 
 /** What B, WinPR, Pk and WindowDiff count. A number is a length of time in seconds. */
@@ -8,7 +9,7 @@ export type Unit = 'sentences' | 'words' | number;
 function wordsOf({ start, end, text, words }: Sentence): { start: number }[] {
   return (
     words ??
-    text.split(/\s+/).map((_, index, all) => ({ start: start + ((end - start) * index) / all.length }))
+    splitAtSpaces(text).map((_, index, all) => ({ start: start + ((end - start) * index) / all.length }))
   );
 }
 

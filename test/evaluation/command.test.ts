@@ -1,0 +1,165 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { formatClock } from '../../src/core/time.ts';
+import { evaluate } from '../../src/evaluation/evaluate.ts';
+import { scratchFolder, segue } from '../support/cli.ts';
+
+/** A chapter file of a ten-minute episode. A chapter is its start, or its fields. */
+function chapters(...list) {
+  const entries = list.map((entry) =>
+    typeof entry === 'number' ? { startTime: entry, title: `Part ${entry}` } : entry,
+  );
+  entries.at(-1).endTime = 600;
+  return JSON.stringify({ version: '1.2.0', chapters: entries });
+}
+
+/** Sixty sentences of five words and ten seconds. */
+const clock = (seconds) => formatClock(seconds, { milliseconds: '.' });
+const cues = Array.from(
+  { length: 60 },
+  (_, n) => `${clock(n * 10)} --> ${clock(n * 10 + 10)}\nHere is another short sentence.`,
+);
+const TRANSCRIPT = `WEBVTT\n\n${cues.join('\n\n')}\n`;
+
+function lay(files) {
+  const folder = scratchFolder();
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  }
+  return folder;
+}
+
+function score(files, options, paths = ['ref', 'out']) {
+  const folder = lay(files);
+  return evaluate(join(folder, paths[0]), join(folder, paths[1]), options);
+}
+
+const codes = ({ warnings }) => warnings.map(({ code }) => code);
+
+const TWO_SHOWS = {
+  'ref/daily/1.chapters.json': chapters(0, 100, 300),
+  'ref/daily/2.chapters.json': chapters(0, 200),
+  'ref/weekly/1.chapters.json': chapters(0, 100),
+  'out/daily/1.chapters.json': chapters(0, 110, 320),
+  'out/daily/2.chapters.json': chapters(0, 200),
+  'out/weekly/1.chapters.json': chapters(0, 200, 300, 400, 500),
+};
+
+describe('segue eval', () => {
+  test('--json averages by show, then over shows', async () => {
+    const { code, stdout, stderr } = await segue(['eval', 'ref', 'out', '--json'], { cwd: lay(TWO_SHOWS) });
+    expect([code, stderr]).toEqual([0, '']);
+    expect(JSON.parse(stdout)).toMatchObject({
+      version: 1,
+      unit: 6,
+      overall: { episodes: 3, f1At5: 0.25, f1At15: 0.375, f1At30: 0.5, countWithinTwofold: 0.5 },
+      shows: [
+        { show: 'daily', f1At15: 0.75, intervals: { f1At15: { low: 0.5, high: 1 } } },
+        { show: 'weekly', f1At15: 0 },
+      ],
+      episodes: [{ episode: 'daily/1', f1At15: 0.5 }, { episode: 'daily/2' }, { episode: 'weekly/1' }],
+    });
+  });
+
+  test('prints tables by show, with the tests between systems', async () => {
+    const args = ['eval', 'ref', 'out', '--against', 'ref', '--against', 'out'];
+    const { stdout } = await segue(args, { cwd: lay(TWO_SHOWS) });
+    expect(stdout).toMatch(/^daily +2 +0\.500 \[0\.00, 1\.00\] +0\.750 \[0\.50, 1\.00\]/m);
+    expect(stdout).toMatch(/^Mean over shows +3 +0\.250 \[.*?\] +0\.375 /m);
+    expect(stdout).toMatch(/^F1@15 +0\.375 +1\.000 +-0\.625 \[.*\] +0\.500$/m);
+    expect(stdout).toMatch(/^Aligned ranks +Friedman p +Dunn p, ref +Dunn p, out$/m);
+  });
+
+  test.each([
+    [['ref', 'nowhere'], 1, /^Can't read nowhere: there is no such file/],
+    [['ref', 'out/daily/1.chapters.json'], 2, /give two files or two folders/],
+    [['ref', 'out/daily'], 1, /lay it out like the reference, as in daily\/1\.chapters\.json/],
+    [['ref', 'out', '--unit', 'words'], 1, /no transcript beside daily\/1/],
+    [['ref', 'out', '--unit', '0s'], 2, /unit can't be 0 s long/],
+  ])('refuses %j in one sentence', async (args, exitCode, message) => {
+    const { code, stdout, stderr } = await segue(['eval', ...args], { cwd: lay(TWO_SHOWS) });
+    expect([code, stdout, stderr.trimEnd().split('\n')]).toEqual([
+      exitCode,
+      '',
+      [expect.stringMatching(message)],
+    ]);
+  });
+});
+
+describe('evaluate', () => {
+  test('an episode with no prediction gets the worst scores, and a warning', async () => {
+    const { 'out/weekly/1.chapters.json': _, ...files } = TWO_SHOWS;
+    const result = await score(files);
+    expect(result.overall.f1At15).toBe(0.375);
+    expect(result.episodes[2]).toMatchObject({ missing: true, f1At15: 0, bF1: 0, pk: 1 });
+    expect(result.warnings).toEqual([
+      { code: 'missing-prediction', message: expect.stringContaining('weekly/1') },
+    ]);
+  });
+
+  test('episodes with no reference are left out, with a warning', async () => {
+    const result = await score({
+      ...TWO_SHOWS,
+      'ref/new.vtt': TRANSCRIPT,
+      'out/new.chapters.json': chapters(0),
+    });
+    expect([result.overall.episodes, codes(result)]).toEqual([3, ['unlabelled', 'no-reference']]);
+  });
+
+  test('a damaged prediction stops the run', async () => {
+    await expect(score({ ...TWO_SHOWS, 'out/daily/2.chapters.json': '{"chapters": [' })).rejects.toThrow(
+      /2\.chapters\.json/,
+    );
+  });
+
+  test('hidden chapters count on neither side', async () => {
+    const hidden = (startTime) => ({ startTime, title: 'Picture', toc: false });
+    const { overall } = await score({
+      'ref/a.chapters.json': chapters(0, hidden(50), 100),
+      'out/a.chapters.json': chapters(0, 100, hidden(400)),
+    });
+    expect(overall).toMatchObject({ f1At5: 1, titleRougeL: 1, pk: 0 });
+  });
+
+  test("titles are scored at the reference's starts, in any format, and nowhere else", async () => {
+    const files = {
+      'a.json': chapters(
+        { startTime: 20, title: 'Keeping bees' },
+        { startTime: 100.9, title: 'The tax on honey' },
+      ),
+      'kept.txt': '00:00 Welcome\n00:20 Keeping Bees\n01:40 Honey tax rises again\n',
+      'moved.txt': '00:00 Keeping bees\n01:50 The tax on honey\n',
+    };
+    expect((await score(files, {}, ['a.json', 'kept.txt'])).overall.titleRougeL).toBe((1 + 0.25) / 2);
+    expect((await score(files, {}, ['a.json', 'moved.txt'])).overall).not.toHaveProperty('titleRougeL');
+  });
+
+  test.each([
+    [undefined, 'sentences', 9 / 11],
+    ['words', 'words', 1 / 11],
+    [5, 5, 7 / 11],
+  ])('unit %s: a start 20 s late is that many units off', async (unit, used, winF1) => {
+    const files = { 'a.chapters.json': chapters(0, 300), 'a.vtt': TRANSCRIPT, 'b.json': chapters(0, 320) };
+    expect(await score(files, { unit }, ['a.chapters.json', 'b.json'])).toMatchObject({
+      unit: used,
+      overall: { winF1 },
+    });
+  });
+
+  test('one episode without a transcript puts the whole run in seconds', async () => {
+    const result = await score({ ...TWO_SHOWS, 'ref/daily/1.vtt': TRANSCRIPT });
+    expect([result.unit, codes(result)]).toEqual([6, ['no-transcript']]);
+  });
+
+  test('WebVTT chapters are not their own transcript', async () => {
+    const files = { 'a.vtt': 'WEBVTT\n\n00:00.000 --> 01:00.000\nBees\n\n01:00.000 --> 02:00.000\nTax\n' };
+    expect(await score(files, {}, ['a.vtt', 'a.vtt'])).toMatchObject({ unit: 6, overall: { f1At15: 1 } });
+  });
+
+  test('a guessed length is said to be one', async () => {
+    const result = await score({ 'a.txt': '00:00 Bees\n05:00 Tax\n' }, {}, ['a.txt', 'a.txt']);
+    expect([result.bins.f1, codes(result)]).toEqual([1, ['unknown-length']]);
+  });
+});
