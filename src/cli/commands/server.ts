@@ -1,3 +1,42 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
+import { positiveInteger, withModelFlags } from '../flags.ts';
+import type { ReviewFlags, ServeFlags } from '../serving.ts';
 
-export function addServerCommands(_program: Command): void {}
+function port(text: string): number {
+  if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535) {
+    throw new InvalidArgumentError('Give a number up to 65535, or 0 for any free port.');
+  }
+  return Number(text);
+}
+
+function withServerFlags(command: Command): Command {
+  return withModelFlags(
+    command
+      .option('--port <n>', 'default: 4770', port)
+      .option('--host <address>', 'any but loopback needs a token in SEGUE_TOKEN', '127.0.0.1')
+      .option('--max-upload <megabytes>', 'the largest upload', positiveInteger, 4000)
+      .option('--max-queue <n>', 'the most jobs that may wait or run', positiveInteger, 32),
+  );
+}
+
+export function addServerCommands(program: Command): void {
+  const review = program
+    .command('review')
+    .description('correct and publish chapters, in the browser')
+    .argument('[input...]', 'audio, transcripts or folders; with none, drop a file on the page')
+    .option('--transcript <file>', 'default: one with the same stem, else speech recognition')
+    .option('--language <code>', 'the spoken language, such as de (default: detected)')
+    .option('--hints <file>', 'show notes or a list of names, so that titles spell them right')
+    .option('--inbox <dir>', 'where dropped files and their chapters are kept', 'segue-episodes')
+    .option('--no-open', "print the address, but don't start a browser");
+  withServerFlags(review).action(async (inputs: string[], flags: ReviewFlags) =>
+    (await import('../serving.ts')).review(inputs, flags),
+  );
+
+  const serve = program
+    .command('serve')
+    .description('run the HTTP API')
+    .option('--processes <n>', 'jobs at a time, which share the cores', positiveInteger, 1)
+    .option('--cache', "keep uploads' transcripts and embeddings for later jobs (default: keep nothing)");
+  withServerFlags(serve).action(async (flags: ServeFlags) => (await import('../serving.ts')).serve(flags));
+}

@@ -1,0 +1,135 @@
+import { createHash } from 'node:crypto';
+import { stat } from 'node:fs/promises';
+import { basename, dirname } from 'node:path';
+import { readChapters } from '../chapters/files.ts';
+import type { Warning } from '../core/task.ts';
+import type { Job as PoolJob } from '../jobs/job.ts';
+import type { Pool } from '../jobs/pool.ts';
+import type { ChapterResult } from '../pipeline/options.ts';
+import { ChapterStore } from './chapter-store.ts';
+import { Job, type Jobs } from './jobs.ts';
+import { Playback } from './playback.ts';
+import { Refusal } from './problems.ts';
+import type { Episode as Summary, Title } from './schemas.ts';
+
+/** The files of an episode, by absolute path. It has media, a transcript or both. */
+export interface Source {
+  stem: string;
+  media?: string;
+  transcript?: string;
+}
+
+/** What the episodes of a server share. */
+export interface EpisodeServices {
+  jobs: Jobs;
+  pool: Pool;
+  /** Apart from `pool`, so that a title never waits for another episode's transcription. */
+  titlePool: Pool;
+  /** How the episodes in a folder are to be chaptered. */
+  plan: (folder: string) => Promise<Pick<PoolJob, 'options' | 'models'>>;
+}
+
+/** An episode that the editor can open. */
+export class Episode {
+  /** Comes from the path, so an open page finds its episode again on a restarted server. */
+  readonly id: string;
+  readonly source: Source;
+  readonly chapters: ChapterStore;
+  readonly #services: EpisodeServices;
+  readonly #input: string;
+  #job?: Job;
+  #playback?: Playback;
+  /** The sizes and times of the files that the job and the playback came from. */
+  #stamp?: string;
+
+  constructor(source: Source, services: EpisodeServices) {
+    this.id = createHash('sha256').update(source.stem).digest('hex').slice(0, 16);
+    this.source = source;
+    this.chapters = new ChapterStore(`${source.stem}.chapters.json`, source.media);
+    this.#services = services;
+    this.#input = (source.media ?? source.transcript)!;
+  }
+
+  get media(): string {
+    if (this.source.media) return this.source.media;
+    throw new Refusal(404, 'not-found', 'This episode is a transcript, and has no audio.');
+  }
+
+  /** Starts decoding on first use. */
+  get playback(): Playback {
+    this.#playback ??= new Playback(this.media);
+    return this.#playback;
+  }
+
+  async summary(): Promise<Omit<Summary, 'dropped'>> {
+    const list = await readChapters(this.chapters.path).catch(() => undefined);
+    return {
+      id: this.id,
+      name: basename(this.source.stem),
+      fileName: basename(this.#input),
+      chapterFile: this.chapters.path,
+      hasAudio: this.source.media !== undefined,
+      status: !list ? 'new' : list.generated ? 'generated' : 'reviewed',
+    };
+  }
+
+  /** The job that analyses the files as they are now: one under way or done, else a new one. */
+  async analyse(): Promise<Job> {
+    const { jobs, pool, plan } = this.#services;
+    const [stamp, { options, models }] = await Promise.all([this.#readStamp(), plan(dirname(this.#input))]);
+    const job = this.#job;
+    const usable = job && jobs.find(job.status.id) && (job.active || job.status.state === 'done');
+    if (usable && stamp === this.#stamp) return job;
+
+    void job?.cancel();
+    if (stamp !== this.#stamp) void this.closePlayback();
+    this.#stamp = stamp;
+    const transcript = this.source.media && this.source.transcript;
+    return jobs.add(async () => {
+      const work = { input: this.#input, options: { ...options, transcript }, models };
+      this.#job = new Job(basename(this.#input), async (hooks) => (await pool.run(work, hooks)).result!);
+      return this.#job;
+    });
+  }
+
+  async result(): Promise<ChapterResult> {
+    const job = await this.analyse();
+    await job.ended;
+    return job.result;
+  }
+
+  /** A title for each of `starts`, which are in order. */
+  async titles(starts: number[]): Promise<Title[]> {
+    const { titlePool, plan } = this.#services;
+    const { transcript, scores, candidates } = await this.result();
+    const { options, models } = await plan(dirname(this.#input));
+    const input = { transcript, scores, candidates, warnings: [] };
+    const { result } = await titlePool.run({ input, options: { at: starts, hints: options?.hints }, models });
+    const { chapters } = result!;
+    return starts.map((start) => {
+      const { title, alternatives, kind } =
+        chapters.findLast((chapter) => chapter.start <= start) ?? chapters[0]!;
+      return { title, alternatives, kind };
+    });
+  }
+
+  async embed(revision: string, replace?: boolean): Promise<Warning[]> {
+    const wasCurrent = this.#stamp === (await this.#readStamp());
+    const warnings = await this.chapters.embed(this.media, revision, replace);
+    // The file is new but its audio is not, so the analysis stands.
+    if (wasCurrent) this.#stamp = await this.#readStamp();
+    return warnings;
+  }
+
+  async closePlayback(): Promise<void> {
+    const playback = this.#playback;
+    this.#playback = undefined;
+    await playback?.dispose();
+  }
+
+  async #readStamp(): Promise<string> {
+    const paths = [this.source.media, this.source.transcript];
+    const stats = await Promise.all(paths.map((path) => stat(path ?? '').catch(() => undefined)));
+    return stats.map((file) => `${file?.size}@${file?.mtimeMs}`).join();
+  }
+}

@@ -1,0 +1,149 @@
+import { existsSync } from 'node:fs';
+import { mkdir, mkdtemp, readdir, rename, rm, stat } from 'node:fs/promises';
+import type { IncomingMessage } from 'node:http';
+import { basename, extname, join, resolve, sep } from 'node:path';
+import { SegueError } from '../core/errors.ts';
+import { findEpisodes, isMediaPath, stemOf } from '../files/episodes.ts';
+import { withFile } from '../files/file-error.ts';
+import { Episode, type EpisodeServices, type Source } from './episode.ts';
+import type { Playback } from './playback.ts';
+import { Refusal } from './problems.ts';
+import type { Library as Listing, Episode as Summary } from './schemas.ts';
+import { receiveFiles } from './upload.ts';
+
+/** Each playback copy takes 173 MB of disk an hour, so only the latest few stay. */
+const OPEN_PLAYBACKS = 3;
+
+export const EPISODE_PARTS = {
+  file: 'Audio, video or a transcript.',
+  transcript: 'A transcript of the audio, which spares speech recognition.',
+};
+
+export interface LibraryOptions {
+  /** Files and folders. With none, the library holds what the inbox does. */
+  inputs: string[];
+  /** A transcript for the one input. */
+  transcript?: string;
+  /** Where dropped files are kept, with their chapters. It is made on the first drop. */
+  inbox: string;
+}
+
+function sourceOf(path: string, transcript?: string): Source {
+  const stem = stemOf(path);
+  if (isMediaPath(path)) return { stem, media: path, transcript };
+  return { stem: stem.replace(/\.transcript$/i, ''), transcript: path };
+}
+
+async function sourcesIn(folder: string): Promise<Source[]> {
+  return (await findEpisodes(folder)).filter(({ media, transcript }) => media ?? transcript);
+}
+
+/** The episodes that the editor was given. Requests name them by id, so no request names a path. */
+export class Library {
+  readonly #episodes = new Map<string, Episode>();
+  readonly #services: EpisodeServices;
+  readonly #inbox: string;
+  /** Stems given to uploads, whose files may not be in place yet. */
+  readonly #claimed: string[] = [];
+  #playing: Episode[] = [];
+
+  private constructor(inbox: string, services: EpisodeServices) {
+    this.#inbox = resolve(inbox);
+    this.#services = services;
+  }
+
+  static async open(
+    { inputs, transcript, inbox }: LibraryOptions,
+    services: EpisodeServices,
+  ): Promise<Library> {
+    const library = new Library(inbox, services);
+    const sources: Source[][] = [];
+    if (inputs.length === 0 && existsSync(inbox)) sources.push(await sourcesIn(resolve(inbox)));
+    for (const input of inputs) {
+      const isFolder = (await withFile('read', input, () => stat(input))).isDirectory();
+      const path = resolve(input);
+      sources.push(isFolder ? await sourcesIn(path) : [sourceOf(path, transcript && resolve(transcript))]);
+      if (sources.at(-1)!.length > 0) continue;
+      throw new SegueError('input', `${input} holds no audio or transcripts; name another folder.`);
+    }
+    for (const source of sources.flat()) library.#add(source);
+    return library;
+  }
+
+  get episodes(): Episode[] {
+    return [...this.#episodes.values()];
+  }
+
+  get(id: string): Episode {
+    const episode = this.#episodes.get(id);
+    if (episode) return episode;
+    throw new Refusal(404, 'not-found', "This server wasn't given that episode; name it to segue review.");
+  }
+
+  async list(): Promise<Listing> {
+    const episodes: Summary[] = [];
+    for (const episode of this.episodes) episodes.push(await this.summarise(episode));
+    return { episodes, inbox: this.#inbox };
+  }
+
+  async summarise(episode: Episode): Promise<Summary> {
+    return { ...(await episode.summary()), dropped: episode.source.stem.startsWith(this.#inbox + sep) };
+  }
+
+  /** An episode's playback copy, for which the one used longest ago may make room. */
+  playback(episode: Episode): Playback {
+    const { playback } = episode;
+    this.#playing = [episode, ...this.#playing.filter((other) => other !== episode)];
+    for (const other of this.#playing.splice(OPEN_PLAYBACKS)) void other.closePlayback();
+    return playback;
+  }
+
+  /** Keeps an upload in the inbox, under a stem that nothing there has yet. */
+  async receive(request: IncomingMessage, maxBytes: number): Promise<Episode> {
+    const inbox = this.#inbox;
+    const folder = await withFile('write', inbox, async () => {
+      await mkdir(inbox, { recursive: true });
+      return mkdtemp(join(inbox, '.upload-'));
+    });
+    try {
+      const { file, transcript } = await receiveFiles(request, EPISODE_PARTS, folder, maxBytes);
+      const stem = await this.#freeStem(basename(sourceOf(file).stem));
+      const keep = async (path: string): Promise<string> => {
+        // A plain .json could be anything, and would not be found as a transcript next time.
+        const target = stem + extname(path).replace(/^\.json$/i, '.transcript.json');
+        await rename(path, target);
+        return target;
+      };
+      const spoken =
+        transcript && isMediaPath(file) && !isMediaPath(transcript) ? await keep(transcript) : undefined;
+      return this.#add(sourceOf(await keep(file), spoken));
+    } finally {
+      await rm(folder, { recursive: true, force: true });
+    }
+  }
+
+  async dispose(): Promise<void> {
+    await Promise.all(this.#playing.map((episode) => episode.closePlayback()));
+  }
+
+  #add(source: Source): Episode {
+    let episode = new Episode(source, this.#services);
+    // An episode's audio and its transcript may both be named.
+    const twin = this.#episodes.get(episode.id);
+    if (twin) episode = new Episode({ ...source, ...twin.source }, this.#services);
+    this.#episodes.set(episode.id, episode);
+    return episode;
+  }
+
+  async #freeStem(name: string): Promise<string> {
+    const taken = (await readdir(this.#inbox))
+      .concat(this.#claimed)
+      .map((entry) => `${entry.toLowerCase()}.`);
+    let stem = name;
+    for (let copy = 2; taken.some((entry) => entry.startsWith(`${stem.toLowerCase()}.`)); copy++) {
+      stem = `${name} (${copy})`;
+    }
+    this.#claimed.push(stem);
+    return join(this.#inbox, stem);
+  }
+}

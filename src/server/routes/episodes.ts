@@ -1,0 +1,130 @@
+import { z } from '@hono/zod-openapi';
+import { type App, failures, json, jsonLimit, params, takesJson } from '../app.ts';
+import { EPISODE_PARTS, type Library } from '../library.ts';
+import * as schemas from '../schemas.ts';
+import { formBody } from '../upload.ts';
+
+const CHANGED = { 409: 'The chapter file is no longer at that revision (`changed`).' };
+
+/** The routes by which the editor opens, titles, saves and embeds chapters. */
+export function addEpisodeRoutes(app: App, library: Library, maxUploadBytes: number): void {
+  app.openapi(
+    {
+      method: 'get',
+      path: '/v1/episodes',
+      operationId: 'listEpisodes',
+      summary: 'List the episodes that the editor was given',
+      responses: { 200: json(schemas.Library, 'The episodes.'), ...failures() },
+    },
+    async (context) => context.json(await library.list(), 200),
+  );
+
+  app.openapi(
+    {
+      method: 'post',
+      path: '/v1/episodes',
+      operationId: 'addEpisode',
+      summary: 'Copy an episode into the inbox',
+      request: { body: formBody(EPISODE_PARTS) },
+      responses: { 201: json(schemas.Episode, 'The new episode.'), ...failures({ 413: 'It is too large.' }) },
+    },
+    async (context) => {
+      const episode = await library.receive(context.env.incoming, maxUploadBytes);
+      return context.json(await library.summarise(episode), 201);
+    },
+  );
+
+  app.openapi(
+    {
+      method: 'get',
+      path: '/v1/episodes/{id}',
+      operationId: 'getEpisode',
+      summary: 'Describe an episode',
+      request: { params },
+      responses: { 200: json(schemas.Episode, 'The episode.'), ...failures() },
+    },
+    async (context) => context.json(await library.summarise(library.get(context.req.valid('param').id)), 200),
+  );
+
+  app.openapi(
+    {
+      method: 'post',
+      path: '/v1/episodes/{id}/analysis',
+      operationId: 'analyseEpisode',
+      summary: 'Analyse an episode, unless that is under way or done',
+      request: { params },
+      responses: { 200: json(schemas.Job, 'The job to follow.'), ...failures() },
+    },
+    async (context) => {
+      const episode = library.get(context.req.valid('param').id);
+      const job = await episode.analyse();
+      // Decoding alongside the models has the sound ready when the chapters are.
+      if (episode.source.media) library.playback(episode);
+      return context.json(job.status, 200);
+    },
+  );
+
+  app.openapi(
+    {
+      method: 'get',
+      path: '/v1/episodes/{id}/chapters',
+      operationId: 'readEpisodeChapters',
+      summary: "Read an episode's existing chapters",
+      request: { params },
+      responses: { 200: json(schemas.Stored, 'The chapters and their revision.'), ...failures() },
+    },
+    async (context) => context.json(await library.get(context.req.valid('param').id).chapters.read(), 200),
+  );
+
+  app.openapi(
+    {
+      method: 'put',
+      path: '/v1/episodes/{id}/chapters',
+      operationId: 'saveEpisodeChapters',
+      summary: "Save an episode's chapters as reviewed",
+      middleware: jsonLimit,
+      request: { params, body: takesJson(schemas.Save) },
+      responses: { 200: json(schemas.Saved, 'The new revision.'), ...failures(CHANGED) },
+    },
+    async (context) => {
+      const { chapters } = library.get(context.req.valid('param').id);
+      return context.json({ revision: await chapters.save(context.req.valid('json')) }, 200);
+    },
+  );
+
+  app.openapi(
+    {
+      method: 'post',
+      path: '/v1/episodes/{id}/titles',
+      operationId: 'writeTitles',
+      summary: 'Write titles for chapters with these starts',
+      middleware: jsonLimit,
+      request: { params, body: takesJson(schemas.Starts) },
+      responses: { 200: json(z.array(schemas.Title), 'A title for each start.'), ...failures() },
+    },
+    async (context) => {
+      const episode = library.get(context.req.valid('param').id);
+      return context.json(await episode.titles(context.req.valid('json').starts), 200);
+    },
+  );
+
+  app.openapi(
+    {
+      method: 'post',
+      path: '/v1/episodes/{id}/embedding',
+      operationId: 'embedChapters',
+      summary: 'Write the saved chapters into the media file',
+      middleware: jsonLimit,
+      request: { params, body: takesJson(schemas.Embedding) },
+      responses: {
+        200: json(schemas.Embedded, 'The file has the chapters.'),
+        ...failures({ 409: `${CHANGED[409]} Or the media holds a person's chapters (\`exists\`).` }),
+      },
+    },
+    async (context) => {
+      const { revision, replace } = context.req.valid('json');
+      const warnings = await library.get(context.req.valid('param').id).embed(revision, replace);
+      return context.json({ warnings }, 200);
+    },
+  );
+}
