@@ -1,6 +1,6 @@
 // npm run bench -- accuracy --data DIR [--folder podcasts/dev] [--episodes N] [--model PATH] [--baselines | --tune]
 import { rm } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { writeChapters } from '../src/chapters/files.ts';
 import { groupByShow } from '../src/evaluation/averages.ts';
 import { evenStarts, lexicalTiling } from '../src/evaluation/baselines.ts';
@@ -35,8 +35,11 @@ async function chooseEpisodes({ data, flags }: Bench): Promise<LabelledEpisode[]
     (episode) => episode.transcript && episode.chapters.length,
   );
   if (labelled.length === 0) throw new Error(`${folder} holds no transcripts with chapters beside them.`);
-  return [...groupByShow(labelled).values()].flatMap((show) =>
-    show.slice(0, Number(flags.episodes ?? show.length)),
+  return [...groupByShow(labelled)].flatMap(([show, episodes]) =>
+    episodes
+      .slice(0, Number(flags.episodes ?? episodes.length))
+      // The copies need a folder for the show even when `--folder` is that show.
+      .map((episode) => ({ ...episode, name: `${show}/${basename(episode.name)}` })),
   );
 }
 
@@ -89,7 +92,7 @@ export async function run(bench: Bench): Promise<void> {
 
   const { placed, titled, system } = scored[0]!;
   printTable(
-    `Mean over ${placed.shows.length} shows, ${episodes.length} episodes`,
+    `Mean over shows, ${episodes.length} episodes`,
     scored.map((each) => ({ System: each.system, ...scoreCells(each.placed.overall, each.titled.overall) })),
   );
   printTable(

@@ -1,8 +1,8 @@
 import { stat } from 'node:fs/promises';
 import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { readChapters } from '../chapters/files.ts';
-import { visible } from '../chapters/list.ts';
 import type { ChapterList } from '../core/chapter.ts';
+import { visible } from '../core/chapter-list.ts';
 import { findEpisodes, stemOf, transcriptsBeside } from '../files/episodes.ts';
 import { withFile } from '../files/file-error.ts';
 

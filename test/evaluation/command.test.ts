@@ -3,7 +3,8 @@ import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { formatClock } from '../../src/core/time.ts';
 import { evaluate } from '../../src/evaluation/evaluate.ts';
-import { scratchFolder, segue } from '../support/cli.ts';
+import { embedChapters } from '../../src/media/embed.ts';
+import { root, scratchFolder, segue } from '../support/cli.ts';
 
 /** A chapter file of a ten-minute episode. A chapter is its start, or its fields. */
 function chapters(...list) {
@@ -156,6 +157,14 @@ describe('evaluate', () => {
   test('WebVTT chapters are not their own transcript', async () => {
     const files = { 'a.vtt': 'WEBVTT\n\n00:00.000 --> 01:00.000\nBees\n\n01:00.000 --> 02:00.000\nTax\n' };
     expect(await score(files, {}, ['a.vtt', 'a.vtt'])).toMatchObject({ unit: 6, overall: { f1At15: 1 } });
+  });
+
+  test('a reference may be embedded in media', async () => {
+    const folder = lay({ 'out/a.chapters.json': chapters(0, 100, 200) });
+    const list = { chapters: [0, 100].map((start) => ({ start, title: 'Bees' })) };
+    await embedChapters(join(root, 'examples/show.mp3'), list, { output: join(folder, 'ref/a.mp3') });
+    const { overall } = await evaluate(join(folder, 'ref'), join(folder, 'out'));
+    expect(overall).toMatchObject({ precisionAt15: 0.5, recallAt15: 1 });
   });
 
   test('a guessed length is said to be one', async () => {
