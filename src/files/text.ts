@@ -4,7 +4,7 @@ import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { SegueError } from '../core/errors.ts';
 import { withFile } from './file-error.ts';
 
-/** The largest text file that Segue reads. A day of speech, with every word timed, takes about half. */
+/** The largest text file that Segue reads. A day of speech, with every word timed, takes about half of it. */
 export const MAX_TEXT_BYTES = 64 * 2 ** 20;
 
 /** Decodes UTF-8, UTF-16 with a byte-order mark, or Windows-1252, and drops the mark. */

@@ -94,6 +94,13 @@ export function tidyCues({ cues: drafts, namesInText }: Reading, name: string, t
     return { start: cue.start, end, text, speaker: cue.speaker, words: timeWords(cue, end) };
   });
   if (!timed) return cues;
+  const guessed = ordered.find(({ start }) => start === undefined);
+  if (guessed) {
+    warn(
+      'missing-times',
+      `${name} gives no time for "${guessed.text.slice(0, 40)}", so it was placed by its neighbours.`,
+    );
+  }
   if (isCoarse(cues)) {
     warn(
       'approximate-times',

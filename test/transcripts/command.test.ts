@@ -1,7 +1,9 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { scratchFolder, segue } from '../support/cli.ts';
+import { formatTranscript } from '../../src/transcripts/write.ts';
+import { root, scratchFolder, segue } from '../support/cli.ts';
+import { read } from './support.ts';
 
 function show() {
   const cwd = scratchFolder();
@@ -39,6 +41,19 @@ test('heads Markdown with the chapters of a file', async () => {
   writeFileSync(join(cwd, 'ep.chapters.json'), JSON.stringify({ version: '1.2.0', chapters }));
   const { stdout } = await run('ep.txt --format markdown --headings ep.chapters.json');
   expect(stdout).toBe('## 00:00 Claim\n\n**Ada:** Beans grow.\n\n## 00:02 Doubt\n\n**Ben:** Do they?\n');
+});
+
+test("gives text without times the times of the audio's speech", async () => {
+  const { cwd, run } = show();
+  const truth = read(readFileSync(join(root, 'examples/show.vtt'), 'utf8'));
+  copyFileSync(join(root, 'examples/show.mp3'), join(cwd, 'show.mp3'));
+  writeFileSync(join(cwd, 'script.txt'), formatTranscript(truth, 'text'));
+  const { sentences } = read((await run('show.mp3 --transcript script.txt')).stdout);
+  expect(sentences.map(({ text }) => text)).toEqual(truth.sentences.map(({ text }) => text));
+  const onTime = sentences.filter(
+    ({ start }, index) => Math.abs(start - truth.sentences[index].start) <= 0.5,
+  );
+  expect(onTime.length / sentences.length).toBeGreaterThan(0.9);
 });
 
 test.each([

@@ -244,6 +244,21 @@ describe('any list of timed text', () => {
     ['a spreadsheet', 'Garden talk;;\n;;\nStart;End;Text\n1;2;"Beans grow."\n;;\n4,25;5;Do they?\n'],
   ])('%s', (_, json) => expect(outline(json)).toEqual(['1 Beans grow.', '4.25 Do they?']));
 
+  test.each([
+    ['a Markdown fence', `\`\`\`json\n${JSON.stringify(TURNS, undefined, 1)}\n\`\`\`\n`],
+    ['a title', `Garden talk\r\n\r\n${JSON.stringify({ segments: TURNS })}`],
+    [
+      "Python's NaN and a trailing comma",
+      JSON.stringify(TURNS).replace('"turn":0', '"score":NaN').replace(/]$/, ',]'),
+    ],
+  ])('with %s', (_, text) => expect(outline(text)).toEqual(['1 Beans grow.', '4.25 Do they?']));
+
+  test('a segment without times keeps its place, with a warning', () => {
+    const json = [TURNS[0], { text: 'Peas too.', start: null }, TURNS[1]];
+    expect(spoken(json)).toBe('Beans grow. Peas too. Do they?');
+    expect(read(json).warnings).toEqual(['missing-times']);
+  });
+
   test('large times stay seconds', () => {
     expect(outline([{ text: 'Late at night.', start: 36000, end: 36002 }])).toEqual(['36000 Late at night.']);
   });

@@ -28,6 +28,8 @@ describe('text with times', () => {
     '[00:00:0S] **N:** T',
     '**[00:00:0S] N:**\n\nT',
     '### N (0:0S)\n\nT',
+    '[00:00:0S] **N** T',
+    '[00:00:0S.000] - N\nT\n',
     '(0:0S) N: T',
     '0:0S - N: T',
     '00:00:0S\tN: T',
@@ -54,6 +56,8 @@ describe('text with times', () => {
     '0:00:0S.000,0:00:0S.900\nT\n',
     'S.000000\tS.900000\tT',
     '0m0Ss T',
+    '1. **[00:0S–00:0S.9]** T',
+    '[00:00:0S.000 --> 00:00:0S.900] \x1b[38;5;71m T \x1b[0m',
   ])('%j', (layout) => {
     expect(outline(layOut(layout))).toEqual(TURNS.map(({ seconds, text }) => `${seconds} ${text}`));
   });
@@ -67,6 +71,11 @@ describe('text with times', () => {
       expect.stringMatching(/^[4-7]\.\d+ Ben: So did we\.$/),
       '10 Ben: Then rain.',
     ]);
+  });
+
+  test("a page's chapter list, headings and footer are not speech", () => {
+    const page = `0:00 Intro\n4:00 Beans\n\n## [00:00] Intro\n${layOut('[00:0S] T')}\n\nTranscribed by https://otter.ai`;
+    expect(outline(page)).toEqual(TURNS.map(({ seconds, text }) => `${seconds} ${text}`));
   });
 
   test('an hour of the day is no timestamp', () => {

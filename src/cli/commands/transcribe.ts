@@ -51,7 +51,13 @@ async function withModels(input: string, flags: Flags, needsChapters: boolean): 
 async function gather(input: string, flags: Flags, needsChapters: boolean): Promise<Material> {
   if (needsChapters || flags.transcript || isMediaPath(input)) return withModels(input, flags, needsChapters);
   const { readTranscript } = await import('../../transcripts/read.ts');
-  return { transcript: await readTranscript(input, { onWarning: printWarning }) };
+  try {
+    return { transcript: await readTranscript(input, { onWarning: printWarning }) };
+  } catch (error) {
+    // It may be media under an unusual name. If not, the same error comes back. A pipe can't be read again.
+    if (!(await stat(input).catch(() => undefined))?.isFile()) throw error;
+    return withModels(input, flags, false);
+  }
 }
 
 async function readHeadings(path: string): Promise<Chapter[]> {

@@ -1,8 +1,8 @@
 import { collapseSpaces } from '../markup.ts';
 import type { Reading, Source } from '../reader.ts';
 
-/** A Markdown heading or rule, which nobody says. */
-export const UNSPOKEN = /^(?:#{1,6} |[-=_*]{3,}$)/;
+/** A Markdown heading or rule, or Otter's footer, which nobody says. */
+export const UNSPOKEN = /^(?:#{1,6} |[-=_*]{3,}$|Transcribed by https:\S+$)/;
 
 /** A line without Markdown's emphasis, and without the marks that quote it. */
 export function plainLine(line: string): string {

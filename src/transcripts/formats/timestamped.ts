@@ -1,4 +1,5 @@
 import { sum } from '../../core/statistics.ts';
+import { withoutListOnTop } from '../chapter-lists.ts';
 import type { DraftCue, Reading, Source } from '../reader.ts';
 import { looksLikeName } from '../speakers.ts';
 import { CLOCK, parseStamp, SECONDS } from '../stamps.ts';
@@ -16,13 +17,15 @@ const STAMP = [
   String.raw`(?: ?[\])>}](?:\([^\s()]{1,500}\))?|(?=[ |]|:(?!\d)|$))`,
 ].join('');
 const SEPARATOR = '(?<separator> ?[:|](?!\\S)| [-–—](?!\\S))?';
-const TIME_FIRST = new RegExp(`^(?:[-*•] )?${STAMP}${SEPARATOR}`);
+const TIME_FIRST = new RegExp(`^(?:(?:[-*•]|\\d{1,5}\\.) )?${STAMP}${SEPARATOR}`);
 const NAME_FIRST = new RegExp(
   String.raw`^\[?(?<name>\p{L}[^:[\]|]{0,39}?)\]?(?<joint>[:,]| [-–—|@·•])?(?: |(?=[[(]))${STAMP}${SEPARATOR}`,
   'u',
 );
 /** Inside a paragraph, `(3:16)` may be a verse and `10:30` an hour, so only plainer forms count. */
 const INLINE = new RegExp(String.raw`\[(${CLOCK})\]|\((\d\d?:\d\d:\d\d(?:[.,]\d{1,3})?)\)`);
+/** `[00:12] **Ada** Hello`: the bold stands in for a colon. */
+const BOLD_NAME = /(?<=^[[(]?[\d:.]{4,12}[\])]? )\*\*([^*:]{1,40})\*\*(?= \p{Lu})/u;
 /** Characters above the first time that are more than a title. */
 const LONG_PREAMBLE = 400;
 
@@ -34,9 +37,13 @@ interface Line extends DraftCue {
   doubtful?: boolean;
 }
 
+function toLabel(bold: string, name: string): string {
+  return looksLikeName(name) ? `${name}:` : bold;
+}
+
 function parseLine(written: string): Line {
   const heading = UNSPOKEN.test(written.trim());
-  const raw = plainLine(heading ? written.trim().replace(UNSPOKEN, '') : written);
+  const raw = plainLine(heading ? written.trim().replace(UNSPOKEN, '') : written.replace(BOLD_NAME, toLabel));
   const match = TIME_FIRST.exec(raw) ?? NAME_FIRST.exec(raw);
   const { name, joint, open, separator, ...times } = match?.groups ?? {};
   const start = parseStamp(times.from ?? times.start ?? times.first ?? times.seconds ?? '');
@@ -109,7 +116,7 @@ export function readTimestamped({ lines: written, name }: Source): Reading | und
   takeNameLines(turns);
 
   const all = turns.map(({ lines, ...turn }): DraftCue => ({ ...turn, text: lines.join('\n') }));
-  const [preamble, cues] = [all[0]!, all.slice(1)];
+  const [preamble, cues] = [all[0]!, withoutListOnTop(all.slice(1))];
   // What stands above the first time is speech if there was time to say it, and else a title.
   const inline =
     lines.find((line) => line.start !== undefined || INLINE.test(line.text))?.start === undefined;
