@@ -15,21 +15,27 @@ const NOTABLE_JUMP = 2;
 /** Seconds of speech or text that one side may have past the other's end. */
 const LOOSE_END = 20;
 
+/** A sentence, and the seconds by which it comes later in the audio. */
+interface Moved {
+  sentence: Sentence;
+  offset: number;
+}
+
 /** Says in words where the offset changes. */
-function describeJumps(sentences: readonly Sentence[], offsets: number[]): string[] {
-  return offsets.flatMap((offset, index) => {
-    const before = offsets[index - 1] ?? 0;
-    if (Math.abs(offset - before) < NOTABLE_JUMP) return [];
-    const place = index === 0 ? 'the start' : formatClock(Math.max(0, sentences[index - 1]!.end + before));
-    return `${Math.round(Math.abs(offset - before))} s ${offset > before ? 'more' : 'less'} at ${place}`;
+function describeJumps(moved: Moved[]): string[] {
+  return moved.flatMap(({ offset }, index) => {
+    const before = moved[index - 1];
+    const change = offset - (before?.offset ?? 0);
+    if (Math.abs(change) < NOTABLE_JUMP) return [];
+    const place = before ? formatClock(Math.max(0, before.sentence.end + before.offset)) : 'the start';
+    return `${Math.round(Math.abs(change))} s ${change > 0 ? 'more' : 'less'} at ${place}`;
   });
 }
 
-/** Moves the sentences by their offsets, and leaves out those that fall where the audio was cut. */
-function follow(sentences: readonly Sentence[], offsets: number[], duration: number): Sentence[] {
+/** Applies the offsets, and leaves out sentences that fall outside the audio or out of order. */
+function follow(moved: Moved[], duration: number): Sentence[] {
   const kept: Sentence[] = [];
-  for (const [index, sentence] of sentences.entries()) {
-    const offset = offsets[index]!;
+  for (const { sentence, offset } of moved) {
     const [start, end] = [sentence.start + offset, sentence.end + offset];
     const earliest = kept.at(-1)?.start ?? 0;
     if (end < earliest || start < earliest - NOTABLE_JUMP || start >= duration) continue;
@@ -38,11 +44,20 @@ function follow(sentences: readonly Sentence[], offsets: number[], duration: num
   return kept;
 }
 
-/** Whether most sentences have a start and an end of their own, which then must lie at pauses. */
-function isFinelyTimed(sentences: readonly Sentence[]): boolean {
-  const gaps = sentences.map((sentence, index) => Number(hasRealGap(sentences[index - 1], sentence)));
-  const rounded = sentences.map(({ start }) => Number(Number.isInteger(start)));
-  return mean(gaps) > 0.6 && mean(rounded) < 0.5;
+/**
+ * How well a transcript's sentence edges were timed: one by one, within short cues, or so loosely that they
+ * needn't meet the pauses even of the right recording.
+ */
+function timingOf(sentences: readonly Sentence[]): 'measured' | 'close' | 'loose' {
+  const share = (test: (sentence: Sentence, before?: Sentence) => boolean): number =>
+    mean(sentences.map((sentence, index) => Number(test(sentence, sentences[index - 1]))));
+  if (share(({ text }) => /\p{Sentence_Terminal}\p{P}*$/u.test(text)) < 0.8) return 'loose';
+  if (share(({ start }) => Number.isInteger(start)) > 0.3) return 'loose';
+  if (share((sentence, before) => hasRealGap(before, sentence)) > 0.6) return 'measured';
+  // Sentences that were cut from one long cue share its pace.
+  const pace = ({ start, end, text }: Sentence): number => (end - start) / (text.length + 1);
+  const ownPace = share((sentence, before) => !before || Math.abs(pace(sentence) / pace(before) - 1) > 0.005);
+  return ownPace > 0.85 ? 'close' : 'loose';
 }
 
 /** `fitToAudio`, for audio that has been listened to already. `name` stands for it in messages. */
@@ -59,24 +74,30 @@ export function fitToSpeech(
 
   const placement = placeSentences(sentences, activity);
   const placed = placement.evidence > CONVINCING;
-  const offsets = placed ? placement.offsets : sentences.map(() => 0);
-  const last = sentences.at(-1)!;
-  const overrun = last.start + offsets.at(-1)! - duration;
+  const moved = sentences.flatMap((sentence, index) => {
+    const offset = placed ? placement.offsets[index] : 0;
+    return offset === undefined ? [] : { sentence, offset };
+  });
+  const { sentence: last, offset: lastOffset } = moved.at(-1)!;
+  const overrun = last.start + lastOffset - duration;
   const lengths = `it ends at ${formatClock(last.end)} and the audio at ${formatClock(duration)}`;
   const advice = "give this recording's own transcript, or none";
+  const missed = "its sentences don't start and end where the speech does";
 
-  const farTooLong = !placed && overrun > LOOSE_END + 0.1 * duration;
   const hasPauses = activity.spans.length > sentences.length / 4;
-  if (farTooLong || (placement.evidence < -CONVINCING && hasPauses && isFinelyTimed(sentences))) {
-    const reason = farTooLong ? lengths : "its sentences don't start and end where the speech does";
+  const doubted = hasPauses && placement.evidence < -CONVINCING ? timingOf(sentences) : undefined;
+  const farTooLong = !placed && overrun > LOOSE_END + 0.1 * duration;
+  if (farTooLong || doubted === 'measured') {
+    const reason = farTooLong ? lengths : missed;
     throw new SegueError('input', `The transcript doesn't belong to ${name}, as ${reason}; ${advice}.`);
   }
+  if (doubted === 'close') warn(`The transcript may not belong to ${name}, as ${missed}; ${advice}.`);
 
-  const jumps = describeJumps(sentences, offsets);
+  const jumps = describeJumps(moved);
   if (jumps.length > 0) {
     warn(`${name} differs from its transcript (the audio has ${jumps.join(', ')}); times follow the audio.`);
   }
-  const end = last.end + offsets.at(-1)!;
+  const end = last.end + lastOffset;
   const unwritten = sum(activity.spans.map((span) => Math.max(0, span.end - Math.max(span.start, end))));
   // Where the sentences were found in the audio, a closing advert or song moves none of them.
   if (overrun > LOOSE_END || unwritten > LOOSE_END + (placed ? 0.1 * duration : 0)) {
@@ -85,7 +106,7 @@ export function fitToSpeech(
   return {
     ...transcript,
     duration,
-    sentences: snapToPauses(follow(sentences, offsets, duration), pausesOf(activity)),
+    sentences: snapToPauses(follow(moved, duration), pausesOf(activity)),
   };
 }
 

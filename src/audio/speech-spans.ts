@@ -10,7 +10,7 @@ const LEVEL_SECONDS = FRAME_SECONDS / LEVELS_PER_FRAME;
 const BEGINS = 0.5;
 const ENDS = 0.35;
 const MIN_PAUSE_FRAMES = 3;
-const MIN_SPEECH_FRAMES = 3;
+const MIN_SPEECH_FRAMES = 4;
 /** How many levels an edge may move: about a quarter of a second. */
 const REACH = 32;
 

@@ -38,9 +38,25 @@ function vorbisCodec(laced: Uint8Array): Codec {
   };
 }
 
+/** Mediabunny doesn't know Apple Lossless, so its settings are taken from their 36-byte box inside `moov`. */
+function alacCodec(file: AudioFile): Codec {
+  for (let at = 0; ; ) {
+    const header = file.read(at, 16);
+    const size = header.readUInt32BE() === 1 ? Number(header.readBigUInt64BE(8)) : header.readUInt32BE();
+    if (header.toString('latin1', 4, 8) === 'moov') {
+      const movie = file.read(at, size);
+      const box = movie.indexOf('\0\0\0\x24alac');
+      return { name: 'alac', config: movie.subarray(box, box + 36) };
+    }
+    at += Math.max(8, size);
+  }
+}
+
 async function codecOf(file: AudioFile, track: InputAudioTrack): Promise<Codec> {
   const name = await track.getCodec();
-  if (!name) throw file.unsupported(String(await track.getInternalCodecId()));
+  const id = String(await track.getInternalCodecId());
+  if (id === 'alac') return alacCodec(file);
+  if (!name) throw file.unsupported(id);
   const { description, numberOfChannels: channels, sampleRate } = (await track.getDecoderConfig())!;
   const config = description as Uint8Array | undefined;
   if (isPcmEncoding(name)) return { name: 'pcm', encoding: name, channels, sampleRate };

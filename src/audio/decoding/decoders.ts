@@ -28,13 +28,13 @@ async function flac(): Promise<Decoder> {
   return (packets) => decoder.decodeFrames(packets);
 }
 
-/** Without `config`, each packet carries an ADTS header. */
-async function aac(file: AudioFile, config?: Uint8Array): Promise<Decoder> {
+/** AAC or Apple Lossless. With neither's settings, each packet carries an ADTS header. */
+async function mpeg4(file: AudioFile, settings: { asc?: Uint8Array; alac?: Uint8Array }): Promise<Decoder> {
   const library = await import('@audio/decode-aac').catch(() => {
-    throw file.error('holds AAC audio; install the optional package @audio/decode-aac to decode it');
+    throw file.error('holds AAC or ALAC audio; install the optional package @audio/decode-aac to decode it');
   });
-  const decoder = await library.decoder({ asc: config });
-  return (packets) => decoder.decode(config ? packets : Buffer.concat(packets));
+  const decoder = await library.decoder(settings);
+  return (packets) => decoder.decode(settings.asc || settings.alac ? packets : Buffer.concat(packets));
 }
 
 /** `head` is RFC 7845's identification header. Opus can decode straight to a lower rate, which is faster. */
@@ -72,7 +72,9 @@ export async function openDecoder(file: AudioFile, codec: Codec, wantedRate: num
     case 'flac':
       return flac();
     case 'aac':
-      return aac(file, codec.config);
+      return mpeg4(file, { asc: codec.config });
+    case 'alac':
+      return mpeg4(file, { alac: codec.config });
     case 'opus':
       return opus(codec.head, wantedRate);
     case 'vorbis':

@@ -22,6 +22,12 @@ function codecOf({ header }: CodecFrame): Codec {
   return { name: 'vorbis', identification: data, setup: vorbisSetup };
 }
 
+/** A page's length by its own header, which ends in a table of its segments' lengths. */
+function statedBytes({ rawData }: OggPage): number {
+  const headerBytes = 27 + rawData[26]!;
+  return headerBytes + sum(rawData.subarray(27, headerBytes));
+}
+
 function* runs(file: AudioFile, start: number): Generator<Run> {
   let link: Link | undefined;
   let time = 0;
@@ -29,7 +35,7 @@ function* runs(file: AudioFile, start: number): Generator<Run> {
   let closed = false;
   for (const pages of parseFrames<OggPage>('audio/ogg', file.chunks(start, file.size))) {
     for (const page of pages) {
-      parsedBytes += page.rawData.length;
+      parsedBytes += statedBytes(page);
       closed = page.isLastPage;
       if (page.isFirstPage) link = undefined;
       const [first] = page.codecFrames;
@@ -49,7 +55,7 @@ function* runs(file: AudioFile, start: number): Generator<Run> {
     }
   }
   // Some recorders never mark the last page, but they do finish it.
-  if (!closed && parsedBytes < file.size) throw file.error('is cut short; download or export it again');
+  if (!closed && parsedBytes !== file.size) throw file.error('is cut short; download or export it again');
 }
 
 /** The last page's clock, which is the duration unless the file is a chain or was cut from a stream. */

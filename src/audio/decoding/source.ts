@@ -4,6 +4,7 @@ import type { PcmEncoding } from './pcm.ts';
 export type Codec =
   | { name: 'mpeg' | 'flac' }
   | { name: 'aac'; config?: Uint8Array }
+  | { name: 'alac'; config: Uint8Array }
   | { name: 'opus'; head: Uint8Array }
   | { name: 'vorbis'; identification: Uint8Array; setup: Uint8Array }
   | { name: 'pcm'; encoding: PcmEncoding; channels: number; sampleRate: number };
