@@ -6,6 +6,7 @@ import { spawnSync } from 'node:child_process';
 const PACKAGES: Record<string, string[]> = {
   chromium: ['which', 'chromium'],
   ffmpeg: ['which', 'ffmpeg', 'ffprobe'],
+  flac: ['which', 'flac'],
   'python3-mutagen': ['which', 'mutagen-inspect'],
   'redis-server': ['which', 'redis-server'],
 };
