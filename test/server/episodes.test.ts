@@ -1,0 +1,138 @@
+import {
+  copyFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { readChapters, writeChapters } from '../../src/chapters/files.ts';
+import { embedChapters } from '../../src/media/embed.ts';
+import { decodeAll, example } from '../support/audio.ts';
+import { scratchFolder, segue } from '../support/cli.ts';
+import { formOf, startSegue } from '../support/server.ts';
+
+const folder = mkdtempSync(join(tmpdir(), 'segue-test-'));
+const show = (name) => join(folder, 'show', name);
+const publishers = [
+  { start: 0, title: "The publisher's" },
+  { start: 60, title: 'Second' },
+];
+let server;
+let ids;
+
+async function call(method, path, body) {
+  const json = { body: JSON.stringify(body), headers: { 'Content-Type': 'application/json' } };
+  const response = await fetch(`${server.origin}/v1/${path}`, {
+    method,
+    ...(body instanceof FormData ? { body } : json),
+  });
+  return { status: response.status, body: await response.json() };
+}
+
+beforeAll(async () => {
+  mkdirSync(show(''));
+  for (const name of ['batch', 'broken', 'tagged']) copyFileSync(example('vtt'), show(`${name}.vtt`));
+  await embedChapters(example('mp3'), { chapters: publishers }, { output: show('tagged.mp3'), force: true });
+  await writeChapters(show('batch.chapters.json'), { chapters: publishers, generated: true });
+  writeFileSync(show('broken.chapters.json'), '{"chapters": [');
+  writeFileSync(show('segue.json'), '{"chapters": 3}');
+  server = await startSegue(['review', 'show'], { cwd: folder });
+  const { episodes } = (await call('GET', 'episodes')).body;
+  ids = Object.fromEntries(episodes.map(({ name, id }) => [name, id]));
+});
+afterAll(async () => {
+  await server.stop();
+  rmSync(folder, { recursive: true });
+});
+
+test('generated chapters stay generated until they are saved, and a stale save is refused', async () => {
+  const path = `episodes/${ids.batch}/chapters`;
+  const { revision, chapters, reviewed } = (await call('GET', path)).body;
+  expect([reviewed, (await readChapters(show('batch.chapters.json'))).generated]).toEqual([false, true]);
+
+  chapters[1].checked = true;
+  const [first, second] = await Promise.all(
+    [1, 2].map(() => call('PUT', path, { revision, chapters, duration: 99 })),
+  );
+  expect([first.status, second.status].sort()).toEqual([200, 409]);
+  expect(await readChapters(show('batch.chapters.json'))).toEqual({ chapters: publishers, duration: 99 });
+  expect((await call('GET', path)).body).toMatchObject({ chapters, reviewed: true });
+  expect((await call('GET', `episodes/${ids.batch}`)).body.status).toBe('reviewed');
+});
+
+test('a damaged chapter file is reported, and gives no revision to overwrite it with', async () => {
+  const { status, body } = await call('GET', `episodes/${ids.broken}/chapters`);
+  expect([status, body]).toEqual([
+    422,
+    { error: { code: 'input', message: expect.stringContaining('not valid JSON') } },
+  ]);
+});
+
+test("a publisher's embedded chapters open as they are, and are replaced only when asked", async () => {
+  const path = `episodes/${ids.tagged}`;
+  const stored = (await call('GET', `${path}/chapters`)).body;
+  expect(stored.chapters).toMatchObject(publishers);
+  const chapters = [{ start: 0, title: 'Mine' }];
+  const { revision } = (
+    await call('PUT', `${path}/chapters`, { revision: stored.revision, chapters, duration: 276 })
+  ).body;
+
+  expect((await call('POST', `${path}/embedding`, { revision })).body.error.code).toBe('exists');
+  expect((await readChapters(show('tagged.mp3'))).chapters).toMatchObject(publishers);
+  expect((await call('POST', `${path}/embedding`, { revision, replace: true })).status).toBe(200);
+  expect((await readChapters(show('tagged.mp3'))).chapters).toMatchObject(chapters);
+  const media = await (await fetch(`${server.origin}/v1/${path}/media`)).arrayBuffer();
+  expect(Buffer.from(media).equals(readFileSync(show('tagged.mp3')))).toBe(true);
+});
+
+test("the analysis follows the show's settings, and is redone only when a file changes", async () => {
+  const analyse = async () => (await call('POST', `episodes/${ids.batch}/analysis`)).body.id;
+  const [job, twin] = await Promise.all([analyse(), analyse()]);
+  const titles = (await call('POST', `episodes/${ids.batch}/titles`, { starts: [0, 75, 75, 999] })).body;
+  expect(titles).toHaveLength(4);
+  expect((await call('GET', `jobs/${job}/result`)).body.chapters).toHaveLength(3);
+  expect([twin, await analyse()]).toEqual([job, job]);
+  writeFileSync(show('batch.vtt'), `${readFileSync(example('vtt'))}\n`);
+  expect(await analyse()).not.toBe(job);
+});
+
+test('any range of the playback copy holds the samples of that time', async () => {
+  const rate = 24_000;
+  const first = 44 + 2 * rate * 200;
+  const url = `${server.origin}/v1/episodes/${ids.tagged}/playback.wav`;
+  const response = await fetch(url, { headers: { Range: `bytes=${first}-${first + 2 * rate - 1}` } });
+  const expected = (await decodeAll(example('mp3'), { sampleRate: rate })).subarray(rate * 200, rate * 201);
+  expect(response.status).toBe(206);
+  expect(new Int16Array(await response.arrayBuffer())).toEqual(
+    Int16Array.from(expected, (sample) => sample * 32_767),
+  );
+  expect((await fetch(url, { headers: { Range: 'bytes=999999999-' } })).status).toBe(416);
+});
+
+test('a dropped file never replaces an earlier one, nor leaves the inbox', async () => {
+  for (const text of ['first', 'second'])
+    await call('POST', 'episodes', formOf({ file: ['../../talk.vtt', text] }));
+  expect(readdirSync(join(folder, 'segue-episodes')).sort()).toEqual(['talk (2).vtt', 'talk.vtt']);
+  expect(readFileSync(join(folder, 'segue-episodes/talk.vtt'), 'utf8')).toBe('first');
+});
+
+test.each([
+  '/v1/episodes/..%2Fshow%2Ftagged.mp3/media',
+  '/assets/..%2F..%2Fcli%2Fmain.js',
+  '/show/segue.json',
+])('serves nothing at %s', async (path) => expect((await fetch(server.origin + path)).status).toBe(404));
+
+test('a missing file or an empty folder is refused before a browser opens', async () => {
+  for (const [input, cause] of [
+    ['gone.mp3', 'no such file'],
+    [scratchFolder(), 'no audio or transcripts'],
+  ]) {
+    const { code, stderr } = await segue(['review', input, '--no-open', '--port', '0']);
+    expect([code, stderr]).toEqual([1, expect.stringContaining(cause)]);
+  }
+});

@@ -1,0 +1,99 @@
+import { CircleAlert, type LucideIcon, X } from 'lucide-preact';
+import type { ComponentChildren, JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { Entry } from '../editing/draft.ts';
+import logo from '../logo.svg';
+import type { Editor } from '../session/editor.ts';
+
+export interface EditorProps {
+  editor: Editor;
+}
+
+/** The class that gives a chapter's elements their colour. */
+export function colourOf({ kind, colour }: Entry): string {
+  return kind === 'advert' ? 'colour advert' : `colour colour-${colour}`;
+}
+
+interface IconButtonProps {
+  icon: LucideIcon;
+  label: string;
+  /** The shortcut to mention in the tooltip. */
+  keys?: string;
+  class?: string;
+  disabled?: boolean;
+  pressed?: boolean;
+  onClick: () => void;
+}
+
+export function IconButton({ icon: Icon, label, keys, pressed, ...rest }: IconButtonProps): JSX.Element {
+  return (
+    <button
+      type="button"
+      {...rest}
+      class={`icon-button ${rest.class ?? ''}`}
+      aria-label={label}
+      aria-pressed={pressed}
+      title={keys ? `${label} (${keys})` : label}
+    >
+      <Icon />
+    </button>
+  );
+}
+
+/** The bar at the top of every page. */
+export function TopBar({ name, children }: { name?: string; children?: ComponentChildren }): JSX.Element {
+  return (
+    <header class="top-bar">
+      <a class="brand" href="./" aria-label="Segue: all episodes">
+        <img src={logo} alt="" />
+        <span>Segue</span>
+      </a>
+      {name && <h1 dir="auto">{name}</h1>}
+      {children}
+    </header>
+  );
+}
+
+interface BannerProps {
+  tone: 'warning' | 'error';
+  text: string;
+  /** Buttons. */
+  children?: ComponentChildren;
+}
+
+export function Banner({ tone, text, children }: BannerProps): JSX.Element {
+  return (
+    <div class={`banner ${tone}`} role="alert">
+      <CircleAlert />
+      <p>{text}</p>
+      {children}
+    </div>
+  );
+}
+
+interface DialogProps {
+  title: string;
+  onClose: () => void;
+  children: ComponentChildren;
+}
+
+/** A modal dialog that is open for as long as it is rendered. */
+export function Dialog({ title, onClose, children }: DialogProps): JSX.Element {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  return (
+    <dialog ref={dialog} aria-label={title} closedby="any" onClose={onClose}>
+      <header>
+        <h2>{title}</h2>
+        <IconButton icon={X} label="Close" keys="Esc" onClick={() => dialog.current?.close()} />
+      </header>
+      {children}
+    </dialog>
+  );
+}
+
+/** Enter or Escape leaves a text field, which hands the keyboard back to the shortcuts. */
+export function leaveOnEnter(event: KeyboardEvent): void {
+  if (event.isComposing || (event.key !== 'Enter' && event.key !== 'Escape')) return;
+  (event.target as HTMLElement).blur();
+}

@@ -1,0 +1,96 @@
+import { effect } from '@preact/signals';
+import type { JSX } from 'preact';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import WaveSurfer from 'wavesurfer.js';
+import { messageOf } from '../../../../src/core/errors.ts';
+import { mean, quantile } from '../../../../src/core/statistics.ts';
+import type { Peaks } from '../../../../src/server/schemas.ts';
+import { api } from '../../api.ts';
+import type { EditorProps } from '../controls.tsx';
+
+const POLL_MS = 700;
+const BAR_PIXELS = 2;
+const BAR_STEP_PIXELS = 3;
+const darkScheme = matchMedia('(prefers-color-scheme: dark)');
+
+/** Loudness from 0 to 1 for the whole episode, scaled so that one bang doesn't flatten the rest. */
+function toLoudness({ levels, perSecond }: Peaks, duration: number): Float32Array {
+  const bytes = atob(levels);
+  const loudness = new Float32Array(Math.max(1, Math.round(duration * perSecond)));
+  for (let index = 0; index < bytes.length; index++) loudness[index] = (bytes.charCodeAt(index) / 255) ** 2;
+  const stride = Math.ceil(bytes.length / 5000);
+  const sample = loudness.subarray(0, bytes.length).filter((_, index) => index % stride === 0);
+  const loud = quantile(sample, 0.96) || 1;
+  return loudness.map((value) => Math.min(1, value / loud));
+}
+
+/** Each bar is a mean. The usual maximum would draw an hour of speech as one solid block. */
+function drawBars([channel]: (Float32Array | number[])[], context: CanvasRenderingContext2D): void {
+  const loudness = channel as Float32Array;
+  const { width, height } = context.canvas;
+  const [thickness, step] = [Math.round(BAR_PIXELS * devicePixelRatio), BAR_STEP_PIXELS * devicePixelRatio];
+  const count = Math.round(width / step);
+  context.beginPath();
+  for (let bar = 0; bar < count; bar++) {
+    const from = Math.floor((bar / count) * loudness.length);
+    const to = Math.max(from + 1, Math.floor(((bar + 1) / count) * loudness.length));
+    const size = Math.max(thickness, mean(loudness.subarray(from, to)) * height);
+    context.roundRect(Math.round(bar * step), (height - size) / 2, thickness, size, thickness / 2);
+  }
+  context.fill();
+}
+
+/** Draws in black or white; the regions above it lend the colours. It fills in while the server decodes. */
+export function Waveform({ editor, width }: EditorProps & { width: number }): JSX.Element {
+  const { episode, result, view } = editor;
+  const container = useRef<HTMLDivElement>(null);
+  const [peaks, setPeaks] = useState<Peaks>();
+  const [error, setError] = useState<string>();
+
+  useEffect(() => {
+    if (peaks?.complete) return;
+    const fetchPeaks = (): void =>
+      void api.peaks(episode.id).then(setPeaks, (cause) => setError(messageOf(cause)));
+    const timer = setTimeout(fetchPeaks, peaks ? POLL_MS : 0);
+    return () => clearTimeout(timer);
+  }, [peaks]);
+
+  const loudness = useMemo(() => peaks && toLoudness(peaks, result.duration), [peaks]);
+  useEffect(() => {
+    if (!loudness) return;
+    const ink = (): string => (darkScheme.matches ? '#fff' : '#000');
+    const surfer = WaveSurfer.create({
+      container: container.current!,
+      peaks: [loudness],
+      duration: result.duration,
+      height: 'auto',
+      waveColor: ink(),
+      renderFunction: drawBars,
+      minPxPerSec: width / view.peek().length,
+      cursorWidth: 0,
+      interact: false,
+      autoScroll: false,
+      hideScrollbar: true,
+    });
+    darkScheme.onchange = () => surfer.setOptions({ waveColor: ink() });
+    const showView = (): void => {
+      const scale = width / view.value.length;
+      if (!surfer.getDecodedData()) return;
+      if (scale !== surfer.options.minPxPerSec) surfer.zoom(scale);
+      surfer.setScroll(view.value.start * scale);
+    };
+    surfer.on('ready', showView);
+    const stop = effect(showView);
+    return () => {
+      stop();
+      surfer.destroy();
+    };
+  }, [loudness, width]);
+
+  return (
+    <div class="waveform" aria-busy={!peaks?.complete}>
+      <div ref={container} />
+      {error && <p role="alert">{error}</p>}
+    </div>
+  );
+}
