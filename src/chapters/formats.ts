@@ -78,11 +78,19 @@ export function formatChapters(list: ChapterList, format: string, options: Forma
 
 /** Reads chapters in any format, recognised by content. `name` is for messages. */
 export function parseChapters(source: string, name: string): ChapterList {
-  const lines = source.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
+  // Text that was copied from a chat or a README may still have its Markdown fence.
+  const lines = source
+    .replace(/^\ufeff/, '')
+    .replace(/\r\n?/g, '\n')
+    .replace(/^```\w*$/gm, '');
   for (const reader of READERS) {
     const list = reader.read(lines, name);
     if (list) return tidyList(list, name);
   }
   const cause = lines.trim() ? 'it has no timestamps and is in no chapter format' : 'it is empty';
-  throw unreadable(name, cause, 'give lines such as "00:00 Welcome"');
+  throw unreadable(
+    name,
+    cause,
+    'give lines such as "00:00 Welcome", or a table with "start" and "title" columns',
+  );
 }

@@ -7,6 +7,8 @@ import { parseClock } from '../core/time.ts';
 export const DELIMITERS = ['\t', ';', ',', '|'];
 /** How far down a header may stand, under a title and notes. */
 const HEADER_LINES = 30;
+const MAY_BE_GROUPED = /^[1-9]\d{0,2}[.,]\d{3}$/;
+const UNIT_OR_RULE = /^[[(]?(:?-+:?|s|seconds|(hh?:)?mm:ss)[\])]?$/i;
 const UNIT = '(ms|milliseconds|s|secs?|seconds|hhmmss|mmss)?';
 
 /** What each column may be called, in lower case and with only letters left. */
@@ -79,6 +81,10 @@ export function readRows(text: string, { index, delimiter, names, places }: Head
     throw unreadable(name, `it is not valid CSV (${messageOf(error)})`);
   }
   checkCount(rows.length, name);
+  // Under a header, a row of units or Markdown's rule may follow.
+  const [below] = rows;
+  if (below && UNIT_OR_RULE.test(below.cells[places.start!] ?? '') && !/\d/.test(below.cells.join()))
+    rows.shift();
   return rows.map(({ cells, line }) => {
     if (cells.slice(names.length).some(Boolean)) {
       throw unreadable(
@@ -94,20 +100,31 @@ export function readRows(text: string, { index, delimiter, names, places }: Head
   });
 }
 
+/** Also reads numbers as spreadsheets show them, such as `1,341.25`, `1.341,25` and `1.34E+03`. */
+function parseTime(cell: string): number | undefined {
+  const text = cell.normalize('NFKC');
+  if (/^\d+([.,]\d+)?e[+-]?\d+$/i.test(text)) return Number(text.replace(',', '.'));
+  const grouped = /^\d{1,3}(?:([ '])\d{3}(?:[.,]\d+)?|(,)\d{3}\.\d+|(\.)\d{3},\d+)$/.exec(text);
+  return parseClock(grouped ? text.replace(grouped[1] ?? grouped[2] ?? grouped[3]!, '') : text);
+}
+
 /** Reads rows as chapters. `perSecond` is how many of a plain number make a second. */
 export function rowsToChapters(
   rows: Row[],
   name: string,
   perSecond: (column: Column) => number = () => 1,
 ): Chapter[] {
-  const hasPoints = rows.some(({ start }) => start?.includes('.'));
-  const hasCommas = rows.some(({ start }) => start?.includes(','));
+  const marks = new Set(rows.flatMap(({ start = '' }) => start.match(/[.,]/g) ?? []));
+  let previous = 0;
   const seconds = (row: Row, column: Column): number | undefined => {
     const cell = row[column] ?? '';
     if (cell === '' && column !== 'start') return undefined;
-    // Where both marks occur, one of them may be grouping thousands.
-    const isAmbiguous = hasPoints && hasCommas && /^[1-9]\d{0,2}[.,]\d{3}$/.test(cell);
-    const value = isAmbiguous ? undefined : parseClock(cell);
+    const read = parseTime(cell);
+    // Such a mark may group thousands, if the other one occurs too or the times would go back.
+    const isDoubtful =
+      MAY_BE_GROUPED.test(cell) && (marks.size > 1 || (column === 'start' && read! < previous));
+    const value = isDoubtful ? undefined : read;
+    if (column === 'start') previous = value ?? 0;
     if (value !== undefined) return cell.includes(':') ? value : value / perSecond(column);
     const cause = `the ${column} on line ${row.line} ("${cell.slice(0, 40)}") is not clearly a time`;
     throw unreadable(name, cause, 'write times as 1:30.5, or as seconds such as 90.5');

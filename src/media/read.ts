@@ -1,5 +1,6 @@
 import type { Chapter, ChapterList } from '../core/chapter.ts';
 import { fingerprint, tidyList } from '../core/chapter-list.ts';
+import { hasText } from './bytes.ts';
 import type { Container } from './container.ts';
 import { MediaFile } from './media-file.ts';
 import { openMp3 } from './mp3/mp3.ts';
@@ -8,12 +9,24 @@ import { openFlac } from './xiph/flac.ts';
 import { openOgg } from './xiph/ogg.ts';
 
 /** These can hold MPEG audio frames too, but must not be given an ID3 tag. */
-const WRAPPERS = /^(RIFF|RF64|BW64|FORM|caff|OggS|FLV|\x1aE\xdf\xa3|\0\0\x01\xba|G@)/;
+const WRAPPERS = [
+  'RIFF',
+  'RF64',
+  'BW64',
+  'FORM',
+  'caff',
+  'OggS',
+  'FLV',
+  '\x1aE\xdf\xa3',
+  '\0\0\x01\xba',
+  'G@',
+];
 
 /** Recognises a file by its content. Returns nothing for a kind that holds no chapters. */
 export async function openContainer(file: MediaFile): Promise<Container | undefined> {
   const signed = (await openMp4(file)) ?? (await openOgg(file)) ?? (await openFlac(file));
-  return signed ?? (WRAPPERS.test((await file.peek(0, 4)).toString('latin1')) ? undefined : openMp3(file));
+  const start = await file.peek(0, 4);
+  return signed ?? (WRAPPERS.some((signature) => hasText(start, signature)) ? undefined : openMp3(file));
 }
 
 /** The mark for these chapters: a version, and a fingerprint of all that a container holds exactly. */

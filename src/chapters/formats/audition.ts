@@ -17,7 +17,7 @@ export const audition: ChapterFormat & ChapterReader = {
     const rows = readRows(text, header, name);
     const format = rows[0]?.timeFormat || 'decimal';
     const sampleRate = Number(/^(\d+)\s*Hz$/i.exec(format)?.[1]);
-    if (!sampleRate && format.toLowerCase() !== 'decimal') {
+    if (!sampleRate && !/^d[eé][cz]imal/i.test(format)) {
       throw unreadable(
         name,
         `its times are in "${format}"`,

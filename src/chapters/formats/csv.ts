@@ -18,7 +18,7 @@ function headlessRows(text: string, delimiter: string): Row[] | undefined {
   // In "00:01,500 Title" the comma is a decimal one.
   if (
     second === undefined ||
-    !/^"?[\d:.,]+"? *$/.test(first) ||
+    !/^"?[\d:.,]+"?$/.test(first) ||
     (delimiter === ',' && /^\d{1,3} /.test(second))
   )
     return undefined;

@@ -38,7 +38,7 @@ function readChapter(entry: Fields, index: number, name: string): Chapter {
 }
 
 function read(text: string, name: string): ChapterList | undefined {
-  if (!/^\s*(\{|\[\s*[{\]])/.test(text)) return undefined;
+  if (!/^\s*(\{|\[\s*[{\]])/.test(text) && !/^ *"startTime" *:/m.test(text)) return undefined;
   let document: unknown;
   try {
     document = JSON.parse(text);

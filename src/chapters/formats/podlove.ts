@@ -25,14 +25,13 @@ export const podlove: ChapterFormat & ChapterReader = {
   extension: '.xml',
   mediaType: 'application/xml',
   read(text, name) {
-    if (!/^\s*</.test(text) || !/<(\w{1,40}:)?chapters[\s>]/i.test(text)) return undefined;
+    if (!/^\s*</.test(text) || !/<(\w{1,40}:)?chapters[\s/>]/i.test(text)) return undefined;
     // An element that was copied out of a feed has left its namespace behind.
     const elements = xmlElements(text, name).filter(({ namespace = NAMESPACE }) =>
       namespace.includes('podlove.org/simple-chapters'),
     );
     const lists = elements.filter((element) => element.name === 'chapters').length;
     if (lists > 1) throw unreadable(name, `it holds the lists of ${lists} episodes`, 'save one by itself');
-    if (lists === 0) return undefined;
     const entries = elements.filter((element) => element.name === 'chapter');
     const chapters = entries.map(({ attributes: { start: time = '', title = '', href, image } }, index) => {
       const start = parseClock(time);
@@ -40,7 +39,7 @@ export const podlove: ChapterFormat & ChapterReader = {
         throw unreadable(name, `chapter ${index + 1} has no start such as 00:01:30.000`);
       return { start, title, url: href, image };
     });
-    return { chapters };
+    return chapters.length ? { chapters } : undefined;
   },
   write: (list) => joinLines(['<?xml version="1.0" encoding="UTF-8"?>', podloveElement(list)]),
 };

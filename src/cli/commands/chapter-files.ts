@@ -22,7 +22,8 @@ async function readSomeChapters(
 ): Promise<ChapterList> {
   const { readChapters } = await import('../../chapters/files.ts');
   const list = await readChapters(path);
-  if (list.chapters.length === 0) throw new SegueError('input', `${path} has no chapters; ${advice}.`);
+  if (list.chapters.length === 0)
+    throw new SegueError('input', `${path} has no chapters that Segue can read; ${advice}.`);
   return list;
 }
 

@@ -42,7 +42,9 @@ export const openMp3: OpenContainer = async (file) => {
         const message = `Over ${MAX_TOC_ENTRIES} chapters need a nested table of contents, which some players don't show.`;
         task.onWarning?.({ code: 'nested-contents', message });
       }
-      return chapters.map((chapter) => ({ ...chapter, ...asStored(chapter) }));
+      // Only a table of contents can hide a chapter, and it can't be empty.
+      const shown = chapters.every(({ hidden }) => hidden) ? { hidden: false } : {};
+      return chapters.map((chapter) => ({ ...chapter, ...asStored(chapter), ...shown }));
     },
     async rewrite(embedded, append) {
       const frames = [...otherFrames(main!), ...writeChapterFrames(embedded, main!.version)];

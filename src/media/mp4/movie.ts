@@ -88,10 +88,10 @@ export class Movie {
     });
   }
 
-  /** Names the chapter tracks in a track of sound or video. */
+  /** Names the chapter tracks in a sound track, or in a silent film's video track. */
   #pointAt(track: Box, ids: number[]): Box {
-    const plays = /soun|vide/.test(kindOf(track)) && !this.pictureIds.includes(idOf(track));
-    const chapters = plays && ids.length ? box('chap', bigEndian(4, ids)) : undefined;
+    const kind = this.otherTracks.some((other) => kindOf(other) === 'soun') ? 'soun' : 'vide';
+    const chapters = kindOf(track) === kind && ids.length ? box('chap', bigEndian(4, ids)) : undefined;
     const references = edit(find(track, 'tref') ?? box('tref'), [], (items) => put(items, 'chap', chapters));
     return edit(track, [], (parts) =>
       put(parts, 'tref', references.body.length ? references : undefined, 'mdia'),

@@ -1,0 +1,115 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { describe, expect, it } from 'vitest';
+import { checkChapterFile, readChapters, writeChapters } from '../../src/chapters/files.ts';
+import { formatChapters, parseChapters } from '../../src/chapters/formats.ts';
+import { scratchFolder, segue } from '../support/cli.ts';
+
+const generated = {
+  chapters: [
+    { start: 0, end: 30.5, title: 'Intro', kind: 'intro' },
+    { start: 30.5, title: 'Gardening', url: 'https://example.org/' },
+  ],
+  duration: 600,
+  generated: true,
+};
+
+describe('the stored JSON', () => {
+  const text = formatChapters(generated, 'json');
+
+  it('reads as version 1 wrote it', async () => {
+    expect(
+      await readChapters(fileURLToPath(new URL('fixtures/version-1.chapters.json', import.meta.url))),
+    ).toEqual(generated);
+  });
+
+  it('stays generated when it is only laid out differently', () => {
+    expect(parseChapters(JSON.stringify(JSON.parse(text)), 'in').generated).toBe(true);
+  });
+
+  it.each([
+    ['Gardening', 'Roses'],
+    ['"startTime": 30.5', '"startTime": 31'],
+    ['example.org', 'example.com'],
+  ])('is no longer generated once %j is edited', (from, to) =>
+    expect(parseChapters(text.replace(from, to), 'in').generated).toBeUndefined(),
+  );
+
+  it('is refused when a newer version wrote it', () => {
+    expect(() => parseChapters(text.replace('"version": 1,', '"version": 2,'), 'in')).toThrow(
+      'upgrade Segue',
+    );
+  });
+
+  it('keeps unknown fields through an edit', async () => {
+    const path = join(scratchFolder(), 'ep.chapters.json');
+    const location = { name: 'Kew', geo: 'geo:51.47,-0.29' };
+    const chapters = [
+      { startTime: 0, title: 'Old', url: 'https://example.org/', location },
+      { startTime: 9, title: 'B', x: 1 },
+    ];
+    writeFileSync(path, JSON.stringify({ version: '1.2.0', author: 'Me', chapters }));
+    await writeChapters(
+      path,
+      {
+        chapters: [
+          { start: 0, title: 'New' },
+          { start: 12, title: 'B' },
+        ],
+      },
+      { force: true },
+    );
+    const saved = JSON.parse(readFileSync(path, 'utf8'));
+    expect(saved.author).toBe('Me');
+    expect(saved.chapters).toEqual([
+      { startTime: 0, title: 'New', location },
+      { startTime: 12, title: 'B', x: 1 },
+    ]);
+  });
+});
+
+it('replaces no chapter file without force, and says what is there', async () => {
+  const path = join(scratchFolder(), 'ep.txt');
+  writeFileSync(path, '00:00 Mine\n');
+  const refusal = {
+    code: 'exists',
+    message: `${path} already holds 1 chapter ("Mine"); add --force to replace it.`,
+  };
+  await expect(checkChapterFile(path)).rejects.toMatchObject(refusal);
+  await expect(writeChapters(path, generated)).rejects.toMatchObject(refusal);
+  expect(readFileSync(path, 'utf8')).toBe('00:00 Mine\n');
+  await writeChapters(path, generated, { force: true });
+  expect(readFileSync(path, 'utf8')).toBe('00:00 Intro\n00:30 Gardening\n');
+});
+
+it.each([
+  ['UTF-16', Buffer.from('\ufeff00:00 Über\r\n01:00 Café\r\n', 'utf16le')],
+  ['Windows-1252', Buffer.from('00:00 Über\r\n01:00 Café\r\n', 'latin1')],
+])('reads a file in %s', async (_, bytes) => {
+  const path = join(scratchFolder(), 'ep.txt');
+  writeFileSync(path, bytes);
+  expect((await readChapters(path)).chapters.map(({ title }) => title)).toEqual(['Über', 'Café']);
+});
+
+describe('segue convert', () => {
+  it('takes the format from the extension, and keeps what is there', async () => {
+    const cwd = scratchFolder();
+    writeFileSync(join(cwd, 'ep.txt'), '00:00 A\n01:00 B\n');
+    const args = ['convert', 'ep.txt', '-o', 'ep.vtt', '--duration', '2m'];
+    expect(await segue(args, { cwd })).toEqual({ code: 0, stdout: '', stderr: '' });
+    expect(readFileSync(join(cwd, 'ep.vtt'), 'utf8')).toContain('00:01:00.000 --> 00:02:00.000\nB');
+    expect(await segue(args, { cwd })).toMatchObject({ code: 1, stderr: expect.stringContaining('--force') });
+  });
+
+  it('tells wrong usage from a missing file', async () => {
+    expect(await segue(['convert', 'none.txt', '--format', 'docx'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('podlove'),
+    });
+    expect(await segue(['convert', 'none.txt'])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('none.txt'),
+    });
+  });
+});

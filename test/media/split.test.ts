@@ -1,0 +1,105 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { parseFile } from 'music-metadata';
+import { describe, expect, it } from 'vitest';
+import { embedChapters } from '../../src/media/embed.ts';
+import { splitMedia } from '../../src/media/split.ts';
+import { listOf } from '../chapters/support.ts';
+import { scratchFolder, segue } from '../support/cli.ts';
+import { missing } from '../support/programs.ts';
+import { lacksTools, media, probe, run } from './support.ts';
+
+const THREE = listOf(['Один', 'Two', 'Three'], 4);
+const sound = ({ packets }) =>
+  packets.filter(({ codec_type }) => codec_type === 'audio').map(({ data_hash }) => data_hash);
+
+describe.skipIf(lacksTools)('splitting', () => {
+  it.each(['v23.mp3', 'index-last.m4a', 'a.opus', 'a.ogg'])(
+    'shares the packets of %s among tagged parts',
+    async (name) => {
+      const path = media(name);
+      await embedChapters(path, THREE);
+      const paths = await splitMedia(path, THREE, scratchFolder());
+      const parts = paths.map(probe);
+      expect(parts.flatMap(sound)).toEqual(sound(probe(path)));
+      for (const { chapters, format } of parts) {
+        expect(chapters).toEqual([]);
+        expect(Math.abs(format.duration - 4)).toBeLessThan(0.2);
+      }
+      const [{ common }, whole] = [await parseFile(paths[0]), await parseFile(path)];
+      expect(common).toMatchObject({
+        title: 'Один',
+        album: 'Episode',
+        artist: 'Ann',
+        track: { no: 1, of: 3 },
+      });
+      expect(common.picture?.[0].data).toEqual(whole.common.picture?.[0].data);
+    },
+  );
+
+  it.skipIf(missing('flac'))('gives FLAC parts that start at zero and hold the same sound', async () => {
+    const path = media('a.flac');
+    const paths = await splitMedia(path, THREE, scratchFolder());
+    const decode = (file) => {
+      run(
+        'flac',
+        '--totally-silent',
+        '-d',
+        '--force-raw-format',
+        '--endian=little',
+        '--sign=signed',
+        '-o',
+        `${file}.raw`,
+        file,
+      );
+      return readFileSync(`${file}.raw`);
+    };
+    expect(Buffer.concat(paths.map(decode)).equals(decode(path))).toBe(true);
+    expect(sound({ packets: probe(paths[2]).packets.filter(({ pts }) => pts === 0) })).toHaveLength(1);
+  });
+
+  it('keeps the picture of a video', async () => {
+    const path = media(
+      'h264.mp4',
+      '-f lavfi -i sine=d=12:r=16000 -f lavfi -i testsrc=d=12:s=32x32:r=5 -preset ultrafast -g 5',
+    );
+    await embedChapters(path, THREE);
+    const { streams, format } = probe((await splitMedia(path, THREE, scratchFolder()))[1]);
+    expect(streams.map(({ codec_type }) => codec_type).sort()).toEqual(['audio', 'video']);
+    expect(Number(format.duration)).toBeCloseTo(4, 0);
+  });
+
+  it('makes safe names of any title', async () => {
+    const folder = scratchFolder();
+    const paths = await splitMedia(
+      media('bare.mp3'),
+      listOf(['../../up', 'a:b*?"c\\', '', '語'.repeat(200), 'CON.', 'CON.'], 2),
+      folder,
+    );
+    expect(readdirSync(folder)).toEqual(paths.map((path) => basename(path)));
+    for (const name of readdirSync(folder)) expect(name).toMatch(/^0\d[^/\\:*?"<>|]*\.mp3$/);
+  });
+
+  it('writes nothing while one of the names is taken, unless forced', async () => {
+    const [path, folder] = [media('bare.mp3'), scratchFolder()];
+    await embedChapters(path, THREE);
+    writeFileSync(join(folder, '03 Three.mp3'), 'mine');
+    expect(await segue(['split', path, '--out-dir', folder])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('03 Three.mp3 already exists'),
+    });
+    expect(readdirSync(folder)).toEqual(['03 Three.mp3']);
+    expect(
+      (await segue(['split', path, '--out-dir', folder, '--force'])).stdout.trim().split('\n'),
+    ).toHaveLength(3);
+  });
+
+  it('names a file that is no media', async () => {
+    const path = join(scratchFolder(), 'notes.mp3');
+    writeFileSync(path, 'Not audio.');
+    await expect(splitMedia(path, THREE, dirname(path))).rejects.toMatchObject({
+      code: 'input',
+      message: expect.stringContaining(path),
+    });
+  });
+});
