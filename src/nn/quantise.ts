@@ -58,9 +58,9 @@ export interface RoundedRows {
   scales: Value;
 }
 
-/** The greatest magnitude along an axis. It is never zero, so that it can divide. */
-export function peak(x: Value, axis: number): Value {
-  return x.op('ReduceMax', [[axis]]).op('Max', [x.op('ReduceMin', [[axis]]).op('Neg'), 1e-12]);
+/** The greatest magnitude in each row. It is never zero, so that it can divide. */
+export function peak(x: Value): Value {
+  return x.op('ReduceMax', [[-1]]).op('Max', [x.op('ReduceMin', [[-1]]).op('Neg'), 1e-12]);
 }
 
 function byte(x: Value, value: number): Value {
@@ -76,7 +76,7 @@ function roundBy(x: Value, scales: Value, zero: number): RoundedRows {
 
 /** Rounds each row to unsigned bytes around `BYTE_MIDDLE`. */
 export function roundRows(x: Value): RoundedRows {
-  return roundBy(x, peak(x, -1).div(127), BYTE_MIDDLE);
+  return roundBy(x, peak(x).div(127), BYTE_MIDDLE);
 }
 
 /** Rounds each row of a softmax's results to unsigned bytes. */

@@ -4,7 +4,7 @@ import type { Task } from '../core/task.ts';
 import type { Runtime } from '../nn/runtime.ts';
 import type { Weights } from '../nn/tensor.ts';
 import { Replica } from './replica.ts';
-import { HEAD_SIZE, readConfig, STATE_RATE, type WhisperConfig, WINDOW_SECONDS } from './whisper/config.ts';
+import { readConfig, type WhisperConfig } from './whisper/config.ts';
 import { GRAPH_VERSION, hearingGraph, steppingGraph } from './whisper/graphs.ts';
 import type { Spell } from './words.ts';
 
@@ -18,14 +18,13 @@ export interface Whisper {
   spell: Spell;
 }
 
-/** The room that a replica has for its windows' keys and values, in numbers: 16 windows of whisper-base. */
-const CACHE_SIZE = 150e6;
+/** A window's cache grows with the decoder's layers and heads: this is room for 16 of whisper-base's. */
+const CACHED_HEADS = 16 * 6 * 8;
 /** Two copies on a core each beat one copy on two cores, but each takes its own memory. */
 const MOST_REPLICAS = 2;
 
 function batchSizeFor({ decoderLayers, heads }: WhisperConfig): number {
-  const perWindow = 2 * decoderLayers * heads * HEAD_SIZE * WINDOW_SECONDS * STATE_RATE;
-  return clamp(Math.floor(CACHE_SIZE / perWindow), 4, 16);
+  return clamp(Math.floor(CACHED_HEADS / (decoderLayers * heads)), 4, 16);
 }
 
 function startReplicas({ threads, device }: Runtime, config: WhisperConfig, batchSize: number): Replica[] {

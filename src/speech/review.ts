@@ -3,6 +3,7 @@
 import { mean, sum } from '../core/statistics.ts';
 import type { Span } from '../core/time.ts';
 import type { Word } from '../core/transcript.ts';
+import type { Utterance } from './utterances.ts';
 import type { Reading } from './whisper/batch.ts';
 import { halve, type Window } from './windows.ts';
 
@@ -38,15 +39,11 @@ function skippedRuns(window: Window, words: Word[]): Window[] {
   for (let index = 0; index <= words.length; index++) {
     const gap = { start: words[index - 1]?.end ?? -Infinity, end: words[index]?.start ?? Infinity };
     if (sum(window.map((utterance) => overlap(utterance, gap))) < SKIPPED) continue;
-    const first = window.findIndex(
-      (utterance) => overlap(utterance, gap) >= Math.min(TOUCHED, utterance.end - utterance.start),
-    );
-    const last = window.findLastIndex(
-      (utterance) => overlap(utterance, gap) >= Math.min(TOUCHED, utterance.end - utterance.start),
-    );
-    for (const utterance of window.slice(first, last + 1)) skipped.add(utterance);
+    const touches = (utterance: Span): boolean =>
+      overlap(utterance, gap) >= Math.min(TOUCHED, utterance.end - utterance.start);
+    for (const utterance of window.filter(touches)) skipped.add(utterance);
   }
-  const runs: Window[number][][] = [];
+  const runs: Utterance[][] = [];
   for (const [index, utterance] of window.entries()) {
     if (!skipped.has(utterance)) continue;
     if (skipped.has(window[index - 1]!)) runs.at(-1)!.push(utterance);

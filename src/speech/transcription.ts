@@ -5,7 +5,7 @@ import type { Whisper } from './load.ts';
 import type { Replica } from './replica.ts';
 import { type Attempt, isInvented, review } from './review.ts';
 import { samplesOf, type Window } from './windows.ts';
-import { toWords } from './words.ts';
+import { joinRuns, toWords } from './words.ts';
 
 /** The language is chosen over this many windows, so that an opening advert or song doesn't decide it. */
 const VOTERS = 8;
@@ -19,7 +19,7 @@ export class Transcription {
   readonly #signal: AbortSignal;
   readonly #retries: Attempt[] = [];
   readonly #votes: Promise<Vote>[] = [];
-  readonly #words: Word[] = [];
+  readonly #runs: Word[][] = [];
   #language: string | undefined;
 
   /** `task` hears of progress as `done` alone. Without a `language`, it is detected. */
@@ -43,7 +43,7 @@ export class Transcription {
     this.#signal.removeEventListener('abort', clear);
     await Promise.all([clear(), this.#windows.return?.()]);
     this.#signal.throwIfAborted();
-    return { words: this.#words.sort((left, right) => left.start - right.start), language: this.#language };
+    return { words: joinRuns(this.#runs), language: this.#language };
   }
 
   async #work(replica: Replica): Promise<void> {
@@ -58,7 +58,7 @@ export class Transcription {
           attempt,
           toWords(tokens, attempt.window, this.#whisper.spell, this.#language),
         );
-        this.#words.push(...settled);
+        this.#runs.push(settled);
         this.#retries.push(...again);
       }
     }

@@ -99,7 +99,7 @@ export async function* findUtterances(recording: AsyncIterable<Heard>): AsyncGen
     const overdue = duration - (spans.at(-1)?.end ?? 0) > PATIENCE;
     yield* passOn(spans, overdue ? spans.length : spans.length - 1, ongoing);
     if (duration - ongoing > PATIENCE) yield* shorten(ongoing, duration);
-    if ('ongoing' in heard) tape.forgetBefore(Math.max(passed, (spans[done]?.start ?? ongoing) - 1));
+    tape.forgetBefore(Math.max(passed, (spans[done]?.start ?? ongoing) - 1));
   }
   yield* passOn(spans, spans.length, Infinity);
 }

@@ -13,6 +13,8 @@ const UNSPACED = new Set(['zh', 'yue', 'ja', 'th', 'lo', 'km', 'my', 'bo']);
 const REACH = { before: 0.6, after: 0.9 };
 /** A word this near to the edge of its utterance, with none between, starts or ends on that edge. */
 const SNAP = 0.8;
+/** A pause within a sentence is seldom longer than this. */
+const BREATH = 0.8;
 
 interface Spelled {
   text: string;
@@ -72,5 +74,20 @@ export function toWords(tokens: Token[], window: Window, spell: Spell, language:
       start: roundToMillisecond(onOnset ? opens.start : clamp(start, opens.start, opens.end - 0.02)),
       end: roundToMillisecond(onOffset ? closes.end : clamp(end, closes.start + 0.02, closes.end)),
     };
+  });
+}
+
+/**
+ * Joins the runs of words from all windows. Whisper tends to close a window with a full stop, which goes
+ * if the next window soon carries on in lower case.
+ */
+export function joinRuns(runs: Word[][]): Word[] {
+  const closers = new Set(runs.map((run) => run.at(-1)));
+  const words = runs.flat().sort((left, right) => left.start - right.start);
+  return words.map((word, index) => {
+    const next = words[index + 1];
+    const carriesOn =
+      closers.has(word) && next && next.start - word.end < BREATH && /^\p{Ll}+\P{L}*$/u.test(next.text);
+    return carriesOn ? { ...word, text: word.text.replace(/^([^.]+)\.+$/, '$1') } : word;
   });
 }

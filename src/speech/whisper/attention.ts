@@ -1,4 +1,4 @@
-// Attention over a window's 1,500 states. In 8 bits it takes half the time in the encoder, and in the
+// Attention over a window's states. In 8 bits it takes half the time in the encoder, and in the
 // decoder, which reads all keys and values again for each token, a quarter of the memory traffic.
 import { softmax } from '../../nn/activations.ts';
 import type { Value } from '../../nn/graph.ts';
@@ -30,26 +30,29 @@ type RoundedMemory = Record<keyof typeof MEMORY_PARTS.int8, Value>;
 /** Keys and values, ready to be attended to. */
 export type Memory = Record<keyof typeof MEMORY_PARTS.float32, Value> | RoundedMemory;
 
-/** [states, size] as `means + scales × rounded`, with a mean and a scale for each column. */
-function roundColumns(x: Value): { rounded: Value; scales: Value; means: Value } {
-  const means = x.op('ReduceMean', [[0]]);
+/** [size, states] as `means + scales × rounded`, with a mean and a scale [1, size] for each channel. */
+function roundChannels(x: Value): { rounded: Value; scales: Value; means: Value } {
+  const means = x.op('ReduceMean', [[1]]);
   const centred = x.sub(means);
-  const scales = peak(centred, 0).div(LEVELS);
-  const zero = x.graph.constant({ type: 'int8', data: Int8Array.of(0), dims: [] });
-  return { rounded: centred.div(scales).op('QuantizeLinear', [1, zero]), scales, means };
+  const scales = peak(centred).div(LEVELS);
+  const zeros = x.graph.constant({ type: 'int8', data: new Int8Array(HEAD_SIZE), dims: [HEAD_SIZE] });
+  return {
+    rounded: centred.op('QuantizeLinear', [scales.reshape([-1]), zeros], { axis: 0 }),
+    scales: scales.reshape([1, -1]),
+    means: means.reshape([1, -1]),
+  };
 }
 
-/** Rounds one head. The keys' means shift all of a query's scores alike, so the softmax needs none. */
+/** Rounds one head's [size, states]. The keys' means shift all of a query's scores alike, so the softmax needs none. */
 function roundHead(keys: Value, values: Value): RoundedMemory {
-  const [key, value] = [roundColumns(keys), roundColumns(values)];
-  const transposed = key.rounded.transpose(1, 0);
+  const [key, value] = [roundChannels(keys), roundChannels(values)];
   const data = new Uint8Array(HEAD_SIZE).fill(BYTE_MIDDLE);
   const zeroQuery = keys.graph.constant({ type: 'uint8', data, dims: [1, HEAD_SIZE] });
   return {
-    keys: transposed,
+    keys: key.rounded,
     keyScales: key.scales.mul(SCALE),
-    keyOffsets: zeroQuery.op('MatMulInteger', [transposed]),
-    values: value.rounded,
+    keyOffsets: zeroQuery.op('MatMulInteger', [key.rounded]),
+    values: value.rounded.transpose(1, 0),
     valueScales: value.scales,
     valueMeans: value.means,
   };
@@ -61,7 +64,12 @@ function blend(weights: Value, { values, valueScales, valueMeans }: RoundedMemor
   return rounded.op('MatMulInteger', [values]).cast('float32').mul(scales).mul(valueScales).add(valueMeans);
 }
 
-/** Runs `step` on one head of [1, heads, states, size] after another, which keeps its work in the cache. */
+/** [1, heads, states, size] → [1, heads, size, states]: ONNX Runtime reduces fastest along the last axis. */
+function byChannel(x: Value): Value {
+  return x.transpose(0, 1, 3, 2);
+}
+
+/** Runs `step` on one head of [1, heads, ...] after another, which keeps its work in the cache. */
 function byHead(inputs: Value[], step: (...head: Value[]) => Value[]): Value[] {
   const heads = inputs.map((input) => input.op('Squeeze', [[0]]));
   const results = heads[0]!.graph.scan([], heads, false, (state, head) => ({
@@ -74,7 +82,7 @@ function byHead(inputs: Value[], step: (...head: Value[]) => Value[]): Value[] {
 /** `softmax(Q Kᵀ / √size) V` among one window's states, each of them [1, heads, states, size]. */
 export function attendWithin(queries: Value, keys: Value, values: Value, precision?: Precision): Value {
   if (precision !== 'int8') return attend(queries, keys, values, HEAD_SIZE);
-  return byHead([queries, keys, values], (query, key, value) => {
+  return byHead([queries, byChannel(keys), byChannel(values)], (query, key, value) => {
     const memory = roundHead(key, value);
     const scores = query.mul(memory.keyScales).op('com.microsoft.DynamicQuantizeMatMul', [memory.keys, 1]);
     return [blend(softmax(scores), memory)];
@@ -85,7 +93,7 @@ export function attendWithin(queries: Value, keys: Value, values: Value, precisi
 export function memorise(keys: Value, values: Value, precision?: Precision): Memory {
   if (precision !== 'int8') return { keys, values };
   const names = Object.keys(MEMORY_PARTS.int8) as (keyof RoundedMemory)[];
-  const parts = byHead([keys, values], (key, value) => {
+  const parts = byHead([byChannel(keys), byChannel(values)], (key, value) => {
     const memory = roundHead(key, value);
     return names.map((name) => memory[name]);
   });

@@ -1,7 +1,7 @@
 import type { Session } from '../../nn/session.ts';
 import { type AnyTensor, floats, int32s, row, type Tensor } from '../../nn/tensor.ts';
 import { AudioCache, TextCache } from './caches.ts';
-import { SAMPLE_RATE, STATE_RATE, type WhisperConfig, WINDOW_SECONDS } from './config.ts';
+import { SAMPLE_RATE, type WhisperConfig, WINDOW_SECONDS } from './config.ts';
 import { findLoop } from './loops.ts';
 import { alignTokens, type TokenTimes } from './token-times.ts';
 
@@ -22,16 +22,18 @@ export type Step = Record<'probability' | 'special' | 'alignment', Tensor> & { t
 
 /** A window that is being decoded. */
 interface Draft {
-  /** How many of the encoder's states hold audio, not padding. */
-  states: number;
+  /** The length of its audio, without the padding. */
+  seconds: number;
   ids: number[];
   probabilities: number[];
   alignments: Float32Array[];
   noSpeech: number;
 }
 
-function toReading({ ids, probabilities, alignments, noSpeech }: Draft): Reading {
-  const times = alignTokens(alignments);
+function toReading({ seconds, ids, probabilities, alignments, noSpeech }: Draft): Reading {
+  const stateSeconds = WINDOW_SECONDS / (alignments[0]?.length ?? 1);
+  const unpadded = alignments.map((weights) => weights.subarray(0, Math.ceil(seconds / stateSeconds)));
+  const times = alignTokens(unpadded, stateSeconds);
   return {
     tokens: ids.map((id, index) => ({ id, probability: probabilities[index]!, ...times[index]! })),
     noSpeech,
@@ -70,8 +72,8 @@ export class Batch {
     padded.set(samples);
     const audio = await this.#hearing.run({ samples: floats(padded) });
     this.#audio.set(this.#drafts.length, audio);
-    const states = Math.ceil((samples.length / SAMPLE_RATE) * STATE_RATE);
-    this.#drafts.push({ states, ids: [], probabilities: [], alignments: [], noSpeech: 0 });
+    const seconds = samples.length / SAMPLE_RATE;
+    this.#drafts.push({ seconds, ids: [], probabilities: [], alignments: [], noSpeech: 0 });
   }
 
   /** The probability of each language, by its code, for the window that was added last. */
@@ -129,7 +131,7 @@ export class Batch {
     if (id === this.#config.tokens.end) return false;
     draft.ids.push(id);
     draft.probabilities.push(probability.data[index]!);
-    draft.alignments.push(row(alignment, index).subarray(0, draft.states));
+    draft.alignments.push(row(alignment, index));
 
     const loop = findLoop(draft.ids);
     if (loop !== undefined) for (const list of [draft.ids, draft.alignments]) list.length = loop;

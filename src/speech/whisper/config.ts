@@ -5,8 +5,6 @@ import type { Runtime } from '../../nn/runtime.ts';
 export const SAMPLE_RATE = 16_000;
 /** Whisper hears this much at a time. */
 export const WINDOW_SECONDS = 30;
-/** The encoder gives this many states for a second of audio. */
-export const STATE_RATE = 50;
 /** The width of an attention head, in every size of Whisper. */
 export const HEAD_SIZE = 64;
 

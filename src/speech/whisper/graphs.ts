@@ -11,13 +11,16 @@ import { encodeAudio } from './encoder.ts';
 import { dense } from './layers.ts';
 
 /** Built graphs are kept on disk. Raise this with any change to what they compute. */
-export const GRAPH_VERSION = 1;
+export const GRAPH_VERSION = 2;
 
 /** `samples` [480000] → `audio.<layer>.<part>`: what each of the decoder's layers attends to. */
 export function hearingGraph(weights: Weights, config: WhisperConfig, precision: Precision): Graph {
   const graph = new Graph();
   const root = new Scope({ graph, weights, precision });
-  const states = encodeAudio(graph.input('samples', 'float32', [WINDOW_SECONDS * SAMPLE_RATE]), root, config);
+  const samples = graph.input('samples', 'float32', [WINDOW_SECONDS * SAMPLE_RATE]);
+  // Two thirds of the way up, neighbouring states say nearly the same. Merging them saves a quarter of the time.
+  const mergeFrom = precision === 'int8' ? Math.round((config.encoderLayers * 2) / 3) : undefined;
+  const states = encodeAudio(samples, root, config, mergeFrom);
   for (let layer = 0; layer < config.decoderLayers; layer++) {
     const scope = root.at('model.decoder.layers', layer, 'encoder_attn');
     const project = (name: string): Value => splitHeads(dense(states, scope.at(name)), config.heads);

@@ -1,5 +1,4 @@
 import type { Span } from '../../core/time.ts';
-import { STATE_RATE } from './config.ts';
 
 /** The share of a window that falls to a token. It takes in any pause or skipped speech beside the token. */
 export interface TokenTimes extends Span {
@@ -11,7 +10,7 @@ export interface TokenTimes extends Span {
  * Dynamic time warping: shares a window's states among its tokens, in order, so that they get as much as
  * they can of the attention that they paid. `attention` holds a row of weights for each token.
  */
-export function alignTokens(attention: readonly Float32Array[]): TokenTimes[] {
+export function alignTokens(attention: readonly Float32Array[], stateSeconds: number): TokenTimes[] {
   const states = attention[0]?.length ?? 0;
   // For each token and state: whether the best path to there has only now moved on to that token.
   const entered = attention.map(() => new Uint8Array(states));
@@ -32,9 +31,9 @@ export function alignTokens(attention: readonly Float32Array[]): TokenTimes[] {
     let peak = state;
     for (; state > 0 && !entered[token]![state]; state--) if (weights[state]! > weights[peak]!) peak = state;
     times[token] = {
-      start: (token === 0 ? 0 : state + 1) / STATE_RATE,
-      end: end / STATE_RATE,
-      peak: (peak + 0.5) / STATE_RATE,
+      start: (token === 0 ? 0 : state + 1) * stateSeconds,
+      end: end * stateSeconds,
+      peak: (peak + 0.5) * stateSeconds,
     };
   }
   return times;
