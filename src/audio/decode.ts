@@ -25,7 +25,8 @@ async function* runDecoder(
   const request: DecoderRequest = { path, sampleRate, waiting };
   const worker = new Worker(WORKER, { workerData: request, execArgv: [] });
   try {
-    for await (const [message] of on(worker, 'message', { signal }) as AsyncIterable<[DecoderMessage]>) {
+    const messages = on(worker, 'message', { signal, close: ['exit'] }) as AsyncIterable<[DecoderMessage]>;
+    for await (const [message] of messages) {
       signal?.throwIfAborted();
       if (message.kind === 'end') return;
       if (message.kind === 'error') throw new SegueError(message.code, message.message);
@@ -38,6 +39,7 @@ async function* runDecoder(
       yield message;
       worker.ref();
     }
+    throw new SegueError('input', `The decoder stopped partway through ${path}; export the file again.`);
   } catch (error) {
     signal?.throwIfAborted();
     throw error;
