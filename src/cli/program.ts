@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { addChapterFileCommands } from './commands/chapter-files.ts';
 import { addChaptersCommand } from './commands/chapters.ts';
 import { addEvalCommand } from './commands/eval.ts';
+import { addExperimentCommand } from './commands/experiment.ts';
 import { addJobCommands } from './commands/jobs.ts';
 import { addModelsCommand } from './commands/models.ts';
 import { addServerCommands } from './commands/server.ts';
@@ -21,5 +22,6 @@ export function createProgram(): Command {
   addTrainCommand(program);
   addModelsCommand(program);
   addEvalCommand(program);
+  addExperimentCommand(program);
   return program;
 }

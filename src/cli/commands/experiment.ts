@@ -1,0 +1,32 @@
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import { STUDIES } from '../../experiments/registry.ts';
+import { reportMarkdown } from '../../experiments/report.ts';
+import type { StudyOptions } from '../../experiments/study.ts';
+import { withEncoderFlags } from '../encoder-flags.ts';
+import { positiveInteger, withRuntimeFlags } from '../flags.ts';
+import { interruption, printNote, printResult, printWarning, showProgress } from '../terminal.ts';
+
+export function addExperimentCommand(program: Command): void {
+  const command = program
+    .command('experiment')
+    .description("run a paper's study on episodes that have chapters")
+    .argument('<study>', [...STUDIES.keys()].join(' or '))
+    .argument('<folder>', 'the episodes, as for `segue train`')
+    .option('-o, --output <folder>', 'for the report, and to resume from (default: <study>-report)')
+    .option('--seeds <n>', 'how many times to train each model', positiveInteger)
+    .option('--epochs <n>', 'the most passes over the episodes', positiveInteger)
+    .option('--units <n>', "the LSTM's units in each direction (default: the paper's)", positiveInteger)
+    .option('--encoders <a+b>', 'run only the rows that these can make', (text) => text.split('+'));
+  withRuntimeFlags(withEncoderFlags(command)).action(
+    async (study: string, folder: string, flags: Partial<StudyOptions>) => {
+      const { runExperiment } = await import('../../experiments/experiment.ts');
+      const output = flags.output ?? `${study}-report`;
+      const options = { ...flags, output, signal: interruption.signal, onProgress: showProgress };
+      const report = await runExperiment(study, folder, options);
+      report.warnings.forEach(printWarning);
+      await printResult(reportMarkdown(report));
+      printNote(`Wrote ${join(output, 'report.html')} and report.json.`);
+    },
+  );
+}

@@ -1,0 +1,4 @@
+import type { Study } from './study.ts';
+
+/** Each study's code loads only when it runs. */
+export const STUDIES = new Map<string, () => Promise<Study>>([]);
