@@ -12,7 +12,8 @@ export interface WorkerSetup {
   batchSize: number;
 }
 
-const { config, hardware, batchSize } = workerData as WorkerSetup;
+/** `unfinished` is shared with the main thread, and counts the calls that are still to finish. */
+const { config, hardware, batchSize, unfinished } = workerData as WorkerSetup & { unfinished: Int32Array };
 let hearing: Session<Record<string, AnyTensor>> | undefined;
 let stepping: Session<Step> | undefined;
 let batch: Batch;
@@ -50,4 +51,6 @@ parentPort!.on('message', async ({ id, method, argument }: Request) => {
     (error) => ({ id, error: messageOf(error) }),
   );
   parentPort!.postMessage(reply);
+  Atomics.sub(unfinished, 0, 1);
+  Atomics.notify(unfinished, 0);
 });

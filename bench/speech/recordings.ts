@@ -1,0 +1,45 @@
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { replaceFile } from '../../src/files/atomic.ts';
+import { execute } from '../support/measure.ts';
+
+/** A recording's entry in its folder's `fragments.json`. */
+export interface Fragment {
+  id: string;
+  title: string;
+  duration: number;
+  /** Where a news story's reader starts to give their name. */
+  signOffStart?: number | null;
+}
+
+/** A recording to join to others. `filter` is a chain of ffmpeg's audio filters. */
+export interface Part {
+  path: string;
+  filter?: string;
+}
+
+export async function readFragments(folder: string): Promise<Fragment[]> {
+  const fragments: Fragment[] = JSON.parse(await readFile(join(folder, 'fragments.json'), 'utf8'));
+  return fragments.sort((left, right) => (left.id < right.id ? -1 : 1));
+}
+
+/** Has ffmpeg write an MP3, unless an earlier run did. */
+export async function makeMp3(path: string, options: string[]): Promise<string> {
+  const write = async (draft: string): Promise<void> => {
+    await execute(['ffmpeg', '-v', 'error', ...options, '-f', 'mp3', draft]);
+  };
+  if (!existsSync(path)) await replaceFile(path, write);
+  return path;
+}
+
+/** Joins recordings into an MP3 as podcasters export it: 44.1 kHz mono at 96 kbit/s. */
+export function joinAsMp3(parts: Part[], path: string): Promise<string> {
+  const chains = parts.map(
+    ({ filter = 'anull' }, index) => `[${index}]${filter},aresample=44100[part${index}];`,
+  );
+  const joined = `${parts.map((_, index) => `[part${index}]`).join('')}concat=n=${parts.length}:v=0:a=1`;
+  const inputs = parts.flatMap((part) => ['-i', part.path]);
+  const encoding = ['-ac', '1', '-b:a', '96k', '-compression_level', '7'];
+  return makeMp3(path, [...inputs, '-filter_complex', chains.join('') + joined, ...encoding]);
+}
