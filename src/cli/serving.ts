@@ -1,8 +1,14 @@
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { access } from 'node:fs/promises';
 import open from 'open';
 import { SegueError } from '../core/errors.ts';
+import { findEpisodes, isMediaPath } from '../files/episodes.ts';
+import { withFile } from '../files/file-error.ts';
 import type { SegueOptions } from '../pipeline/options.ts';
 import { type RunningServer, type ServerOptions, startServer } from '../server/server.ts';
+import { isWebAddress } from './chapters/flags.ts';
+import { findInputs } from './chapters/inputs.ts';
 import { Planner } from './chapters/planner.ts';
 import { segueOptions } from './flags.ts';
 import { interruption, printNote, printResult } from './terminal.ts';
@@ -54,9 +60,24 @@ export async function serve(flags: ServeFlags): Promise<void> {
   await runUntilStopped(server, server.url, `The API is described at ${server.url}/openapi.json.`);
 }
 
+/** A file for each episode that `inputs` stand for or, with none, for each in the inbox. */
+async function filesToReview(inputs: string[], inbox: string): Promise<string[]> {
+  if (inputs.length === 0) {
+    const dropped = existsSync(inbox) ? await findEpisodes(inbox) : [];
+    return dropped.flatMap(({ media, transcript }) => media ?? transcript ?? []);
+  }
+  for (const input of inputs) {
+    if (isWebAddress(input))
+      throw new SegueError('usage', `The editor opens only files; download ${input} first.`);
+    await withFile('read', input, () => access(input));
+  }
+  return (await findInputs(inputs)).map(({ source }) => source);
+}
+
 export async function review(inputs: string[], flags: ReviewFlags): Promise<void> {
   const { transcript, inbox } = flags;
-  if (transcript && inputs.length !== 1) {
+  const files = await filesToReview(inputs, inbox);
+  if (transcript && (inputs.length !== 1 || files.length !== 1 || !isMediaPath(files[0]!))) {
     throw new SegueError('usage', '--transcript fits one recording; name that one alone.');
   }
   const planner = new Planner(flags);
@@ -66,7 +87,7 @@ export async function review(inputs: string[], flags: ReviewFlags): Promise<void
   const server = await startServer({
     ...options,
     ports: flags.port === undefined ? [USUAL_PORT, 0] : options.ports,
-    editor: { inputs, transcript, inbox, plan: (folder) => planner.plan(folder) },
+    editor: { files, transcript, inbox, plan: (folder) => planner.plan(folder) },
   });
 
   const address = new URL(server.url);

@@ -3,6 +3,7 @@ import { stat } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { readChapters } from '../chapters/files.ts';
 import type { Warning } from '../core/task.ts';
+import { transcriptsBeside } from '../files/episodes.ts';
 import type { Job as PoolJob } from '../jobs/job.ts';
 import type { Pool } from '../jobs/pool.ts';
 import type { ChapterResult } from '../pipeline/options.ts';
@@ -12,7 +13,7 @@ import { Playback } from './playback.ts';
 import { Refusal } from './problems.ts';
 import type { Episode as Summary, Title } from './schemas.ts';
 
-/** The files of an episode, by absolute path. It has media, a transcript or both. */
+/** The files of an episode, by absolute path. Media with no `transcript` uses any that lies beside it. */
 export interface Source {
   stem: string;
   media?: string;
@@ -78,8 +79,10 @@ export class Episode {
     const { jobs, pool, plan } = this.#services;
     const [stamp, { options, models }] = await Promise.all([this.#readStamp(), plan(dirname(this.#input))]);
     const job = this.#job;
-    const usable = job && jobs.find(job.status.id) && (job.active || job.status.state === 'done');
-    if (usable && stamp === this.#stamp) return job;
+    if (job && (job.active || job.status.state === 'done') && stamp === this.#stamp) {
+      // The list of jobs forgets old ones, but an episode's analysis is good for as long as its files are.
+      return jobs.find(job.status.id) ?? jobs.add(async () => job);
+    }
 
     void job?.cancel();
     if (stamp !== this.#stamp) void this.closePlayback();
@@ -128,7 +131,9 @@ export class Episode {
   }
 
   async #readStamp(): Promise<string> {
-    const paths = [this.source.media, this.source.transcript];
+    const { media, transcript } = this.source;
+    const beside = media ? await transcriptsBeside(media) : [];
+    const paths = [media, transcript, ...beside.map(({ path }) => path)];
     const stats = await Promise.all(paths.map((path) => stat(path ?? '').catch(() => undefined)));
     return stats.map((file) => `${file?.size}@${file?.mtimeMs}`).join();
   }

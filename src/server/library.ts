@@ -1,9 +1,7 @@
-import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, readdir, rename, rm, stat } from 'node:fs/promises';
+import { mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
 import type { IncomingMessage } from 'node:http';
 import { basename, extname, join, resolve, sep } from 'node:path';
-import { SegueError } from '../core/errors.ts';
-import { findEpisodes, isMediaPath, stemOf } from '../files/episodes.ts';
+import { isMediaPath, stemOf } from '../files/episodes.ts';
 import { withFile } from '../files/file-error.ts';
 import { Episode, type EpisodeServices, type Source } from './episode.ts';
 import type { Playback } from './playback.ts';
@@ -20,9 +18,9 @@ export const EPISODE_PARTS = {
 };
 
 export interface LibraryOptions {
-  /** Files and folders. With none, the library holds what the inbox does. */
-  inputs: string[];
-  /** A transcript for the one input. */
+  /** A recording or a transcript for each episode. */
+  files: string[];
+  /** A transcript for the one recording. */
   transcript?: string;
   /** Where dropped files are kept, with their chapters. It is made on the first drop. */
   inbox: string;
@@ -34,10 +32,6 @@ function sourceOf(path: string, transcript?: string): Source {
   return { stem: stem.replace(/\.transcript$/i, ''), transcript: path };
 }
 
-async function sourcesIn(folder: string): Promise<Source[]> {
-  return (await findEpisodes(folder)).filter(({ media, transcript }) => media ?? transcript);
-}
-
 /** The episodes that the editor was given. Requests name them by id, so no request names a path. */
 export class Library {
   readonly #episodes = new Map<string, Episode>();
@@ -47,27 +41,10 @@ export class Library {
   readonly #claimed: string[] = [];
   #playing: Episode[] = [];
 
-  private constructor(inbox: string, services: EpisodeServices) {
+  constructor({ files, transcript, inbox }: LibraryOptions, services: EpisodeServices) {
     this.#inbox = resolve(inbox);
     this.#services = services;
-  }
-
-  static async open(
-    { inputs, transcript, inbox }: LibraryOptions,
-    services: EpisodeServices,
-  ): Promise<Library> {
-    const library = new Library(inbox, services);
-    const sources: Source[][] = [];
-    if (inputs.length === 0 && existsSync(inbox)) sources.push(await sourcesIn(resolve(inbox)));
-    for (const input of inputs) {
-      const isFolder = (await withFile('read', input, () => stat(input))).isDirectory();
-      const path = resolve(input);
-      sources.push(isFolder ? await sourcesIn(path) : [sourceOf(path, transcript && resolve(transcript))]);
-      if (sources.at(-1)!.length > 0) continue;
-      throw new SegueError('input', `${input} holds no audio or transcripts; name another folder.`);
-    }
-    for (const source of sources.flat()) library.#add(source);
-    return library;
+    for (const file of files) this.#add(sourceOf(resolve(file), transcript && resolve(transcript)));
   }
 
   get episodes(): Episode[] {
@@ -127,10 +104,7 @@ export class Library {
   }
 
   #add(source: Source): Episode {
-    let episode = new Episode(source, this.#services);
-    // An episode's audio and its transcript may both be named.
-    const twin = this.#episodes.get(episode.id);
-    if (twin) episode = new Episode({ ...source, ...twin.source }, this.#services);
+    const episode = new Episode(source, this.#services);
     this.#episodes.set(episode.id, episode);
     return episode;
   }

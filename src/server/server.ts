@@ -79,7 +79,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const jobs = new Jobs(options.maxQueue);
   const pool = new Pool({ ...models, processes });
   const titlePool = new Pool(models);
-  const library = editor && (await Library.open(editor, { jobs, pool, titlePool, plan: editor.plan }));
+  const library = editor && new Library(editor, { jobs, pool, titlePool, plan: editor.plan });
 
   const app = createApp(token);
   addJobRoutes(app, { jobs, pool, maxUploadBytes });

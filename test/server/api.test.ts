@@ -6,7 +6,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { Job, Result } from '../../src/server/schemas.ts';
 import { example } from '../support/audio.ts';
 import { segue } from '../support/cli.ts';
-import { formOf, startSegue } from '../support/server.ts';
+import { formOf, type Served, startSegue } from '../support/server.ts';
 
 const vtt = readFileSync(example('vtt'));
 const mp3 = readFileSync(example('mp3'));
@@ -16,7 +16,7 @@ const PART = '--x\r\nContent-Disposition: form-data; name="file"; filename="a.vt
 describe('segue serve', () => {
   const temporary = mkdtempSync(join(tmpdir(), 'segue-test-'));
   const uploads = () => readdirSync(temporary).filter((name) => name.startsWith('segue-upload'));
-  let server;
+  let server: Served;
   beforeAll(async () => {
     server = await startSegue(['serve', '--max-upload', '5', '--max-queue', '3'], {
       env: { TMPDIR: temporary },

@@ -14,7 +14,7 @@ import { readChapters, writeChapters } from '../../src/chapters/files.ts';
 import { embedChapters } from '../../src/media/embed.ts';
 import { decodeAll, example } from '../support/audio.ts';
 import { scratchFolder, segue } from '../support/cli.ts';
-import { formOf, startSegue } from '../support/server.ts';
+import { formOf, type Served, startSegue } from '../support/server.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'segue-test-'));
 const show = (name) => join(folder, 'show', name);
@@ -22,8 +22,8 @@ const publishers = [
   { start: 0, title: "The publisher's" },
   { start: 60, title: 'Second' },
 ];
-let server;
-let ids;
+let server: Served;
+let ids: Record<string, string>;
 
 async function call(method, path, body) {
   const json = { body: JSON.stringify(body), headers: { 'Content-Type': 'application/json' } };
@@ -130,7 +130,7 @@ test.each([
 test('a missing file or an empty folder is refused before a browser opens', async () => {
   for (const [input, cause] of [
     ['gone.mp3', 'no such file'],
-    [scratchFolder(), 'no audio or transcripts'],
+    [scratchFolder(), 'no audio'],
   ]) {
     const { code, stderr } = await segue(['review', input, '--no-open', '--port', '0']);
     expect([code, stderr]).toEqual([1, expect.stringContaining(cause)]);

@@ -48,7 +48,11 @@ function ChapterRow({ editor, entry, end, selected }: RowProps): JSX.Element {
   const clock = formatClock(start, { hours: editor.result.duration >= 3600 });
   const row = useRef<HTMLLIElement>(null);
   useEffect(() => {
-    if (selected) row.current?.scrollIntoView({ block: 'nearest' });
+    if (!selected) return;
+    // This fires at once, and again as the row gains other titles or fields.
+    const observer = new ResizeObserver(() => row.current?.scrollIntoView({ block: 'nearest' }));
+    observer.observe(row.current!);
+    return () => observer.disconnect();
   }, [selected]);
 
   return (

@@ -5,6 +5,7 @@ import { messageOf } from '../../../src/core/errors.ts';
 import type { Converted, Format, Problem } from '../../../src/server/schemas.ts';
 import { type ApiError, api } from '../api.ts';
 import { toChapters } from '../editing/draft.ts';
+import { COMMAND } from '../session/shortcuts.ts';
 import { Banner, Dialog, type EditorProps } from './controls.tsx';
 
 const FAVOURITES = { youtube: 'YouTube', text: 'Show notes', json: 'Podcast feed' };
@@ -23,7 +24,9 @@ function Warnings({ warnings = [] }: { warnings?: Problem[] }): JSX.Element {
 function Export({ editor }: EditorProps): JSX.Element {
   const [formats, setFormats] = useState<Format[]>([]);
   const [name, setName] = useState('youtube');
-  const [output, setOutput] = useState<Partial<Converted> & { error?: string; copied?: boolean }>({});
+  const [output, setOutput] = useState<
+    Partial<Converted> & { name?: string; error?: string; copied?: boolean }
+  >({});
   const preview = useRef<HTMLTextAreaElement>(null);
   const draft = editor.draft.value;
   const fail = (error: unknown): void => setOutput({ error: messageOf(error) });
@@ -34,19 +37,23 @@ function Export({ editor }: EditorProps): JSX.Element {
     const chapters = toChapters(draft).map(({ checked: _checked, named: _named, ...chapter }) => chapter);
     api
       .convert({ chapters, duration: editor.result.duration }, name)
-      .then((text) => wanted && setOutput(text), fail);
+      .then((converted) => wanted && setOutput({ ...converted, name }), fail);
     return () => {
       wanted = false;
     };
   }, [name, draft]);
 
   const { text = '', warnings, error, copied } = output;
-  const format = formats.find((candidate) => candidate.name === name);
+  const format = formats.find((candidate) => candidate.name === output.name);
   async function copy(): Promise<void> {
-    // Without a clipboard, as over plain HTTP from another machine, the text is left selected for Ctrl+C.
-    if (!navigator.clipboard) return preview.current?.select();
-    await navigator.clipboard.writeText(text);
-    setOutput({ ...output, copied: true });
+    try {
+      await navigator.clipboard.writeText(text);
+      setOutput({ ...output, copied: true });
+    } catch {
+      // Browsers keep the clipboard from a page that came over plain HTTP from another machine.
+      preview.current?.select();
+      setOutput({ ...output, error: `The browser won't let this page copy; press ${COMMAND}+C.` });
+    }
   }
 
   return (

@@ -1,5 +1,5 @@
 import { useComputed } from '@preact/signals';
-import { ArrowDownToLine, Scissors } from 'lucide-preact';
+import { ArrowDownToLine, ArrowUpToLine, Scissors } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { memo } from 'preact/compat';
 import { useEffect, useRef, useState } from 'preact/hooks';
@@ -8,7 +8,7 @@ import type { Entry } from '../editing/draft.ts';
 import { canAdd, canMove } from '../editing/edits.ts';
 import { nearestIndex } from '../editing/times.ts';
 import { addChapter, moveChapter } from '../session/actions.ts';
-import { colourOf, type EditorProps } from './controls.tsx';
+import { colourOf, type EditorProps, IconButton } from './controls.tsx';
 
 /** Sentences are drawn in blocks, and a block is filled when it first comes near the window. */
 const BLOCK = 40;
@@ -25,17 +25,17 @@ function LineActions({ editor, start }: EditorProps & { start: number }): JSX.El
   return (
     <span class="line-actions">
       {nearest && (
-        <button
-          type="button"
-          title={`Start “${nearest.title}” here`}
+        <IconButton
+          icon={nearest.start > start ? ArrowUpToLine : ArrowDownToLine}
+          label={`Move the start of “${nearest.title}” here`}
           onClick={() => moveChapter(editor, nearest.id, start)}
-        >
-          <ArrowDownToLine class={nearest.start > start ? 'flipped' : ''} /> Move boundary here
-        </button>
+        />
       )}
-      <button type="button" onClick={() => addChapter(editor, start)}>
-        <Scissors /> New chapter
-      </button>
+      <IconButton
+        icon={Scissors}
+        label="Start a new chapter here"
+        onClick={() => addChapter(editor, start)}
+      />
     </span>
   );
 }

@@ -2,7 +2,7 @@ import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import { formatClock } from '../../../../src/core/time.ts';
-import { type Entry, endOf } from '../../editing/draft.ts';
+import { type Entry, endOf, indexOf } from '../../editing/draft.ts';
 import { canMove, move } from '../../editing/edits.ts';
 import { nearestIndex } from '../../editing/times.ts';
 import { percent, shows } from '../../editing/view.ts';
@@ -23,7 +23,8 @@ export function Regions({ editor, pointed }: RegionsProps): JSX.Element {
   const drag = useSignal<{ id: number; start: number } | undefined>(undefined);
   const pressedAt = useRef(0);
   const view = editor.view.value;
-  const dragged = drag.value;
+  // A key can delete the chapter in the middle of a drag.
+  const dragged = drag.value && indexOf(editor.draft.value, drag.value.id) >= 0 ? drag.value : undefined;
   const draft = dragged ? move(editor.draft.value, dragged.id, dragged.start) : editor.draft.value;
   const selected = editor.selected.value.id;
 

@@ -20,7 +20,7 @@ function toLoudness({ levels, perSecond }: Peaks, duration: number): Float32Arra
   for (let index = 0; index < bytes.length; index++) loudness[index] = (bytes.charCodeAt(index) / 255) ** 2;
   const stride = Math.ceil(bytes.length / 5000);
   const sample = loudness.subarray(0, bytes.length).filter((_, index) => index % stride === 0);
-  const loud = quantile(sample, 0.96) || 1;
+  const loud = quantile(sample, 0.9) || 1;
   return loudness.map((value) => Math.min(1, value / loud));
 }
 
