@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Bench } from './support/area.ts';
-import { compare, execute, measure, segue } from './support/measure.ts';
+import { compare, execute, type Measurement, measure, segue } from './support/measure.ts';
 import { printTable, type Row } from './support/table.ts';
 
 const BYTES = 500_000_000;
@@ -11,6 +11,7 @@ const CHAPTERS = 40;
 /** ffmpeg's arguments for a minute of each kind of file, and for repeating it. */
 const KINDS = {
   mp3: { encode: '-b:a 128k', repeat: '' },
+  'no-xing.mp3': { encode: '-b:a 128k', repeat: '-write_xing 0' },
   m4a: { encode: '-b:a 128k', repeat: '-movflags faststart' },
   opus: { encode: '-b:a 128k', repeat: '' },
   flac: { encode: '-sample_fmt s16', repeat: '' },
@@ -30,17 +31,24 @@ async function largeFile(kind: keyof typeof KINDS, work: string): Promise<string
   return path!;
 }
 
+function middleRun(runs: Measurement[]): Measurement {
+  return runs.toSorted((a, b) => a.seconds - b.seconds)[runs.length >> 1]!;
+}
+
 async function embedding(kind: keyof typeof KINDS, chapters: string, { work, runs }: Bench): Promise<Row> {
   const media = await largeFile(kind, work);
-  const [copied, embedded] = [join(work, `copied.${kind}`), join(work, `embedded.${kind}`)];
-  const { copy, embed } = await compare(
-    {
-      copy: ['sh', '-c', 'cp --reflink=never "$0" "$1" && sync "$1"', media, copied],
-      embed: segue('embed', media, chapters, '-o', embedded, '--force'),
-    },
-    runs ?? 5,
-  );
-  await Promise.all([rm(copied), rm(embedded)]);
+  const output = join(work, `output.${kind}`);
+  const copies: Measurement[] = [];
+  const embeds: Measurement[] = [];
+  // Removing the last run's output is no part of either job.
+  for (let run = 0; run < (runs ?? 5); run++) {
+    await rm(output, { force: true });
+    copies.push(await measure(['sh', '-c', 'cp --reflink=never "$0" "$1" && sync "$1"', media, output]));
+    await rm(output);
+    embeds.push(await measure(segue('embed', media, chapters, '-o', output)));
+  }
+  await rm(output);
+  const [copy, embed] = [middleRun(copies), middleRun(embeds)];
   return {
     File: `${kind}, ${Math.round((await stat(media)).size / 1e6)} MB`,
     'cp and sync (s)': copy.seconds,

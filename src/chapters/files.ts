@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises';
 import type { ChapterList } from '../core/chapter.ts';
 import { describeChapters } from '../core/chapter-list.ts';
 import { SegueError } from '../core/errors.ts';
+import type { Task } from '../core/task.ts';
 import { writeFileAtomic } from '../files/atomic.ts';
 import { isMediaPath } from '../files/episodes.ts';
 import { readText } from '../files/text.ts';
@@ -17,17 +18,21 @@ export interface WriteChaptersOptions extends Omit<FormatOptions, 'previous'> {
 }
 
 /** Reads a chapter file in any format, or the chapters embedded in media (which may be none). */
-export async function readChapters(path: string): Promise<ChapterList> {
+export async function readChapters(path: string, task: Task = {}): Promise<ChapterList> {
   // Only a real file can be looked into first: what is read from a pipe is gone.
   const isFile = (await stat(path).catch(() => undefined))?.isFile();
   const embedded = isFile ? await readEmbedded(path) : undefined;
   return (
-    embedded ?? (isFile && isMediaPath(path) ? { chapters: [] } : parseChapters(await readText(path), path))
+    embedded ??
+    (isFile && isMediaPath(path) ? { chapters: [] } : parseChapters(await readText(path), path, task))
   );
 }
 
 /** Throws what `writeChapters` would for this path and these options, so that slow work needn't start. */
 export async function checkChapterFile(path: string, options: WriteChaptersOptions = {}): Promise<void> {
+  if (isMediaPath(path)) {
+    throw new SegueError('usage', `${path} names media, not a chapter file; embed the chapters instead.`);
+  }
   chooseChapterFormat(options.format, path);
   const old = await stat(path).catch(() => undefined);
   if (options.force || !old?.isFile() || old.size === 0) return;

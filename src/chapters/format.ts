@@ -1,4 +1,5 @@
 import type { ChapterList } from '../core/chapter.ts';
+import { unreadable } from '../core/chapter-list.ts';
 import type { Task } from '../core/task.ts';
 
 export interface FormatOptions extends Task {
@@ -24,7 +25,11 @@ export interface ChapterFormat {
 
 export interface ChapterReader {
   /** Returns nothing for text in another format, and throws for damaged text in this one. */
-  read(text: string, name: string): ChapterList | undefined;
+  read(text: string, name: string, task: Task): ChapterList | undefined;
+}
+
+export function isTranscript(name: string): Error {
+  return unreadable(name, 'it is a transcript', 'run `segue chapters` on it to make some');
 }
 
 export function joinLines(lines: readonly string[]): string {

@@ -2,6 +2,7 @@ import { extname } from 'node:path';
 import type { ChapterList } from '../core/chapter.ts';
 import { requireTimes, tidyList, unreadable } from '../core/chapter-list.ts';
 import { SegueError } from '../core/errors.ts';
+import type { Task } from '../core/task.ts';
 import type { ChapterFormat, ChapterReader, FormatOptions } from './format.ts';
 import { audacity } from './formats/audacity.ts';
 import { audition } from './formats/audition.ts';
@@ -77,14 +78,14 @@ export function formatChapters(list: ChapterList, format: string, options: Forma
 }
 
 /** Reads chapters in any format, recognised by content. `name` is for messages. */
-export function parseChapters(source: string, name: string): ChapterList {
+export function parseChapters(source: string, name: string, task: Task = {}): ChapterList {
   // Text that was copied from a chat or a README may still have its Markdown fence.
   const lines = source
     .replace(/^\ufeff/, '')
     .replace(/\r\n?/g, '\n')
     .replace(/^```\w*$/gm, '');
   for (const reader of READERS) {
-    const list = reader.read(lines, name);
+    const list = reader.read(lines, name, task);
     if (list) return tidyList(list, name);
   }
   const cause = lines.trim() ? 'it has no timestamps and is in no chapter format' : 'it is empty';

@@ -22,6 +22,8 @@ export interface TimestampLine {
   /** The chapter, if a second time after the first is its end and not the start of its title. */
   asRange?: Chapter;
   timeIsLast?: boolean;
+  /** It reads like "Length: 52:10" or "Live at 19:30". */
+  isLabel?: boolean;
 }
 
 function parseTime(text: string): number | undefined {
@@ -56,7 +58,11 @@ function readTrailing(line: string): TimestampLine | undefined {
     .slice(0, match.index)
     .replace(/^(?:[-*•]|\d{1,3}[.)])\s/, '')
     .replace(/[\s([*–—:|@,;-]{1,8}$/, '');
-  return { chapter: { start, title }, timeIsLast: true };
+  return {
+    chapter: { start, title },
+    timeIsLast: true,
+    isLabel: /[:\p{L}]$/u.test(line.slice(0, match.index)),
+  };
 }
 
 /** Reads a line that starts or ends with a time. */

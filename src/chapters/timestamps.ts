@@ -1,5 +1,6 @@
 import type { Chapter } from '../core/chapter.ts';
 import { checkCount, MAX_CHAPTERS, tidyList, unreadable } from '../core/chapter-list.ts';
+import type { Task } from '../core/task.ts';
 import { htmlToText } from './markup.ts';
 import { hasMistypedTime, readTimestampLine, type TimestampLine } from './timestamp-line.ts';
 
@@ -34,16 +35,18 @@ function linesOf(notes: string): string[] {
     : lines;
 }
 
-/** Prose often ends with a time. Such a line counts only where the list is like that, or inside the list. */
+/** Prose often ends with a time. Such a line counts only where the list is like that, or where it joins the list. */
 function inListStyle(entries: Entry[]): Entry[] {
   const leading = entries.filter(({ timeIsLast }) => !timeIsLast);
   if (leading.length * 2 < entries.length) return entries;
-  return entries.filter(({ timeIsLast, index, chapter }, n) => {
+  return entries.filter(({ timeIsLast, isLabel, index, chapter }, n) => {
     const [before, after] = [entries[n - 1], entries[n + 1]];
     const follows = before
       ? before.index === index - 1 && before.chapter.start < chapter.start
       : chapter.start === 0;
-    return !timeIsLast || (follows && after?.index === index + 1 && chapter.start < after.chapter.start);
+    const leads =
+      after?.index === index + 1 ? chapter.start < after.chapter.start : before !== undefined && !isLabel;
+    return !timeIsLast || (follows && leads);
   });
 }
 
@@ -67,7 +70,13 @@ function findLists(lines: string[]): Entry[][] {
 
 function toChapters(list: Entry[], lines: string[]): Chapter[] {
   const hasRanges = list.filter(({ asRange }) => asRange).length * 2 >= list.length;
-  const chapters = list.map(({ chapter, asRange }) => (hasRanges && asRange) || chapter);
+  const chapters = list.map(({ chapter, asRange }, n) => {
+    const fits =
+      asRange?.end !== undefined &&
+      asRange.end > chapter.start &&
+      asRange.end <= (list[n + 1]?.chapter.start ?? 0);
+    return ((hasRanges || fits) && asRange) || chapter;
+  });
   if (chapters.some(({ title }) => title)) return chapters;
   // Each time stands by itself, with its title under it.
   return chapters.map((chapter, n) => {
@@ -77,15 +86,20 @@ function toChapters(list: Entry[], lines: string[]): Chapter[] {
 }
 
 /** The chapters in a file of timestamps or show notes. It refuses where a line would be lost or misread. */
-export function parseTimestamps(notes: string, name: string): Chapter[] | undefined {
+export function parseTimestamps(notes: string, name: string, task: Task): Chapter[] | undefined {
   const lines = linesOf(notes);
   const [list, other] = findLists(lines);
   if (!list || (list.length === 1 && list[0]!.timeIsLast)) return undefined;
   checkCount(list.length, name);
   const quote = (index: number): string => `the line "${lines[index]!.trim().slice(0, 60)}"`;
   if (other && (other.length > 1 || list.length < 3)) {
-    const restart = Math.max(list[0]!.index, other[0]!.index);
-    throw unreadable(name, `the times start again at ${quote(restart)}`, 'keep one list');
+    // Viewers' comments hold rival lists that each start at the beginning. Anything else may be one list with a typo.
+    const areRivals =
+      list.length > other.length && [list, other].every(([first]) => first!.chapter.start < 60);
+    const restart = quote(Math.max(list[0]!.index, other[0]!.index));
+    if (!areRivals) throw unreadable(name, `the times start again at ${restart}`, 'keep one list');
+    const message = `${name} holds several lists of timestamps; Segue took the longest, from ${quote(list[0]!.index)}.`;
+    task.onWarning?.({ code: 'several-lists', message });
   }
   const read = new Set(list.map(({ index }) => index));
   const isNear = (index: number): boolean => index >= list[0]!.index - 2 && index <= list.at(-1)!.index + 2;

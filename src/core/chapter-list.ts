@@ -25,22 +25,25 @@ function isTime(seconds: number): boolean {
 /** Checks a list from outside, and returns it in order, in whole milliseconds and without empty fields. */
 export function tidyList(list: ChapterList, name: string): ChapterList {
   checkCount(list.chapters.length, name);
-  const chapters = list.chapters.map(({ start, end, title, kind, url, image, hidden }, index): Chapter => {
-    if (!isTime(start)) {
-      const cause = `Chapter ${index + 1} in ${name} starts at ${start} s`;
-      throw new SegueError('input', `${cause}; give a time between 0 and ${MAX_HOURS} hours.`);
-    }
-    const hasEnd = end !== undefined && isTime(end) && roundToMillisecond(end) > roundToMillisecond(start);
-    return {
-      start: roundToMillisecond(start),
-      ...(hasEnd && { end: roundToMillisecond(end) }),
-      title: oneLine(title),
-      ...(kind && { kind }),
-      ...(url && { url: oneLine(url) }),
-      ...(image && { image: oneLine(image) }),
-      ...(hidden && { hidden }),
-    };
-  });
+  const chapters = list.chapters.map(
+    ({ start, end, title, kind, summary, url, image, hidden }, index): Chapter => {
+      if (!isTime(start)) {
+        const cause = `Chapter ${index + 1} in ${name} starts at ${start} s`;
+        throw new SegueError('input', `${cause}; give a time between 0 and ${MAX_HOURS} hours.`);
+      }
+      const hasEnd = end !== undefined && isTime(end) && roundToMillisecond(end) > roundToMillisecond(start);
+      return {
+        start: roundToMillisecond(start),
+        ...(hasEnd && { end: roundToMillisecond(end) }),
+        title: oneLine(title),
+        ...(kind && { kind }),
+        ...(summary && { summary: oneLine(summary) }),
+        ...(url && { url: oneLine(url) }),
+        ...(image && { image: oneLine(image) }),
+        ...(hidden && { hidden }),
+      };
+    },
+  );
   const { duration, generated, untimed } = list;
   return {
     chapters: chapters.sort((a, b) => a.start - b.start),
@@ -85,7 +88,7 @@ export function withClosedEnds(list: ChapterList, task: Task): (Chapter & { end:
 
 /** Stored beside generated chapters. Any edit, in any program, makes it stop matching. */
 export function fingerprint(chapters: readonly Chapter[]): string {
-  const fields = chapters.map((c) => [c.start, c.end, c.title, c.kind, c.url, c.image, c.hidden]);
+  const fields = chapters.map((c) => [c.start, c.end, c.title, c.kind, c.summary, c.url, c.image, c.hidden]);
   return createHash('sha256').update(JSON.stringify(fields)).digest('hex').slice(0, 16);
 }
 

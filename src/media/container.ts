@@ -17,6 +17,8 @@ export interface Container {
   read(): Promise<Embedded>;
   /** The audio's length in seconds, where it can be told without decoding. */
   duration(): Promise<number | undefined>;
+  /** All that decides how it sounds, without its tags. Absent where the two can't be told apart. */
+  sound(): Piece[] | undefined;
   /** What this container would hold of `chapters`, which is what `read` must then give back. */
   fit(chapters: Chapter[], task: Task): Chapter[];
   /** Writes the whole file again, with these chapters in place of its own. */

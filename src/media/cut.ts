@@ -1,3 +1,4 @@
+import { open } from 'node:fs/promises';
 import {
   Conversion,
   EncodedAudioPacketSource,
@@ -5,11 +6,17 @@ import {
   type Input,
   type InputAudioTrack,
   type MetadataTags,
-  type Output,
+  Output,
+  type OutputFormat,
+  StreamTarget,
+  type StreamTargetChunk,
 } from 'mediabunny';
 import type { Task } from '../core/task.ts';
 import type { Span } from '../core/time.ts';
+import { writeAll } from './draft.ts';
 import { moveFlacFrame } from './xiph/flac-frames.ts';
+
+const CHUNK_BYTES = 2 ** 20;
 
 /** A stretch of the media, and the tags of the file that it becomes. The last one's end is infinite. */
 export interface Part extends Span {
@@ -63,13 +70,27 @@ async function copyVideo(
 }
 
 /** Copies a part's packets, as they are, into a new file. */
-export async function cut(input: Input, output: Output, part: Part, task: Task): Promise<void> {
+export async function cut(
+  input: Input,
+  part: Part,
+  format: OutputFormat,
+  path: string,
+  task: Task,
+): Promise<void> {
   const [track, ...others] = await input.getTracks();
+  const file = await open(path, 'w');
+  // Mediabunny's own file target overlooks a write that a full disk cuts short.
+  const stream = new WritableStream<StreamTargetChunk>({
+    write: ({ data, position }) => writeAll(file, data, position),
+  });
+  const output = new Output({
+    format,
+    target: new StreamTarget(stream, { chunked: true, chunkSize: CHUNK_BYTES }),
+  });
   try {
     if (track?.isAudioTrack() && others.length === 0) await copyAudio(track, output, part, task);
     else await copyVideo(input, output, part, task);
-  } catch (error) {
-    await output.cancel();
-    throw error;
+  } finally {
+    await file.close();
   }
 }

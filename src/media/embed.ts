@@ -1,11 +1,14 @@
-import { access, constants, open, realpath, stat } from 'node:fs/promises';
+import { access, constants, realpath, stat } from 'node:fs/promises';
+import { extname } from 'node:path';
 import type { Chapter, ChapterList } from '../core/chapter.ts';
 import { describeChapters, tidyList } from '../core/chapter-list.ts';
 import { SegueError } from '../core/errors.ts';
 import type { Task } from '../core/task.ts';
 import { replaceFile } from '../files/atomic.ts';
+import { isMediaPath } from '../files/episodes.ts';
 import { withFile } from '../files/file-error.ts';
-import type { Container, Embedded } from './container.ts';
+import type { Container } from './container.ts';
+import { writePieces } from './draft.ts';
 import { MediaFile } from './media-file.ts';
 import { placeChapters } from './place.ts';
 import { markOf, openContainer } from './read.ts';
@@ -15,6 +18,19 @@ export interface EmbedOptions extends Task {
   output?: string;
   /** Replace chapters that the media has, and a file that is at `output`. */
   force?: boolean;
+}
+
+/** Extensions that name the same kind of file. */
+const SYNONYMS = [/^\.(m4[abv]|mp4|mov)$/, /^\.(ogg|oga|opus)$/];
+
+function checkSameKind(media: string, output = media): void {
+  const [from, to] = [extname(media).toLowerCase(), extname(output).toLowerCase()];
+  if (from === to || !isMediaPath(media) || !isMediaPath(output)) return;
+  if (SYNONYMS.some((kind) => kind.test(from) && kind.test(to))) return;
+  throw new SegueError(
+    'usage',
+    `Embedding doesn't convert ${from} to ${to}; give ${output} the extension ${from}.`,
+  );
 }
 
 /** Refuses to lose another file at `output`. Returns whether the result would replace `media` itself. */
@@ -33,6 +49,7 @@ async function openForEmbedding(file: MediaFile, options: EmbedOptions): Promise
     const cause = `${file.path} is not MP3, M4A, MP4, Opus, Ogg Vorbis or FLAC audio, so it can't take chapters`;
     throw new SegueError('input', `${cause}; write a chapter file instead.`);
   }
+  checkSameKind(file.path, options.output);
   if (await checkOutput(file.path, options)) {
     // Moving a draft into place would get round a master's being read-only.
     await withFile('write', file.path, () => access(file.path, constants.W_OK));
@@ -52,28 +69,6 @@ export function checkEmbedding(media: string, options: EmbedOptions = {}): Promi
   });
 }
 
-async function writeDraft(
-  file: MediaFile,
-  container: Container,
-  embedded: Embedded,
-  draft: string,
-  task: Task,
-): Promise<void> {
-  const output = await open(draft, 'w');
-  const write = async (bytes: Buffer): Promise<number> => {
-    task.signal?.throwIfAborted();
-    await output.writeFile(bytes);
-    return bytes.length;
-  };
-  try {
-    await container.rewrite(embedded, async (...pieces) => {
-      for (const piece of pieces) await (Buffer.isBuffer(piece) ? write(piece) : file.scan(piece, write));
-    });
-  } finally {
-    await output.close();
-  }
-}
-
 async function readsBack(draft: string, chapters: Chapter[]): Promise<boolean> {
   const found = await MediaFile.use(draft, async (file) => (await openContainer(file))?.read());
   return found !== undefined && markOf(tidyList(found, draft).chapters) === markOf(chapters);
@@ -90,7 +85,7 @@ export function embedChapters(media: string, list: ChapterList, options: EmbedOp
     const { chapters } = tidyList({ chapters: container.fit(placed, options) }, 'the list');
     const mark = list.generated && chapters.length ? markOf(chapters) : undefined;
     await replaceFile(options.output ?? media, async (draft) => {
-      await writeDraft(file, container, { chapters, mark }, draft, options);
+      await writePieces(draft, file, (append) => container.rewrite({ chapters, mark }, append), options);
       if (await readsBack(draft, chapters)) return;
       throw new SegueError(
         'input',

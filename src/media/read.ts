@@ -31,7 +31,7 @@ export async function openContainer(file: MediaFile): Promise<Container | undefi
 
 /** The mark for these chapters: a version, and a fingerprint of all that a container holds exactly. */
 export function markOf(chapters: readonly Chapter[]): string {
-  return `segue-1-${fingerprint(chapters.map((chapter) => ({ ...chapter, end: undefined, kind: undefined })))}`;
+  return `segue-1-${fingerprint(chapters.map((chapter) => ({ ...chapter, end: undefined, kind: undefined, summary: undefined })))}`;
 }
 
 /** The chapters in a media file, or nothing if it is of a kind that holds none. */

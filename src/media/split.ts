@@ -1,3 +1,4 @@
+import { stat } from 'node:fs/promises';
 import { basename, extname, join } from 'node:path';
 import filenamify from 'filenamify';
 import {
@@ -5,7 +6,6 @@ import {
   AdtsOutputFormat,
   ALL_FORMATS,
   FilePathSource,
-  FilePathTarget,
   FLAC,
   FlacOutputFormat,
   Input,
@@ -19,7 +19,6 @@ import {
   Mp4OutputFormat,
   OGG,
   OggOutputFormat,
-  Output,
   type OutputFormat,
   QTFF,
   WAVE,
@@ -99,9 +98,7 @@ async function split(
     // Programs differ by a few frames on where a file ends, and none of those may be lost.
     const runsToEnd = index === chapters.length - 1 && end > duration - 1;
     const part = { start, end: runsToEnd ? Number.POSITIVE_INFINITY : end, tags };
-    await replaceFile(paths[index]!, (draft) =>
-      cut(input, new Output({ format: newFormat(), target: new FilePathTarget(draft) }), part, options),
-    );
+    await replaceFile(paths[index]!, (draft) => cut(input, part, newFormat(), draft, options));
   }
   return paths;
 }
@@ -113,6 +110,9 @@ export async function splitMedia(
   folder: string,
   options: SplitOptions = {},
 ): Promise<string[]> {
+  if ((await stat(folder).catch(() => undefined))?.isDirectory() === false) {
+    throw new SegueError('usage', `${folder} is not a folder; name a folder for the parts.`);
+  }
   const input = new Input({ source: new FilePathSource(media), formats: ALL_FORMATS });
   try {
     return await split(input, media, list, folder, options);

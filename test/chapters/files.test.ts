@@ -9,7 +9,7 @@ import { scratchFolder, segue } from '../support/cli.ts';
 const generated = {
   chapters: [
     { start: 0, end: 30.5, title: 'Intro', kind: 'intro' },
-    { start: 30.5, title: 'Gardening', url: 'https://example.org/' },
+    { start: 30.5, title: 'Gardening', summary: 'When to prune.', url: 'https://example.org/' },
   ],
   duration: 600,
   generated: true,
@@ -90,6 +90,13 @@ it.each([
   const path = join(scratchFolder(), 'ep.txt');
   writeFileSync(path, bytes);
   expect((await readChapters(path)).chapters.map(({ title }) => title)).toEqual(['Über', 'Café']);
+});
+
+it('never writes text over media', async () => {
+  const path = join(scratchFolder(), 'ep.mp3');
+  await expect(writeChapters(path, generated, { format: 'text', force: true })).rejects.toThrow(
+    'names media',
+  );
 });
 
 describe('segue convert', () => {

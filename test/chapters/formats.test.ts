@@ -18,6 +18,10 @@ describe("other programs' files", () => {
         '[{"start":"00:00:00.000","title":"Welcome"},{"start":"00:22:21.200","title":"Café, news"}]',
       "ffprobe's JSON":
         '{"chapters":[{"start":0,"start_time":"0.0","tags":{"title":"Welcome"}},{"start":1341200,"start_time":"1341.2","tags":{"title":"Café, news"}}]}',
+      'JSON with units in its names':
+        '{"chapters":[{"Name":"Welcome","positionSec":0},{"Name":"Café, news","start_offset_ms":1341200}]}',
+      "AssemblyAI's chapters":
+        '{"chapters":[{"gist":"Welcome","start":0},{"gist":"Café, news","start":1341200}]}',
       Hindenburg:
         '<Session><Markers><Marker Name="Welcome" Type="Chapter"/><Marker Name="Cough" Time="1:00"/><Marker Name="Café, news" Time="22:21.200" Type="Chapter"/></Markers></Session>',
       WebVTT:

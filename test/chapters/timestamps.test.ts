@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
+import { parseChapters } from '../../src/chapters/formats.ts';
 import { findTimestamps } from '../../src/chapters/timestamps.ts';
-import { listOf, read, write } from './support.ts';
+import { listOf, pairs, read, write } from './support.ts';
 
 const EXPECTED = [
   [0, 'Welcome'],
@@ -29,6 +30,7 @@ describe('a list of timestamps', () => {
       'titles underneath': lines((time, title) => `${time}\n${title}\n`),
       'a description under each': lines((time, title) => `${time} ${title}\nSome words about it.\n`),
       ranges: '00:00 - 01:30 Welcome\n01:30–1:02:05 The news\n1:02:05 Letters',
+      'mixed styles': '00:00 Welcome\n01:30 - 05:00 The news\nLetters - 1:02:05\nLength: 1:10:00',
       units: '0m00s Welcome\n1m30s The news\n1h02m05s Letters',
       'decimal commas': '00:00:00,000 Welcome\n00:01:30,000 The news\n01:02:05,000 Letters',
       'minutes past 59': '0:00 Welcome\n1:30 The news\n62:05 Letters',
@@ -58,6 +60,23 @@ describe('a list of timestamps', () => {
     expect(() => read('00:00 A\n01:00 B\n\nEpisode 2\n00:00 C\n02:00 D')).toThrow(
       'start again at the line "00:00 C"',
     );
+  });
+
+  it('takes the longest of rival lists, and says so', () => {
+    const warnings = [];
+    const notes = `Ann wrote:\n0:00 Hi\n0:15 Joke\n\nBo wrote:\n${lines((time, title) => `${time} ${title}`)}`;
+    expect(pairs(parseChapters(notes, 'in', { onWarning: ({ code }) => warnings.push(code) }))).toEqual(
+      EXPECTED,
+    );
+    expect(warnings).toEqual(['several-lists']);
+  });
+
+  it('is told from a transcript', () => {
+    const speech = Array.from(
+      { length: 30 },
+      (_, n) => `${n >> 3}:${10 + (n % 8) * 6} And then we said some more.`,
+    );
+    expect(() => read(speech.join('\n'))).toThrow('it is a transcript');
   });
 
   it('is not found in prose', () => {

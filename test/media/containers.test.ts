@@ -119,6 +119,13 @@ describe.skipIf(lacksTools)('ID3', () => {
     );
   });
 
+  it('sees through the stale header of joined files', async () => {
+    const path = media('bare.mp3');
+    writeFileSync(path, bytes(readFileSync(path), readFileSync(path)));
+    await embedChapters(path, TWO);
+    expect(probe(path).end).toBeCloseTo(24, 0);
+  });
+
   it('ends the last chapter with the audio of a VBR file that has no header', async () => {
     const recipe =
       "-f lavfi -i anoisesrc=d=60:r=22050,volume=0:enable='lt(t,20)' -q:a 4 -compression_level 9 -write_xing 0";

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import {
   appendFileSync,
@@ -18,6 +18,7 @@ import { parseFile } from 'music-metadata';
 import { describe, expect, it } from 'vitest';
 import { readChapters } from '../../src/chapters/files.ts';
 import { SegueError } from '../../src/core/errors.ts';
+import { digestAudio } from '../../src/media/digest.ts';
 import { checkEmbedding, embedChapters } from '../../src/media/embed.ts';
 import { listOf, mutate, mutations, pairs } from '../chapters/support.ts';
 import { command, scratchFolder, segue } from '../support/cli.ts';
@@ -67,6 +68,17 @@ describe.skipIf(lacksTools).each(Object.keys(RECIPES))('%s', (name) => {
       await embedChapters(path, TWO, force);
       expect(readFileSync(path).equals(readFileSync(direct))).toBe(true);
     }
+  });
+
+  it('keeps the digest of its audio, which other audio does not share', async () => {
+    const path = media(name);
+    const before = await digestAudio(path, {});
+    await embedChapters(path, THREE);
+    expect(await digestAudio(path, {})).toBe(before);
+    const bytes = readFileSync(path);
+    bytes[bytes.length >> 1] ^= 1;
+    writeFileSync(path, bytes);
+    expect(await digestAudio(path, {})).not.toBe(before);
   });
 
   it('remembers that chapters were generated until one is edited', async () => {
@@ -181,6 +193,28 @@ describe.skipIf(lacksTools)('safety', () => {
     ['pieces.m4a', '-f lavfi -i sine=d=12:r=8000 -movflags frag_keyframe+empty_moov', 'fragmented'],
   ])('refuses %s before any slow work', async (name, recipe, cause) => {
     await expect(checkEmbedding(media(name, recipe))).rejects.toThrow(cause);
+  });
+
+  it('does not pretend to convert', async () => {
+    await expect(checkEmbedding(media('bare.mp3'), { output: 'copy.m4a' })).rejects.toThrow(
+      "doesn't convert",
+    );
+  });
+
+  it.each(['embed', 'split'])('loses nothing when `segue %s` runs out of room', (name) => {
+    const [path, chapters] = [media('a.flac'), join(scratchFolder(), 'chapters.txt')];
+    writeFileSync(chapters, '00:00 One\n');
+    const old = readFileSync(path);
+    const args = [command, name, path, chapters, ...(name === 'split' ? ['--out-dir', dirname(path)] : [])];
+    const { status, stderr } = spawnSync('sh', [
+      '-c',
+      'ulimit -f 20; exec "$@"',
+      'sh',
+      process.execPath,
+      ...args,
+    ]);
+    expect([status, String(stderr)]).toEqual([1, expect.stringMatching(/^Can't write .*\n$/)]);
+    expect([readdirSync(dirname(path)), readFileSync(path).equals(old)]).toEqual([['a.flac'], true]);
   });
 
   it('leaves nothing behind when it is stopped', async () => {

@@ -22,19 +22,47 @@ function secondsOf(value: unknown): number | undefined {
   return typeof value === 'number' ? value : parseClock(textOf(value) ?? '');
 }
 
-/** The second names are those of Podlove's JSON, ffprobe, yt-dlp and Audiobookshelf. All count seconds. */
+/** Podcasting 2.0's name comes first, then those that other programs use. */
+const NAMES = {
+  start: ['starttime', 'start', 'startoffset', 'position', 'time', 'timestamp'],
+  end: ['endtime', 'end'],
+  title: ['title', 'name', 'label', 'gist'],
+};
+
 function readChapter(entry: Fields, index: number, name: string): Chapter {
-  const start = secondsOf(entry.startTime ?? entry.start_time ?? entry.start);
+  const fields = new Map(
+    Object.entries(entry).map(([key, value]) => [key.toLowerCase().replace(/[_ -]/g, ''), value]),
+  );
+  const first = (names: string[], units = ['']): unknown =>
+    names
+      .flatMap((field) => units.map((unit) => fields.get(field + unit)))
+      .find((value) => value !== undefined);
+  // Times are seconds unless their name says otherwise, or they are AssemblyAI's, which come with a gist.
+  const time = (names: string[]): number | undefined => {
+    const milliseconds = secondsOf(
+      first(names, fields.has('gist') ? [''] : ['ms', 'millis', 'milliseconds']),
+    );
+    return milliseconds === undefined
+      ? secondsOf(first(names, ['', 'sec', 'secs', 'seconds']))
+      : milliseconds / 1000;
+  };
+  const start = time(NAMES.start);
   if (start === undefined) throw unreadable(name, `chapter ${index + 1} has no "startTime" in seconds`);
+  const own = fieldsOf(entry.segue);
   return {
     start,
-    end: secondsOf(entry.endTime ?? entry.end_time ?? entry.end),
-    title: textOf(entry.title ?? fieldsOf(entry.tags).title) ?? '',
-    kind: KINDS.find((kind) => kind === fieldsOf(entry.segue).kind),
-    url: textOf(entry.url ?? entry.href),
-    image: textOf(entry.img ?? entry.image),
+    end: time(NAMES.end),
+    title: textOf(first(NAMES.title) ?? fieldsOf(entry.tags).title) ?? '',
+    kind: KINDS.find((kind) => kind === own.kind),
+    summary: textOf(own.summary),
+    url: textOf(first(['url', 'href'])),
+    image: textOf(first(['img', 'image'])),
     hidden: entry.toc === false,
   };
+}
+
+function hasTitle(entry: Fields): boolean {
+  return Object.keys(entry).some((key) => NAMES.title.includes(key.toLowerCase()));
 }
 
 function read(text: string, name: string): ChapterList | undefined {
@@ -47,7 +75,7 @@ function read(text: string, name: string): ChapterList | undefined {
   }
   const root = fieldsOf(document);
   const entries = Array.isArray(document) ? document.map(fieldsOf) : root.chapters;
-  if (!Array.isArray(entries) || (!root.chapters && entries.length && !entries.some((e) => 'title' in e))) {
+  if (!Array.isArray(entries) || (!root.chapters && entries.length && !entries.some(hasTitle))) {
     throw unreadable(name, 'the JSON holds no list of chapters', 'name a chapter file');
   }
   const own = fieldsOf(root.segue);
@@ -89,7 +117,7 @@ export const json: ChapterFormat & ChapterReader = {
       url: chapter.url,
       img: chapter.image,
       toc: chapter.hidden ? false : undefined,
-      segue: chapter.kind && { kind: chapter.kind },
+      segue: chapter.kind || chapter.summary ? { kind: chapter.kind, summary: chapter.summary } : undefined,
     }));
     const generated = list.generated ? fingerprint(list.chapters) : undefined;
     const segue = { version: EXTENSION_VERSION, duration: list.duration, generated };

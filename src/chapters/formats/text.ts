@@ -1,6 +1,7 @@
-import type { ChapterList } from '../../core/chapter.ts';
+import type { Chapter, ChapterList } from '../../core/chapter.ts';
 import { visible } from '../../core/chapter-list.ts';
-import { type ChapterFormat, type ChapterReader, joinLines } from '../format.ts';
+import { median } from '../../core/statistics.ts';
+import { type ChapterFormat, type ChapterReader, isTranscript, joinLines } from '../format.ts';
 import { writeTimestampLine } from '../timestamp-line.ts';
 import { parseTimestamps } from '../timestamps.ts';
 
@@ -13,6 +14,15 @@ function linesByPosition(list: ChapterList): string[] {
   );
 }
 
+/** A transcript with timestamps looks the same, but has many lines of whole sentences, close together or long. */
+function areSentences(chapters: Chapter[]): boolean {
+  if (chapters.length <= 20) return false;
+  const words = median(chapters.map(({ title }) => title.split(' ').length));
+  const seconds = (chapters.at(-1)!.start - chapters[0]!.start) / chapters.length;
+  const stops = chapters.filter(({ title }) => /[.,]$/.test(title)).length;
+  return stops > chapters.length / 2 && words >= (seconds < 15 ? 5 : 20);
+}
+
 /** `00:00 Title` lines. It reads them however they are typed, and out of show notes. */
 export const text: ChapterFormat & ChapterReader = {
   name: 'text',
@@ -20,8 +30,9 @@ export const text: ChapterFormat & ChapterReader = {
   extension: '.txt',
   mediaType: 'text/plain',
   holdsUntimed: true,
-  read(source, name) {
-    const chapters = parseTimestamps(source, name);
+  read(source, name, task) {
+    const chapters = parseTimestamps(source, name, task);
+    if (chapters && areSentences(chapters)) throw isTranscript(name);
     return chapters && { chapters };
   },
   write: (list) =>

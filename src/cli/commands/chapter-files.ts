@@ -21,7 +21,7 @@ async function readSomeChapters(
   advice = 'make some with `segue chapters`',
 ): Promise<ChapterList> {
   const { readChapters } = await import('../../chapters/files.ts');
-  const list = await readChapters(path);
+  const list = await readChapters(path, task);
   if (list.chapters.length === 0)
     throw new SegueError('input', `${path} has no chapters that Segue can read; ${advice}.`);
   return list;

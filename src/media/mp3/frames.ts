@@ -12,31 +12,38 @@ const SAMPLE_RATES = [44_100, 48_000, 32_000];
 const LOOKAHEAD_BYTES = 4096;
 /** How much padding or junk may come before the first frame. */
 const SEARCH_BYTES = 2 ** 17;
+const ID3V1_BYTES = 128;
 
 interface AudioFrame {
   bytes: number;
   seconds: number;
 }
 
-/** Reads the header of an MPEG layer II or III frame. */
-function frameAt(block: Buffer, offset: number): AudioFrame | undefined {
-  if (block[offset] !== 0xff || offset + 4 > block.length) return undefined;
-  const header = block.readUInt32BE(offset);
-  const version = (header >>> 19) & 3;
-  const layer = 4 - ((header >>> 17) & 3);
-  if (header >>> 21 !== 0x7ff || version === 1 || (layer !== 2 && layer !== 3)) return undefined;
+/** Reads the second and third bytes of the header of an MPEG layer II or III frame. */
+function parseHeader(bits: number): AudioFrame | undefined {
+  const version = (bits >> 11) & 3;
+  const layer = 4 - ((bits >> 9) & 3);
+  if (version === 1 || (layer !== 2 && layer !== 3)) return undefined;
   const isMpeg1 = version === 3;
   const bitrates = isMpeg1 ? (layer === 2 ? BITRATES.mpeg1Layer2 : BITRATES.mpeg1Layer3) : BITRATES.mpeg2;
-  const bitrate = bitrates[(header >>> 12) & 15];
-  const baseRate = SAMPLE_RATES[(header >>> 10) & 3];
+  const bitrate = bitrates[(bits >> 4) & 15];
+  const baseRate = SAMPLE_RATES[(bits >> 2) & 3];
   if (!bitrate || !baseRate) return undefined;
   const sampleRate = baseRate / (isMpeg1 ? 1 : version === 2 ? 2 : 4);
   const samples = isMpeg1 || layer === 2 ? 1152 : 576;
-  const padding = (header >>> 9) & 1;
+  const padding = (bits >> 1) & 1;
   return {
     bytes: Math.floor((samples * 125 * bitrate) / sampleRate) + padding,
     seconds: samples / sampleRate,
   };
+}
+
+/** Every header that there can be after the eleven bits of the sync word. A long file has millions of frames. */
+const HEADERS = Array.from({ length: 2 ** 13 }, (_, bits) => parseHeader(bits));
+
+function frameAt(block: Buffer, offset: number): AudioFrame | undefined {
+  if (offset + 4 > block.length || block[offset] !== 0xff || block[offset + 1]! < 0xe0) return undefined;
+  return HEADERS[((block[offset + 1]! & 0x1f) << 8) | block[offset + 2]!];
 }
 
 /** Other bytes can look like one header, but hardly like `count` in a row. */
@@ -54,29 +61,40 @@ export async function findFirstFrame(file: MediaFile, start: number): Promise<nu
   return offset < 0 ? undefined : start + offset;
 }
 
-/** An encoder's first frame may hold a summary instead of sound. */
-function encoderOverhead(first: Buffer): number {
-  const { seconds } = frameAt(first, 0)!;
-  const summary = [13, 21, 36].find((at) =>
-    ['Xing', 'Info', 'VBRI'].some((name) => hasText(first, name, at)),
-  );
-  return summary === undefined ? 0 : seconds;
+/** An encoder's first frame may hold, instead of sound, a count of the other frames and of all the bytes. */
+function readSummary(first: Buffer): { frames: number; bytes: number } | undefined {
+  const at = [13, 21, 36].find((offset) => hasText(first, 'Xing', offset) || hasText(first, 'Info', offset));
+  if (at === undefined) return undefined;
+  const hasCounts = (first.readUInt32BE(at + 4) & 3) === 3;
+  return hasCounts
+    ? { frames: first.readUInt32BE(at + 8), bytes: first.readUInt32BE(at + 12) }
+    : { frames: 0, bytes: 0 };
 }
 
-/** Adds up the frames. Headers are no guide: they are missing from some files and stale in cut ones. */
-export async function measureDuration(file: MediaFile, start: number): Promise<number> {
-  let seconds = -encoderOverhead(await file.peek(start, LOOKAHEAD_BYTES));
-  let inStep = true;
+async function addUpFrames(file: MediaFile, start: number): Promise<number> {
+  let total = 0;
   await file.scan({ start, end: file.size }, (block) => {
     const stop = block.length > LOOKAHEAD_BYTES ? block.length - LOOKAHEAD_BYTES : block.length;
-    let offset = 0;
+    let [offset, seconds, inStep] = [0, 0, false];
     while (offset < stop) {
-      const frame = inStep || startsRun(block, offset, 3) ? frameAt(block, offset) : undefined;
+      const frame: AudioFrame | undefined =
+        inStep || startsRun(block, offset, 2) ? frameAt(block, offset) : undefined;
       inStep = frame !== undefined;
       seconds += frame?.seconds ?? 0;
       offset += frame?.bytes ?? 1;
     }
+    total += seconds;
     return offset;
   });
-  return seconds;
+  return total;
+}
+
+/** A summary is missing from some files and stale in cut or joined ones, so it counts only if its size is right. */
+export async function measureDuration(file: MediaFile, start: number): Promise<number> {
+  const first = await file.peek(start, LOOKAHEAD_BYTES);
+  const { seconds, bytes } = frameAt(first, 0)!;
+  const summary = readSummary(first);
+  if (!summary) return addUpFrames(file, start);
+  const isCurrent = summary.frames > 0 && Math.abs(file.size - start - summary.bytes) <= bytes + ID3V1_BYTES;
+  return isCurrent ? summary.frames * seconds : (await addUpFrames(file, start)) - seconds;
 }

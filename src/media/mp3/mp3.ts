@@ -33,6 +33,7 @@ export const openMp3: OpenContainer = async (file) => {
       return tag ? readChapterFrames(tag) : { chapters: [] };
     },
     duration: () => measureDuration(file, firstFrame),
+    sound: () => [{ start: tagsEnd, end: file.size }],
     fit(chapters, task) {
       if (!main) {
         const cause = `${file.path} has an ID3v2.${places[0]?.version} tag, which can't hold chapters`;

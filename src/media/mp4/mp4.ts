@@ -5,8 +5,8 @@ import type { Task } from '../../core/task.ts';
 import { formatClock } from '../../core/time.ts';
 import { truncateUtf8 } from '../bytes.ts';
 import type { Append, Embedded, OpenContainer } from '../container.ts';
-import type { MediaFile } from '../media-file.ts';
-import { boxHeader, find, findBoxes, MAX_32_BITS, type Place, parseBoxes } from './boxes.ts';
+import type { MediaFile, Piece } from '../media-file.ts';
+import { bodyOf, boxHeader, find, findBoxes, MAX_32_BITS, type Place, parseBoxes } from './boxes.ts';
 import { decodeTitle, encodeTitle, MAX_TITLE_BYTES } from './chapter-track.ts';
 import { Movie } from './movie.ts';
 import { readNeroChapters } from './nero.ts';
@@ -55,6 +55,19 @@ function afterOldTitles(file: MediaFile, movie: Movie, data: Place): number {
   const overlaps =
     end > data.end || movie.otherTracks.some((track) => chunkOffsetsOf(track).some(isInTheWay));
   return overlaps ? data.bodyStart : end;
+}
+
+/** An edit list can change what is played without changing the data. */
+function sound(file: MediaFile, places: Place[], movie: Movie): Piece[] | undefined {
+  if (find(movie.box, 'mvex')) return undefined;
+  const data = places.filter(({ type }) => type === 'mdat');
+  return [
+    ...movie.otherTracks.flatMap((track) => [bodyOf(track, 'edts'), bodyOf(track, 'mdia/minf/stbl/stts')]),
+    ...data.map((place) => ({
+      start: afterOldTitles(file, movie, place),
+      end: Math.min(place.end, file.size),
+    })),
+  ];
 }
 
 /**
@@ -108,6 +121,7 @@ export const openMp4: OpenContainer = async (file) => {
   return {
     read: () => read(file, movie),
     duration: async () => movie.timing.duration / movie.timing.timescale || undefined,
+    sound: () => sound(file, places, movie),
     fit: (chapters, task) => fit(file, movie, chapters, task),
     rewrite: (embedded, append) => rewrite(file, places, movie, embedded, append),
   };

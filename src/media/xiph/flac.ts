@@ -46,6 +46,7 @@ export const openFlac: OpenContainer = async (file) => {
       const samples = info.readUIntBE(13, 5) % 2 ** 36;
       return samples && sampleRate ? samples / sampleRate : undefined;
     },
+    sound: () => [blocks[0]!, { start: blocks.at(-1)!.end, end: file.size }],
     fit: fitComments,
     async rewrite(embedded, append) {
       const body = encodeComments(comments, embedded);

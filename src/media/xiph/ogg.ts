@@ -116,6 +116,7 @@ export const openOgg: OpenContainer = async (file) => {
       const seconds = codec.seconds((await lastGranule(file, serial)) ?? 0, head);
       return seconds > 0 && Number.isFinite(seconds) ? seconds : undefined;
     },
+    sound: () => [head, ...setup, { start: headers.end, end: file.size }],
     fit: fitComments,
     async rewrite(embedded, append) {
       const packet = Buffer.concat([latin1(codec.commentPrefix), encodeComments(comments, embedded)]);
