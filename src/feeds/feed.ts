@@ -111,6 +111,16 @@ function readItem(element: XmlElement, text: string, language: string, origin: O
   };
 }
 
+/** An item whose date can't be read stays beside its neighbour in the feed. */
+function newestFirst(items: FeedItem[]): FeedItem[] {
+  let latest = items.find(({ date }) => date)?.date;
+  const timed = items.map((item) => {
+    latest = item.date ?? latest;
+    return { item, time: Number(latest ?? 0) };
+  });
+  return timed.sort((a, b) => b.time - a.time).map(({ item }) => item);
+}
+
 export function parseFeed(text: string, origin: Origin): Feed {
   const document = parseDocument(text, { xmlMode: true, withStartIndices: true, withEndIndices: true });
   const [root] = childrenNamed(document, 'rss');
@@ -133,7 +143,6 @@ export function parseFeed(text: string, origin: Origin): Feed {
   const uses = new Map<string, number>();
   for (const { id } of items) uses.set(id, (uses.get(id) ?? 0) + 1);
   for (const item of items) if (uses.get(item.id)! > 1) item.id += ` ${item.episode.url}`;
-  items.sort((a, b) => Number(b.date ?? 0) - Number(a.date ?? 0));
   const self = childrenNamed(channel, 'atom:link').find(({ attribs }) => attribs.rel === 'self');
-  return { text, root, url: origin.url ?? self?.attribs.href, items };
+  return { text, root, url: origin.url ?? self?.attribs.href, items: newestFirst(items) };
 }

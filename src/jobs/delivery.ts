@@ -1,8 +1,12 @@
+import { existsSync } from 'node:fs';
+import { access, constants } from 'node:fs/promises';
+import { dirname, join, resolve, sep } from 'node:path';
 import { checkChapterFile, readChapters, writeChapters } from '../chapters/files.ts';
 import { formatChapters } from '../chapters/formats.ts';
 import type { ChapterList } from '../core/chapter.ts';
 import { messageOf, SegueError } from '../core/errors.ts';
 import type { Task } from '../core/task.ts';
+import { withFile } from '../files/file-error.ts';
 import type { Job } from './job.ts';
 import { claimResult, readReceipt, writeReceipt, writeResult } from './receipts.ts';
 
@@ -27,6 +31,14 @@ async function embedding({ input, embed, force }: Job) {
   };
 }
 
+/** Throws if no file could be made at `path`, to judge by the nearest folder above it. */
+async function checkPlace(path: string): Promise<void> {
+  let nearest = resolve(path);
+  while (!existsSync(nearest) && nearest !== dirname(nearest)) nearest = dirname(nearest);
+  // The separator makes the system refuse a file that stands where a folder should.
+  await withFile('write', path, () => access(join(nearest, sep), constants.W_OK));
+}
+
 /**
  * Throws whatever would stop the job's chapters from being written, so that slow work needn't start.
  * Returns the fingerprint of the result that a repeatable job left before.
@@ -39,6 +51,8 @@ export async function checkDelivery(job: Job): Promise<string | undefined> {
     await checkEmbedding(media, options);
     if (repeatable) done = (await readReceipt(media))?.fingerprint;
   }
+  const target = output?.path ?? embed?.copy;
+  if (target && !existsSync(target)) await checkPlace(target);
   if (output && repeatable) done = (await claimResult(output.path, force))?.fingerprint;
   else if (output) await checkChapterFile(output.path, { format: output.format, force });
   return force ? undefined : done;

@@ -7,9 +7,13 @@ const LITTLE_TEXT = { characters: 400, margin: 0.08 };
 
 let codesByName: Map<string, string> | undefined;
 
+function languageNames(): Intl.DisplayNames {
+  return new Intl.DisplayNames('en', { type: 'language', fallback: 'none' });
+}
+
 function codeForName(name: string): string | undefined {
   if (!codesByName) {
-    const names = new Intl.DisplayNames('en', { type: 'language', fallback: 'none' });
+    const names = languageNames();
     const letters = [...'abcdefghijklmnopqrstuvwxyz'];
     const codes = letters.flatMap((first) => letters.map((second) => first + second));
     codesByName = new Map(codes.map((code) => [names.of(code)?.toLowerCase() ?? '', code]));
@@ -22,7 +26,7 @@ export function languageCode(label: string): string | undefined {
   const word = /^[a-z]+/.exec(label.trim().toLowerCase())?.[0] ?? '';
   const tag = word.length > 3 ? codeForName(word) : word;
   const code = tag && tag.length > 1 ? new Intl.Locale(tag).language : undefined;
-  return code?.length === 2 ? code : undefined;
+  return code?.length === 2 && languageNames().of(code) ? code : undefined;
 }
 
 /** The language of sentences from all over an episode, so that an opening advert or song can't decide it. */

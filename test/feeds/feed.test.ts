@@ -26,6 +26,12 @@ describe('reading', () => {
     ]);
   });
 
+  test('keeps an item with an unreadable date in its place', () => {
+    const dates = ['Mi, 3 Mai 2024 9 Uhr', '2 May 2024', '1 May 2024'];
+    const items = dates.map((date, index) => `<title>${index}</title><pubDate>${date}</pubDate>${audio}`);
+    expect(parseFeed(rss(items), origin).items.map(({ title }) => title)).toEqual(['0', '1', '2']);
+  });
+
   test('finds tags by their namespace, and prefers timed transcripts in the feed’s language', () => {
     const tags = `<p:transcript url="t.html" type="text/html"/><p:transcript url="t.vtt" type="text/vtt"/>
       <p:transcript url="de.vtt" type="text/vtt" language="de"/><p:chapters url="c.json"/>

@@ -121,7 +121,7 @@ test('children end when their parent is killed', async () => {
 });
 
 test('killed at random moments and run again, it gives the results of one whole run', async () => {
-  const { folder, input, out, args } = archive(40);
+  const { folder, input, out, args } = archive(60);
   await segue([input, '--out-dir', join(folder, 'whole'), ...args.slice(3)]);
   for (let kills = 0; kills < 2; kills++) {
     const target = Object.keys(resultsIn(out)).length + 1 + Math.floor(Math.random() * 8);
@@ -131,7 +131,7 @@ test('killed at random moments and run again, it gives the results of one whole 
     batch.signalGroup('SIGKILL');
     await batch.exited;
   }
-  expect(Object.keys(resultsIn(out)).length).toBeLessThan(40);
+  expect(Object.keys(resultsIn(out)).length).toBeLessThan(60);
   const draft = write(join(out, 'show-0/.segue-0123456789ab.tmp'), '{"half');
   utimesSync(draft, 1, 1);
 

@@ -27,6 +27,8 @@ describe('segue INPUT', () => {
     ['missing.mp3', 1, /Can't read missing\.mp3/],
     ['a.vtt --format docx', 2, /no chapter format "docx"/],
     ['a.vtt --chapters 3 --detail fine', 2, /cannot be used with/],
+    ['a.vtt -o b.vtt/c.json', 1, /part of the path is not a folder/],
+    ['a.vtt --language xx', 2, /no language "xx"/],
     ['a.vtt --embed', 2, /needs a media file/],
     ['a.vtt -o a.vtt --force', 2, /is the input/],
     ['a.vtt b.vtt -o c.json', 2, /use --out-dir/],

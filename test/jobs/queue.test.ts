@@ -15,7 +15,6 @@ import {
   tinyTranscript,
   until,
   write,
-  writeArchive,
 } from './support.ts';
 
 vi.setConfig({ testTimeout: 400_000 });
@@ -63,22 +62,37 @@ test('an absent Redis is one sentence, without the password', async () => {
 
 describe.skipIf(missing('redis-server'))('on a queue', () => {
   test('200 jobs outlive killed workers and a killed Redis, with one whole result each', async () => {
-    const { folder, out, redis, startRedis, startWorker, submit } = await cluster();
-    const count = () => Object.keys(resultsIn(out)).length;
+    const { out, redis, startRedis, startWorker, submit } = await cluster();
+    // Episodes are handed out in rations, so that each kill finds every worker in the middle of a job.
+    const held: (() => void)[] = [];
+    let ration = 0;
+    const allow = (more: number) => {
+      for (ration += more; ration > 0 && held.length > 0; ration--) held.shift()!();
+    };
+    const { url } = await serve((request, response) => {
+      held.push(() => response.end(tinyTranscript(Number(/\d+/.exec(request.url!)))));
+      allow(0);
+    });
+    const advance = (jobs: number) => {
+      allow(jobs);
+      return until(() => ration === 0 && held.length === 3);
+    };
     const workers = [startWorker(), startWorker(), startWorker()];
-    const follower = submit(writeArchive(join(folder, 'in'), 200));
+    const follower = submit(...Array.from({ length: 200 }, (_, number) => `${url}/ep-${number}.vtt`));
 
-    await until(() => count() >= 20 && workers.every(({ output }) => output.includes('made')));
+    await advance(40);
     workers[0].signalGroup('SIGKILL');
-    await until(() => count() >= 60);
+    startWorker();
+    await advance(40);
+    allow(40);
+    await until(() => ration < 30);
     redis.signal('SIGKILL');
     await redis.exited;
     await until(() => follower.output.includes('Lost Redis'));
     await startRedis();
-    startWorker();
-    await until(() => count() >= 110);
+    await advance(10);
     workers[1].signal('SIGKILL');
-    expect(count()).toBeLessThan(200);
+    allow(Number.POSITIVE_INFINITY);
 
     expect(await follower.exited).toBe(0);
     const results = Object.entries(resultsIn(out));

@@ -6,7 +6,7 @@ import type { AddressInfo } from 'node:net';
 import { dirname, join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { formatClock } from '../../src/core/time.ts';
-import { command } from '../support/cli.ts';
+import { command, scratchFolder } from '../support/cli.ts';
 
 const TOPICS = [
   ['Tomatoes need warm soil and sun.', 'Water the tomato plants daily.', 'Compost feeds tomato plants.'],
@@ -54,7 +54,7 @@ export function until(condition: () => unknown) {
 
 /** Starts a program in a process group of its own, which is killed when the test ends. */
 export function start(program: string, args: string[]) {
-  const child = spawn(program, args, { detached: true });
+  const child = spawn(program, args, { detached: true, env: { ...process.env, TMPDIR: scratchFolder() } });
   const running = {
     pid: child.pid!,
     output: '',

@@ -47,7 +47,7 @@ function parseObject(text: string, path: string): object {
   } catch (error) {
     throw new SegueError(
       'usage',
-      `Can't read ${path} (${messageOf(error)}); write JSON such as {"detail": "fine"}.`,
+      `Can't read ${path} (${messageOf(error).replace(/\s+/g, ' ')}); write JSON such as {"detail": "fine"}.`,
     );
   }
 }
@@ -63,6 +63,7 @@ async function readSettings(path: string): Promise<ShowFlags> {
         `${path} can't set "${key}"; it may hold ${names.map(flagName).join(', ')}.`,
       );
     }
+    if (value === null) continue;
     try {
       if (typeof value !== 'string' && typeof value !== 'number') refuse('Give text or a number.');
       flags[name] = await SETTINGS[name](String(value), dirname(path));

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { UnrecoverableError, Worker } from 'bullmq';
 import type { ChapterOptions } from '../../pipeline/options.ts';
+import { Segue } from '../../pipeline/segue.ts';
 import { nameOf } from '../job.ts';
 import { CrashError } from '../job-process.ts';
 import { Pool, type PoolOptions, processesFor } from '../pool.ts';
@@ -27,6 +28,8 @@ export async function runWorker(
   { lockTime, titleEndpoint, ...options }: WorkerOptions,
   { signal, note }: { signal: AbortSignal; note: Note },
 ): Promise<void> {
+  // A worker whose own model won't load would fail every job that it took.
+  await (await Segue.load({ model: options.model })).dispose();
   const connection = await connect(url, note);
   const pool = new Pool({ ...options, processes: options.processes ?? processesFor(options) });
   pool.warm();
