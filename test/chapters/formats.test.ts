@@ -110,6 +110,11 @@ describe('writing', () => {
     expect(write(listOf(['=1+1', '+1', '-1', '@x']), format).text).not.toMatch(/(^|[,\t])"?[=+@-]/m);
   });
 
+  it.each(['text', 'vtt'])('does not take long titles in %s for a transcript', (format) => {
+    const titles = Array(25).fill(`Could you say ${'a little '.repeat(10)}more about it?`);
+    expect(read(write(listOf(titles, 200), format).text)).toHaveLength(25);
+  });
+
   it('says when the last end had to be made up', () => {
     const { text, warnings } = write({ chapters: [{ start: 0, title: 'A' }] }, 'vtt');
     expect(text).toContain('00:00:00.000 --> 00:00:01.000');

@@ -1,4 +1,4 @@
-import { unreadable, withEnds } from '../../core/chapter-list.ts';
+import { checkCount, unreadable, withEnds } from '../../core/chapter-list.ts';
 import { parseClock } from '../../core/time.ts';
 import { type ChapterFormat, type ChapterReader, joinLines } from '../format.ts';
 import { findHeader } from '../table.ts';
@@ -16,8 +16,10 @@ export const audacity: ChapterFormat & ChapterReader = {
     if (!LABEL.test(text) || findHeader(text)) return undefined;
     const lines = text.split('\n');
     const first = lines.findIndex((line) => LABEL.test(line));
+    let count = 0;
     const chapters = lines.flatMap((line, index) => {
       const [, start, end = '', title = ''] = LABEL.exec(line) ?? [];
+      if (start) checkCount(++count, name);
       if (start) return { start: parseClock(start)!, end: parseClock(end), title };
       // A backslash starts the frequency range of the label above.
       if (/^\s*(\\|$)/.test(line) || (index < first && !line.trim().includes('\t'))) return [];

@@ -5,12 +5,13 @@ import { type CueBlock, parseCueBlocks } from '../../transcripts/cue-blocks.ts';
 import { escapeCueText, plainCueText } from '../../transcripts/markup.ts';
 import { type ChapterFormat, type ChapterReader, isTranscript, joinLines } from '../format.ts';
 
-/** Captions name their speakers, come every few seconds with a phrase in each, or hold whole paragraphs. */
-function areCaptions(cues: CueBlock[]): boolean {
+/** Captions name their speakers, or come every few seconds. SRT is seldom anything else, so long text is enough. */
+function areCaptions(cues: CueBlock[], isSrt: boolean): boolean {
   if (cues.some(({ lines }) => lines.some((line) => /<v[ .]|<\d\d:\d\d/.test(line)))) return true;
   const seconds = cues.map(({ start, end }) => end - start);
   const words = cues.map(({ lines }) => lines.join(' ').split(' ').length);
-  return cues.length > 2 && median(words) >= (cues.length > 20 && median(seconds) < 15 ? 5 : 20);
+  const arePhrases = cues.length > 20 && median(seconds) < 15 && median(words) >= 5;
+  return arePhrases || (isSrt && median(words) >= 12);
 }
 
 /** WebVTT with a cue for each chapter. SRT is read too. */
@@ -23,7 +24,7 @@ export const vtt: ChapterFormat & ChapterReader = {
     if (!/^ *WEBVTT(?:$| -)/im.test(text) && !/^\s*(WEBVTT|\d+\s+[\d:.,]+ *--> *[\d:.,]+ *\n)/i.test(text))
       return undefined;
     const cues = parseCueBlocks(text.split('\n'), name);
-    if (areCaptions(cues)) throw isTranscript(name);
+    if (areCaptions(cues, !/WEBVTT/i.test(text))) throw isTranscript(name);
     return {
       chapters: cues.map(({ start, end, lines }) => ({ start, end, title: plainCueText(lines.join(' ')) })),
     };
