@@ -92,13 +92,15 @@ export function parseTimestamps(notes: string, name: string, task: Task): Chapte
   if (!list || (list.length === 1 && list[0]!.timeIsLast)) return undefined;
   checkCount(list.length, name);
   const quote = (index: number): string => `the line "${lines[index]!.trim().slice(0, 60)}"`;
-  if (other && (other.length > 1 || list.length < 3)) {
+  if (other) {
     // Viewers' comments hold rival lists that each start at the beginning. Anything else may be one list with a typo.
     const areRivals =
       list.length > other.length && [list, other].every(([first]) => first!.chapter.start < 60);
     const restart = quote(Math.max(list[0]!.index, other[0]!.index));
-    if (!areRivals) throw unreadable(name, `the times start again at ${restart}`, 'keep one list');
-    const message = `${name} holds several lists of timestamps; Segue took the longest, from ${quote(list[0]!.index)}.`;
+    const isStray = other.length === 1 && list.length >= 3;
+    if (!areRivals && !isStray)
+      throw unreadable(name, `the times start again at ${restart}`, 'keep one list');
+    const message = `${name} holds timestamps outside its longest list; Segue left them out, from ${quote(other[0]!.index)}.`;
     task.onWarning?.({ code: 'several-lists', message });
   }
   const read = new Set(list.map(({ index }) => index));

@@ -4,7 +4,6 @@ import filenamify from 'filenamify';
 import {
   ADTS,
   AdtsOutputFormat,
-  ALL_FORMATS,
   FilePathSource,
   FLAC,
   FlacOutputFormat,
@@ -76,8 +75,7 @@ async function split(
   options: SplitOptions,
 ): Promise<string[]> {
   const measured = await MediaFile.use(media, async (file) => (await openContainer(file))?.duration());
-  const newFormat = OUTPUT_FORMATS.get(await input.getFormat());
-  if (!newFormat) throw new Error('it is of a kind that Segue does not write');
+  const newFormat = OUTPUT_FORMATS.get(await input.getFormat())!;
   const duration = measured ?? (await input.computeDuration());
   const chapters = placeChapters(list, media, duration).filter(({ hidden }) => !hidden);
   const extension = extname(media) || newFormat().fileExtension;
@@ -113,7 +111,7 @@ export async function splitMedia(
   if ((await stat(folder).catch(() => undefined))?.isDirectory() === false) {
     throw new SegueError('usage', `${folder} is not a folder; name a folder for the parts.`);
   }
-  const input = new Input({ source: new FilePathSource(media), formats: ALL_FORMATS });
+  const input = new Input({ source: new FilePathSource(media), formats: [...OUTPUT_FORMATS.keys()] });
   try {
     return await split(input, media, list, folder, options);
   } catch (error) {
