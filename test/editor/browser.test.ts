@@ -87,6 +87,10 @@ describe.skipIf(missing('chromium') || missing('ffmpeg'))('the editor in Chromiu
     await page.mouse.up();
     expect((await saved())[2].startTime).toBeCloseTo(target, 0);
 
+    await page.mouse.dblclick(lanes.x + (lanes.width * 250) / duration, lanes.y + 80);
+    await eventually(async () => (await titles()).length).toBe(reference.length + 1);
+    await button('Undo').click();
+
     const line = page.locator('.line', { hasText: sentences[sentenceOf(1) + 4].text });
     await line.hover();
     await line.getByRole('button', { name: 'Start a new chapter here' }).click();
@@ -118,6 +122,11 @@ describe.skipIf(missing('chromium') || missing('ffmpeg'))('the editor in Chromiu
     await page.reload();
     expect(await titles()).toEqual(expected);
     expect(await page.getByRole('heading', { name: AWKWARD }).count()).toBe(1);
+
+    await page.locator('.title').nth(2).click();
+    await button('Link and picture').click();
+    await button('Remove the picture').click();
+    expect((await saved())[2].img).toBeUndefined();
 
     await button('Publish').click();
     await eventually(() => page.getByLabel('Preview').inputValue()).toContain(AWKWARD);
@@ -162,7 +171,9 @@ describe.skipIf(missing('chromium') || missing('ffmpeg'))('the editor in Chromiu
     await press('ArrowDown', 'Shift+ArrowRight');
     expect((await saved())[1].startTime).toBe(sentences[sentenceOf(1) + 1].start);
 
-    await press('ArrowRight', 'ArrowRight', 'ArrowRight', 'a', 'r');
+    await press('ArrowRight', 'ArrowRight', 'ArrowRight', 'a', 'r', 'Backspace', 'Enter');
+    await eventually(async () => (await titles())[2]).not.toBe('');
+    await press('r', 'Backspace');
     await page.keyboard.type('A word from a friend');
     await press('Enter', 'd');
     expect((await saved())[2]).toMatchObject({
@@ -178,9 +189,16 @@ describe.skipIf(missing('chromium') || missing('ffmpeg'))('the editor in Chromiu
       [2, 4, 5].map((at) => reference[at].title),
     );
 
-    await server.stop('SIGKILL');
-    await page.locator('.title').first().fill('Typed while it was down');
+    // The server dies after writing an edit, and before answering.
+    const die = async (route) => {
+      await route.fetch();
+      await server.stop('SIGKILL');
+      await route.abort();
+    };
+    await page.route('**/chapters', die, { times: 1 });
+    await page.locator('.title').first().fill('Written, but not answered');
     await page.getByText('Not saved').waitFor();
+    await page.locator('.title').first().fill('Typed while it was down');
     await start('--port', new URL(server.origin).port);
     expect((await saved())[0].title).toBe('Typed while it was down');
 

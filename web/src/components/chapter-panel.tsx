@@ -1,11 +1,12 @@
 import { Check, EyeOff, Image, Link, Plus, X } from 'lucide-preact';
 import type { JSX } from 'preact';
+import { memo } from 'preact/compat';
 import { useEffect, useRef } from 'preact/hooks';
 import { formatClock } from '../../../src/core/time.ts';
 import { type Entry, endOf } from '../editing/draft.ts';
-import { dismiss, retitle } from '../editing/edits.ts';
+import { dismiss } from '../editing/edits.ts';
 import type { Proposal } from '../editing/proposals.ts';
-import { addChapter, goTo, setCount, sliderRange, type } from '../session/actions.ts';
+import { addChapter, finishTitle, goTo, setCount, sliderRange, type } from '../session/actions.ts';
 import { ChapterDetails } from './chapter-details.tsx';
 import { colourOf, type EditorProps, IconButton, leaveOnEnter } from './controls.tsx';
 
@@ -43,7 +44,7 @@ interface RowProps extends EditorProps {
   selected: boolean;
 }
 
-function ChapterRow({ editor, entry, end, selected }: RowProps): JSX.Element {
+const ChapterRow = memo(({ editor, entry, end, selected }: RowProps): JSX.Element => {
   const { id, start, title, kind } = entry;
   const clock = formatClock(start, { hours: editor.result.duration >= 3600 });
   const row = useRef<HTMLLIElement>(null);
@@ -83,10 +84,7 @@ function ChapterRow({ editor, entry, end, selected }: RowProps): JSX.Element {
             editor.selectedId.value = id;
           }}
           onInput={(event) => type(editor, id, 'title', event.currentTarget.value)}
-          onChange={() => {
-            if (!title.trim())
-              editor.commit(retitle(editor.draft.value, id, editor.standIn(start)), `title-${id}`);
-          }}
+          onBlur={() => finishTitle(editor, id)}
           onKeyDown={leaveOnEnter}
         />
         {kind && <span class="badge">{KINDS[kind]}</span>}
@@ -98,9 +96,9 @@ function ChapterRow({ editor, entry, end, selected }: RowProps): JSX.Element {
       {selected && <ChapterDetails editor={editor} entry={entry} />}
     </li>
   );
-}
+});
 
-function SuggestionRow({ editor, proposal }: EditorProps & { proposal: Proposal }): JSX.Element {
+const SuggestionRow = memo(({ editor, proposal }: EditorProps & { proposal: Proposal }): JSX.Element => {
   const { start, title } = proposal;
   const clock = formatClock(start, { hours: editor.result.duration >= 3600 });
   return (
@@ -124,7 +122,7 @@ function SuggestionRow({ editor, proposal }: EditorProps & { proposal: Proposal 
       />
     </li>
   );
-}
+});
 
 /** The chapters in order, with the near misses between them. */
 export function ChapterPanel({ editor }: EditorProps): JSX.Element {

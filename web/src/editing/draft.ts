@@ -1,3 +1,4 @@
+import { roundToMillisecond } from '../../../src/core/time.ts';
 import type { MarkedChapter } from '../../../src/server/schemas.ts';
 
 /** How many colours the style sheet has for chapters. */
@@ -39,7 +40,14 @@ export function toChapters({ entries }: Draft): MarkedChapter[] {
 /** Equal for two drafts that listeners would get as the same chapters. */
 export function fingerprint(draft: Draft): string {
   return JSON.stringify(
-    toChapters(draft).map(({ start, end, title, kind, url, image }) => [start, end, title, kind, url, image]),
+    toChapters(draft).map(({ start, end, title, kind, url, image }) => [
+      roundToMillisecond(start),
+      end,
+      title.trim(),
+      kind,
+      url,
+      image,
+    ]),
   );
 }
 

@@ -88,6 +88,14 @@ export function type(editor: Editor, id: number, field: 'title' | 'url' | 'image
   editor.commit(edits.describe(editor.draft.value, id, { [field]: value }), `${field}-${id}`);
 }
 
+/** A title that has just been emptied goes back to Segue. */
+export function finishTitle(editor: Editor, id: number): void {
+  const { present, run } = editor.history.value;
+  const entry = present.entries[indexOf(present, id)];
+  if (run !== `title-${id}` || !entry || entry.title.trim()) return;
+  editor.commit(edits.retitle(present, id, editor.standIn(entry.start)), run);
+}
+
 export function describe(editor: Editor, details: edits.Details): void {
   editor.commit(edits.describe(editor.draft.value, editor.selected.value.id, details));
 }

@@ -3,7 +3,7 @@ import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import WaveSurfer from 'wavesurfer.js';
 import { messageOf } from '../../../../src/core/errors.ts';
-import { mean, quantile } from '../../../../src/core/statistics.ts';
+import { quantile } from '../../../../src/core/statistics.ts';
 import type { Peaks } from '../../../../src/server/schemas.ts';
 import { api } from '../../api.ts';
 import type { EditorProps } from '../controls.tsx';
@@ -25,19 +25,19 @@ function toLoudness({ levels, perSecond }: Peaks, duration: number): Float32Arra
 }
 
 /** Each bar is a mean. The usual maximum would draw an hour of speech as one solid block. */
-function drawBars([channel]: (Float32Array | number[])[], context: CanvasRenderingContext2D): void {
-  const loudness = channel as Float32Array;
+function drawBars([loudness = []]: (Float32Array | number[])[], context: CanvasRenderingContext2D): void {
   const { width, height } = context.canvas;
   const [thickness, step] = [Math.round(BAR_PIXELS * devicePixelRatio), BAR_STEP_PIXELS * devicePixelRatio];
   const count = Math.round(width / step);
-  context.beginPath();
   for (let bar = 0; bar < count; bar++) {
     const from = Math.floor((bar / count) * loudness.length);
     const to = Math.max(from + 1, Math.floor(((bar + 1) / count) * loudness.length));
-    const size = Math.max(thickness, mean(loudness.subarray(from, to)) * height);
-    context.roundRect(Math.round(bar * step), (height - size) / 2, thickness, size, thickness / 2);
+    let total = 0;
+    for (let index = from; index < to; index++) total += loudness[index]!;
+    // Whole pixels spare the canvas any smoothing, which is most of the cost of a zoom.
+    const half = Math.max(1, Math.round(((total / (to - from)) * height) / 2));
+    context.fillRect(Math.round(bar * step), Math.round(height / 2) - half, thickness, 2 * half);
   }
-  context.fill();
 }
 
 /** Draws in black or white; the regions above it lend the colours. It fills in while the server decodes. */
