@@ -6,8 +6,10 @@ import { formatChapters } from '../chapters/formats.ts';
 import type { ChapterList } from '../core/chapter.ts';
 import { messageOf, SegueError } from '../core/errors.ts';
 import type { Task } from '../core/task.ts';
+import { isMediaPath } from '../files/episodes.ts';
 import { withFile } from '../files/file-error.ts';
-import type { Job } from './job.ts';
+import type { EmbedOptions } from '../media/embed.ts';
+import { type Job, nameOf } from './job.ts';
 import { claimResult, readReceipt, writeReceipt, writeResult } from './receipts.ts';
 
 /** Chapters were made and then couldn't be written. They come with the error, so that they aren't lost. */
@@ -20,15 +22,16 @@ export class DeliveryError extends SegueError {
   }
 }
 
-async function embedding({ input, embed, force }: Job) {
-  if (typeof input !== 'string') throw new SegueError('usage', '--embed needs a media file on this machine.');
+/** What to embed into, and how. */
+async function embedding(job: Job): Promise<{ media: string; options: EmbedOptions }> {
+  const { input: media, embed, force } = job;
+  if (typeof media !== 'string' || !isMediaPath(media)) {
+    const cause = `--embed needs a media file on this machine, which ${nameOf(job)} isn't`;
+    throw new SegueError('usage', `${cause}; write a chapter file instead.`);
+  }
   // Chapters that Segue embedded, and that nobody has edited, are its own to replace.
-  const own = !embed?.copy && (await readChapters(input)).generated;
-  return {
-    ...(await import('../media/embed.ts')),
-    media: input,
-    options: { output: embed?.copy, force: force || own },
-  };
+  const own = !embed?.copy && (await readChapters(media).catch(() => undefined))?.generated;
+  return { media, options: { output: embed?.copy, force: force || own } };
 }
 
 /** Throws if no file could be made at `path`, to judge by the nearest folder above it. */
@@ -47,7 +50,8 @@ export async function checkDelivery(job: Job): Promise<string | undefined> {
   const { output, embed, repeatable, force } = job;
   let done: string | undefined;
   if (embed) {
-    const { checkEmbedding, media, options } = await embedding(job);
+    const { media, options } = await embedding(job);
+    const { checkEmbedding } = await import('../media/embed.ts');
     await checkEmbedding(media, options);
     if (repeatable) done = (await readReceipt(media))?.fingerprint;
   }
@@ -68,7 +72,8 @@ export async function deliver(
   const { output, embed, repeatable, force } = job;
   try {
     if (embed) {
-      const { embedChapters, media, options } = await embedding(job);
+      const { media, options } = await embedding(job);
+      const { embedChapters } = await import('../media/embed.ts');
       await embedChapters(media, list, { ...options, ...task });
       if (repeatable && !output) await writeReceipt(media, { fingerprint: await fingerprint() });
     }

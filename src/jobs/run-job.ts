@@ -15,9 +15,9 @@ async function openSource({ input, options }: Job, task: Task): Promise<Source> 
   return new RemoteSource(input, task);
 }
 
-async function optionsFor({ options, startsFrom }: Job): Promise<Job['options']> {
+async function optionsFor({ options, startsFrom }: Job, task: Task): Promise<Job['options']> {
   if (!startsFrom) return options;
-  return { ...options, at: visible(await readChapters(startsFrom)).map(({ start }) => start) };
+  return { ...options, at: visible(await readChapters(startsFrom, task)).map(({ start }) => start) };
 }
 
 /**
@@ -35,7 +35,7 @@ export async function runJob(segue: Segue, job: Job, call: CallOptions = {}): Pr
     chapterCount: chapters.length,
   });
 
-  const options = await optionsFor(job);
+  const options = await optionsFor(job, task);
   const done = await checkDelivery(job);
   const source = await openSource(job, task);
   const fingerprint = async (): Promise<string> =>

@@ -96,7 +96,7 @@ test('passes over a transcript that is missing, or whose timeline doesn’t fit'
   source.dispose();
   expect(warnings).toEqual([
     expect.stringContaining('HTTP 404'),
-    expect.stringContaining(`${url}/show.mp3 has 30 s more`),
+    expect.stringContaining(`${url}/show.vtt has another timeline`),
   ]);
 });
 

@@ -3,7 +3,7 @@ import { extname, join, resolve } from 'node:path';
 import { CHAPTER_FORMATS, chapterFormat, chooseChapterFormat } from '../../chapters/formats.ts';
 import { SegueError } from '../../core/errors.ts';
 import { isMediaPath } from '../../files/episodes.ts';
-import { type Job, nameOf, withoutPassword } from '../../jobs/job.ts';
+import { type Job, nameOf } from '../../jobs/job.ts';
 import { type ChaptersFlags, isWebAddress } from './flags.ts';
 import type { Episode } from './inputs.ts';
 import { Planner } from './planner.ts';
@@ -40,11 +40,6 @@ function checkFlags(episodes: Episode[], flags: ChaptersFlags): void {
     [source, transcript].some((path) => path && resolve(path) === resolve(output) && !isMediaPath(path))
   ) {
     refuse(`${output} is the input; give -o another name.`);
-  }
-  if (embed && episodes.length === 1 && (isWebAddress(source) || !isMediaPath(source))) {
-    refuse(
-      `--embed needs a media file on this machine, which ${withoutPassword(source)} isn't; use -o instead.`,
-    );
   }
 }
 

@@ -68,9 +68,10 @@ export class Tally {
     });
     const left = this.#total - this.#ended;
     if (left > 0) parts.push(`${left} still to do`);
-    const programme = this.#programmeSeconds
-      ? `${(this.#programmeSeconds / 3600).toFixed(1)} hours of programme in `
-      : '';
+    const programme =
+      this.#programmeSeconds >= 360
+        ? `${(this.#programmeSeconds / 3600).toFixed(1)} hours of programme in `
+        : '';
     printNote(`${parts.join(', ')} (${programme}${formatClock(this.#seconds)}).`);
   }
 

@@ -13,6 +13,13 @@ import { AddressGuard } from './address-guard.ts';
 import { Downloads } from './downloads.ts';
 import { isPassing } from './permanent-error.ts';
 
+/** What a job can do without, by the code of the warning that says so. */
+const EXTRAS = {
+  'transcript-unused': 'published transcript',
+  'published-chapters-unused': 'published chapters',
+  'embedded-chapters-unused': 'embedded chapters',
+};
+
 /** One chapter over the whole episode is what some hosts write when the publisher gave none. */
 function ifChaptered(list?: ChapterList): ChapterList | undefined {
   return list && visible(list).length > 1 ? list : undefined;
@@ -68,9 +75,8 @@ export class RemoteSource implements Source {
     const media = await this.media();
     const fromTranscript = async (transcript: string): Promise<ChapterResult> => {
       const result = await segue.chapters(media, { ...options, transcript });
-      const mismatch = result.warnings.find(({ code }) => code === 'timeline-mismatch');
-      if (mismatch) throw new SegueError('input', mismatch.message);
-      return result;
+      if (!result.warnings.some(({ code }) => code === 'timeline-mismatch')) return result;
+      throw new SegueError('input', `${transcript} has another timeline than the audio.`);
     };
     const result =
       (await this.withTranscript(fromTranscript)) ??
@@ -105,12 +111,15 @@ export class RemoteSource implements Source {
    * An extra that is missing or damaged only earns a warning. One that is out of reach for now fails the
    * job, or an outage would have generated chapters replace the publisher's.
    */
-  async #attempt<Result>(code: string, work: () => Promise<Result>): Promise<Result | undefined> {
+  async #attempt<Result>(
+    code: keyof typeof EXTRAS,
+    work: () => Promise<Result>,
+  ): Promise<Result | undefined> {
     try {
       return await this.#downloads.reworded(work);
     } catch (error) {
       if (!(error instanceof SegueError) || isPassing(error)) throw error;
-      const message = `Going on without a part of ${withoutPassword(this.#episode.url)}: ${error.message}`;
+      const message = `Not using the ${EXTRAS[code]} of ${withoutPassword(this.#episode.url)}. ${error.message}`;
       this.#task.onWarning?.({ code, message });
       return undefined;
     }
