@@ -16,7 +16,7 @@ import { checkTranscript } from './check-options.ts';
 import type { TranscribeOptions } from './options.ts';
 
 /** Raise these when the same audio would give another transcript, or other spans of speech. */
-const RECOGNITION_VERSION = 2;
+const RECOGNITION_VERSION = 3;
 const LISTENING_VERSION = 1;
 
 const TEXT_EXTENSION = /^\.(?:vtt|srt|json|txt|md|html?)$/i;

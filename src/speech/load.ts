@@ -18,8 +18,8 @@ export interface Whisper {
   spell: Spell;
 }
 
-/** A window's cache grows with the decoder's layers and heads: this is room for 16 of whisper-base's. */
-const CACHED_HEADS = 16 * 6 * 8;
+/** A window's cache grows with the decoder's layers and heads: this is room for 12 of whisper-base's. */
+const CACHED_HEADS = 12 * 6 * 8;
 /** Two copies on a core each beat one copy on two cores, but each takes its own memory. */
 const MOST_REPLICAS = 2;
 

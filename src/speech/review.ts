@@ -21,12 +21,14 @@ const MOST_RETRIES = 2;
 const SKIPPED = 1.5;
 /** Seconds of such a passage that an utterance must hold to be heard again. */
 const TOUCHED = 0.25;
+/** A shorter utterance with no words is more likely a cough or a bark than a passage. */
+const BLIP = 0.6;
 
 /** Whether a reading is more likely made up than heard. Speech that once gave no words is held to more. */
 export function isInvented({ tokens, noSpeech }: Reading, { retries }: Attempt): boolean {
-  const unsure = mean(tokens.map(({ probability }) => Math.log(probability))) < -1;
-  const silent = noSpeech > 0.6;
-  return retries > 0 ? unsure || silent : unsure && silent;
+  const logProbability = mean(tokens.map(({ probability }) => Math.log(probability)));
+  const [unsure, silent] = [logProbability < -1, noSpeech > 0.5];
+  return logProbability < -2.5 || (retries > 0 ? unsure || silent : unsure && silent);
 }
 
 function overlap(left: Span, right: Span): number {
@@ -35,10 +37,11 @@ function overlap(left: Span, right: Span): number {
 
 /** The runs of utterances that hold speech for which there are no words. */
 function skippedRuns(window: Window, words: Word[]): Window[] {
+  const passages = window.filter(({ start, end }) => end - start >= BLIP);
   const skipped = new Set<Span>();
   for (let index = 0; index <= words.length; index++) {
     const gap = { start: words[index - 1]?.end ?? -Infinity, end: words[index]?.start ?? Infinity };
-    if (sum(window.map((utterance) => overlap(utterance, gap))) < SKIPPED) continue;
+    if (sum(passages.map((utterance) => overlap(utterance, gap))) < SKIPPED) continue;
     const touches = (utterance: Span): boolean =>
       overlap(utterance, gap) >= Math.min(TOUCHED, utterance.end - utterance.start);
     for (const utterance of window.filter(touches)) skipped.add(utterance);

@@ -14,16 +14,19 @@ export interface WorkerSetup {
 
 /** `unfinished` is shared with the main thread, and counts the calls that are still to finish. */
 const { config, hardware, batchSize, unfinished } = workerData as WorkerSetup & { unfinished: Int32Array };
+/** Planning a run's memory ahead takes a second block of it, and saves no time here. */
+const OPTIONS = { enableMemPattern: false };
+
 let hearing: Session<Record<string, AnyTensor>> | undefined;
 let stepping: Session<Step> | undefined;
 let batch: Batch;
 
 const methods = {
   async openHearing(path: string): Promise<void> {
-    hearing = await Session.open(path, hardware);
+    hearing = await Session.open(path, hardware, OPTIONS);
   },
   async openStepping(path: string): Promise<void> {
-    stepping = await Session.open(path, hardware);
+    stepping = await Session.open(path, hardware, OPTIONS);
     batch = new Batch(hearing!, stepping, config, batchSize);
   },
   hear: (samples: Float32Array): Promise<void> => batch.hear(samples),

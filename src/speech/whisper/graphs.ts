@@ -11,7 +11,7 @@ import { encodeAudio } from './encoder.ts';
 import { dense } from './layers.ts';
 
 /** Built graphs are kept on disk. Raise this with any change to what they compute. */
-export const GRAPH_VERSION = 2;
+export const GRAPH_VERSION = 3;
 
 /** `samples` [480000] → `audio.<layer>.<part>`: what each of the decoder's layers attends to. */
 export function hearingGraph(weights: Weights, config: WhisperConfig, precision: Precision): Graph {
