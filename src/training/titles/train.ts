@@ -18,7 +18,7 @@ import { fitForest, Table } from './boosting.ts';
 import type { Embedder, TitledEpisode } from './corpus.ts';
 import { trainKind } from './kinds.ts';
 import { kindOfTitle } from './labels.ts';
-import { buildLexicon, countWords, stemsOf } from './word-counts.ts';
+import { buildLexicon, countWords, findNamePairs, stemsOf } from './word-counts.ts';
 
 export interface TitleTraining extends Embedder {
   episodes: readonly TitledEpisode[];
@@ -39,7 +39,7 @@ const RANKER_BOOSTING = { trees: 200, depth: 5, learningRate: 0.08, smoothing: 2
 /** One episode in this many is learned without the lexicon, as other languages will be read. */
 const WITHOUT_LEXICON = 8;
 /** How much of a title's worth is its meaning, and not the words that it shares with the makers'. */
-const MEANING_SHARE = 0.3;
+const MEANING_SHARE = Number(process.env.M ?? 0.3);
 
 function isTopic(title: string): boolean {
   return title !== '' && !kindOfTitle(title);
@@ -90,7 +90,8 @@ export async function trainTitleModel(training: TitleTraining): Promise<StoredTi
   const { episodes, perShow, embedSentences, embed, onStep } = training;
   onStep('Counting words');
   const shows = [...groupByShow(episodes).values()];
-  const counts = shows.map(countWords);
+  const namePairs = findNamePairs(episodes);
+  const counts = shows.map((own) => countWords(own, namePairs));
 
   onStep('Reading episodes');
   const examples: Example[] = [];

@@ -1,5 +1,5 @@
 import { sum } from '../../core/statistics.ts';
-import { isNamePair, pairKey, Spellings } from '../../titles/casing.ts';
+import { pairKey, Spellings } from '../../titles/casing.ts';
 import { Counts } from '../../titles/counts.ts';
 import { sentencesByChapter } from '../../titles/episode.ts';
 import { english } from '../../titles/languages/english.ts';
@@ -15,12 +15,20 @@ const USUAL_SHARE = 0.7;
 /** Chapters that a title rate is smoothed with, and the rate that they have. */
 const RATE_PRIOR = { chapters: 12, rate: 0.03 };
 
+const BEFORE_VERB = new Set(
+  "i we you they he she it who to will would can could should don't doesn't didn't".split(' '),
+);
+const BEFORE_NOUN = new Set('the a an my your our their his its'.split(' '));
+
 /** One show's part of the lexicon. */
 export interface WordCounts {
   chapters: number;
   /** By stem: the chapters that say it, and those of them whose title has it. */
   said: Counts;
   titled: Counts;
+  /** By stem: its uses where only a verb, or only a noun, is likely. */
+  asVerb: Counts;
+  asNoun: Counts;
   /** By spelling: the uses of a word, or of a pair of words. */
   spellings: Counts;
 }
@@ -29,17 +37,36 @@ export function stemsOf(tokens: readonly Token[]): Set<string> {
   return new Set(tokens.filter((token) => !isMark(token)).map(({ key }) => english.stem(key)));
 }
 
-export function countWords(episodes: readonly TitledEpisode[]): WordCounts {
-  const counts = { chapters: 0, said: new Counts(), titled: new Counts(), spellings: new Counts() };
+/** The keys of the pairs of words that are anywhere written as a name. */
+export function findNamePairs(episodes: readonly TitledEpisode[]): Set<string> {
+  const pairs = new Set<string>();
+  for (const { text } of episodes.flatMap(({ transcript }) => transcript.sentences)) {
+    for (const [, pair] of text.matchAll(/ (?=(\p{Lu}[\p{L}']* \p{Lu}[\p{L}']+))/gu))
+      pairs.add(pair!.toLowerCase());
+  }
+  return pairs;
+}
+
+export function countWords(episodes: readonly TitledEpisode[], namePairs: ReadonlySet<string>): WordCounts {
+  const counts = {
+    chapters: 0,
+    said: new Counts(),
+    titled: new Counts(),
+    asVerb: new Counts(),
+    asNoun: new Counts(),
+    spellings: new Counts(),
+  };
   const spellings = new Spellings();
   for (const { transcript, chapters } of episodes) {
     const lines = transcript.sentences.map(({ text }) => tokenise(text));
-    for (const line of lines)
-      spellings.add(
-        line,
-        (first, second) =>
-          !isMark(second) && (isNamePair(first, second) || pairKey(first, second).length > 6),
-      );
+    for (const line of lines) spellings.add(line, (first, second) => namePairs.has(pairKey(first, second)));
+    for (const line of lines) {
+      for (let index = 1; index < line.length; index++) {
+        const before = line[index - 1]!.key;
+        if (BEFORE_VERB.has(before)) counts.asVerb.add(english.stem(line[index]!.key));
+        if (BEFORE_NOUN.has(before)) counts.asNoun.add(english.stem(line[index]!.key));
+      }
+    }
     const starts = chapters.map(({ start }) => start);
     sentencesByChapter(transcript.sentences, starts).forEach((places, index) => {
       const title = stemsOf(tokenise(chapters[index]!.title));
@@ -50,9 +77,7 @@ export function countWords(episodes: readonly TitledEpisode[]): WordCounts {
       }
     });
   }
-  for (const [key, forms] of spellings.forms) {
-    // A pair that is never a name in this show would only swell the counts.
-    if (key.includes(' ') && forms.size === 1 && !isName([...forms.keys()][0]!)) continue;
+  for (const forms of spellings.forms.values()) {
     for (const [form, count] of forms) counts.spellings.add(form, count);
   }
   return counts;
@@ -88,13 +113,18 @@ export function buildLexicon(shows: readonly WordCounts[]): StoredLexicon {
   const chapters = sum(shows.map((show) => show.chapters));
   const said = shared(shows.map((show) => show.said));
   const stems = [...said.keys()].filter((stem) => said.count(stem) >= FEWEST_USES).sort();
+  const total = (name: 'titled' | 'asVerb' | 'asNoun', stem: string): number =>
+    sum(shows.map((show) => show[name].count(stem)));
+  const verbRate = (stem: string): number =>
+    total('asVerb', stem) / (total('asVerb', stem) + total('asNoun', stem) + 3);
   const titleRate = (stem: string): number =>
-    (sum(shows.map(({ titled }) => titled.count(stem))) + RATE_PRIOR.chapters * RATE_PRIOR.rate) /
+    (total('titled', stem) + RATE_PRIOR.chapters * RATE_PRIOR.rate) /
     (said.count(stem) + RATE_PRIOR.chapters);
   return {
     stems,
     rarities: stems.map((stem) => Number(Math.log(chapters / said.count(stem)).toFixed(1))),
     titleRates: stems.map((stem) => Number(titleRate(stem).toPrecision(2))),
+    verbRates: stems.map((stem) => Number(verbRate(stem).toFixed(2))),
     forms: usualForms(shared(shows.map((show) => show.spellings))),
   };
 }
