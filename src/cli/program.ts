@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { addChapterFileCommands } from './commands/chapter-files.ts';
 import { addChaptersCommand } from './commands/chapters.ts';
@@ -13,6 +14,7 @@ import { addTranscribeCommand } from './commands/transcribe.ts';
 export function createProgram(): Command {
   const program = new Command('segue')
     .description('Split podcasts and radio shows into titled chapters, on your own machine.')
+    .version(createRequire(import.meta.url)('../../package.json').version)
     .exitOverride();
   addChaptersCommand(program);
   addTranscribeCommand(program);

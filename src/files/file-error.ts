@@ -3,6 +3,7 @@ import { SegueError } from '../core/errors.ts';
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file or folder; check the path',
   ENOTDIR: 'part of the path is not a folder; check the path',
+  EEXIST: 'part of the path is a file, not a folder; check the path',
   EISDIR: 'it is a folder; name a file',
   EACCES: 'permission is denied; change its permissions or choose another place',
   EPERM: 'permission is denied; change its permissions or choose another place',

@@ -26,6 +26,7 @@ export class Segue {
   readonly #ownModel: { path: string; model: Model } | undefined;
   readonly #chapterers = new Loaded();
   readonly #calls = new Set<Promise<unknown>>();
+  #modelId: Promise<string> | undefined;
   #disposed = false;
 
   private constructor(workshop: Workshop, ownModel?: { path: string; model: Model }) {
@@ -41,10 +42,9 @@ export class Segue {
   }
 
   /** A short name that changes whenever the models do. Keep it with results to tell which are out of date. */
-  async modelId(): Promise<string> {
-    const files = [...(await shippedModelFiles()), ...(this.#ownModel ? [this.#ownModel.path] : [])];
-    const digests = await Promise.all(files.map((path) => digestFile(path, {})));
-    return digest([...digests, await this.#workshop.transcriber.identify()]).slice(0, 12);
+  modelId(): Promise<string> {
+    this.#modelId ??= this.#identify();
+    return this.#modelId;
   }
 
   /** Timed sentences from a media file or a transcript file. */
@@ -96,6 +96,12 @@ export class Segue {
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.dispose();
+  }
+
+  async #identify(): Promise<string> {
+    const files = [...(await shippedModelFiles()), ...(this.#ownModel ? [this.#ownModel.path] : [])];
+    const digests = await Promise.all(files.map((path) => digestFile(path, {})));
+    return digest([...digests, await this.#workshop.transcriber.identify()]).slice(0, 12);
   }
 
   async #call<Result>(

@@ -4,7 +4,6 @@ import { Loaded } from '../core/loaded.ts';
 import type { Task } from '../core/task.ts';
 import type { Transcript } from '../core/transcript.ts';
 import type { Episode } from '../encoders/encoder.ts';
-import { digestFile } from '../files/digest.ts';
 import { isMediaPath, transcriptsBeside } from '../files/episodes.ts';
 import { jsonCodec, type ResultCache } from '../files/result-cache.ts';
 import type { Runtime } from '../nn/runtime.ts';
@@ -37,6 +36,11 @@ function checkLanguage(label: string): string {
 function withLanguage(transcript: Transcript, given?: string): Transcript {
   const language = given ?? transcript.language ?? detectLanguage(transcript.sentences);
   return language ? { ...transcript, language } : transcript;
+}
+
+/** Tags don't count, so that embedding chapters leaves the cached transcript valid. */
+async function audioDigest(path: string, task: Task): Promise<string> {
+  return (await import('../media/digest.ts')).digestAudio(path, task);
 }
 
 function isBadInput(error: unknown): boolean {
@@ -114,7 +118,7 @@ export class Transcriber {
   #recognise(audio: string, language: string | undefined, task: Task): Promise<Transcript> {
     const key = async (): Promise<string[]> => [
       `transcript ${await this.identify()} ${this.#runtime.precision} ${language}`,
-      await digestFile(audio, task),
+      await audioDigest(audio, task),
     ];
     return this.#cache.remember(key, jsonCodec(), task, async () => {
       const [{ Recogniser }, { decodeAudio }] = await Promise.all([
@@ -135,7 +139,10 @@ export class Transcriber {
       import('../audio/activity.ts'),
       import('../audio/fit-transcript.ts'),
     ]);
-    const key = async (): Promise<string[]> => [`speech ${LISTENING_VERSION}`, await digestFile(audio, task)];
+    const key = async (): Promise<string[]> => [
+      `speech ${LISTENING_VERSION}`,
+      await audioDigest(audio, task),
+    ];
     const speech = await this.#cache.remember(
       key,
       jsonCodec<Awaited<ReturnType<typeof findSpeech>>>(),

@@ -10,5 +10,6 @@ export function shippedModel(language = 'en'): string {
 }
 
 export async function shippedModelFiles(): Promise<string[]> {
-  return (await readdir(FOLDER)).sort().map((name) => join(FOLDER, name));
+  const files = (await readdir(FOLDER, { withFileTypes: true })).filter((entry) => entry.isFile());
+  return files.map(({ name }) => join(FOLDER, name)).sort();
 }

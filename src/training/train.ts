@@ -51,11 +51,14 @@ export interface TrainResult {
 const USUAL_ENCODERS = ['minilm', 'cohesion', 'timing'];
 const USUAL_NETWORK = { layers: 1, units: 96, dropout: 0.25, bottleneck: 32 };
 const USUAL_EAGERNESS = 1.3;
+/** An English show stays English with this share of episodes in other languages. */
+const STRAY_SHARE = 0.1;
 
 async function startingModel(options: TrainOptions, examples: Example[]): Promise<Model> {
-  const language = examples
+  const foreign = examples
     .map(({ transcript }) => transcript.language)
-    .find((code) => code && code !== 'en');
+    .filter((code) => code && code !== 'en');
+  const language = foreign.length > STRAY_SHARE * examples.length ? foreign[0] : undefined;
   if (options.from) return readModel(options.from === 'default' ? shippedModel(language) : options.from);
   const textModel = options.textModel ?? (language ? MULTILINGUAL_MINILM : MINILM);
   return {

@@ -11,6 +11,7 @@ import { readWindows } from './network.ts';
 import { Passages } from './passages.ts';
 
 const RANK = 16;
+/** For six layers. A deeper network takes less: at this rate, twelve layers collapse to one answer. */
 const RATE = 1.5e-3;
 /** More passes over the boundaries only teach the network its training episodes by heart. */
 const WINDOWS_PER_BOUNDARY = 3.5;
@@ -68,7 +69,7 @@ export async function trainContext(
       steps,
       rounds: clamp(Math.round(steps / 200), 1, 10),
       batch: (random) => passages.draw(size, random, { perturbed: true }),
-      rate: triangular(RATE),
+      rate: triangular(RATE * Math.min(1, 6 / model.config.num_hidden_layers) ** 2),
       validate: heldOut.length
         ? (adapters) => meanLoss(objective, new Map([...weights, ...adapters]), heldOut, runtime)
         : undefined,
