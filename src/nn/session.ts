@@ -6,6 +6,8 @@ import type { AnyTensor, Tensor } from './tensor.ts';
 
 // ONNX Runtime reports each session to Microsoft unless this is set before its first one.
 process.env.ORT_DISABLE_TELEMETRY = '1';
+// Its failures come back as errors, and needn't be printed as well.
+ort.env.logLevel = 'fatal';
 
 export type Device = 'cpu' | 'cuda' | 'coreml' | 'dml';
 
