@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { positiveInteger } from './flags.ts';
 
 function namedFile(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   const [, name, file] = /^([\w-]+)=(.+)$/.exec(text) ?? [];
@@ -8,5 +9,14 @@ function namedFile(text: string, earlier: Record<string, string> = {}): Record<s
 
 /** Adds the flags that set encoders up for training. They parse to the options of the same names. */
 export function withEncoderFlags(command: Command): Command {
-  return command.option('--weights <encoder=file>', "an encoder's weights; give it once for each", namedFile);
+  return command
+    .option('--weights <encoder=file>', "an encoder's weights; give it once for each", namedFile)
+    .option(
+      '--pairs <n>',
+      'the most pairs of sentences that top learns from (default: 2000)',
+      positiveInteger,
+    )
+    .option('--frozen-layers <n>', "how many of top's layers don't learn (default: all but 2)", (text) =>
+      text === '0' ? 0 : positiveInteger(text),
+    );
 }

@@ -46,12 +46,27 @@ function encoderLayer(x: Value, mask: Value, scope: Scope, config: BertConfig): 
   return addAndNorm(mixed, gelu(linear(mixed, scope.at('intermediate.dense'))), scope.at('output'));
 }
 
+function trunk(root: Scope): Scope {
+  return root.has('roberta.embeddings.word_embeddings.weight') ? root.at('roberta') : root;
+}
+
 /** Token ids, and a mask that is 0 on padding, both [batch, length] → states [batch, length, width] */
 export function bert(ids: Value, present: Value, root: Scope, config: BertConfig): Value {
-  const scope = root.has('roberta.embeddings.word_embeddings.weight') ? root.at('roberta') : root;
+  return bertLayers(embedTokens(ids, trunk(root).at('embeddings'), config), present, root, config, 0);
+}
+
+/** Takes states through the layers from `first` up. */
+export function bertLayers(
+  input: Value,
+  present: Value,
+  root: Scope,
+  config: BertConfig,
+  first: number,
+): Value {
+  const scope = trunk(root);
   const mask = present.complement().mul(IGNORED).reshape([0, 1, 1, -1]);
-  let states = embedTokens(ids, scope.at('embeddings'), config);
-  for (let layer = 0; layer < config.num_hidden_layers; layer++) {
+  let states = input;
+  for (let layer = first; layer < config.num_hidden_layers; layer++) {
     states = encoderLayer(states, mask, scope.at('encoder.layer', layer), config);
   }
   return states;

@@ -15,6 +15,8 @@ export interface Episode {
 
 /** An episode that teaches. */
 export interface Example extends Episode {
+  /** What messages and reports call it. */
+  name: string;
   show: string;
   /** The times at which its makers start a new chapter. */
   boundaries: number[];
@@ -30,13 +32,23 @@ export interface Resources {
   encode(name: string, episode: Episode, task: Task): Promise<Tensor>;
 }
 
+/** How much work goes into fine-tuning `top` and `top-minilm`. */
+export interface Tuning {
+  /** The most pairs of sentences to learn from. Default: 2,000. */
+  pairs?: number;
+  /** How many of the lowest layers stay as they are. Default: all but two. */
+  frozenLayers?: number;
+}
+
 /** The data and settings of one training run. */
-export interface Lesson {
+export interface Lesson extends Tuning {
   training: Example[];
   validation: Example[];
   seed: number;
   /** A checkpoint file for the network with this name, if the run keeps any. */
   checkpoint(name: string): string | undefined;
+  /** Hears the validation losses, in order, from an encoder that reports them. */
+  onValidated?(losses: number[]): void;
 }
 
 export interface LoadedEncoder {
@@ -51,10 +63,15 @@ export interface Encoder {
   modality: 'text' | 'audio' | 'timing';
   /** Set where features are worth caching. Raise it when they change. */
   cacheVersion?: number;
-  /** `learned` is what `train` returned, as the model file keeps it. */
+  /** Only for encoders whose weights come in a file, which may be the user's. The model file keeps them. */
+  read?(file: string | undefined, runtime: Runtime, task: Task): Promise<Weights | undefined>;
+  /** `learned` is what `read` and `train` returned, as the model file keeps it. */
   load(resources: Resources, learned: Weights, task: Task): Promise<LoadedEncoder>;
   /** Only for encoders that learn from chapters. `learned` is empty unless a model is being adapted. */
   train?(resources: Resources, learned: Weights, lesson: Lesson, task: Task): Promise<Weights>;
   /** Changes a training crop's features in place, so that the segmenter doesn't lean on them too hard. */
   perturb?(crop: Tensor, random: Random): void;
 }
+
+/** The part of an encoder that is imported only when it is used. */
+export type EncoderCode = Pick<Encoder, 'read' | 'load' | 'train'>;

@@ -1,5 +1,6 @@
 import { firstAtLeast } from '../core/search.ts';
 import { runningTotals, sum } from '../core/statistics.ts';
+import { segmentsFromTimes } from '../evaluation/segments.ts';
 import type { Example } from './encoder.ts';
 
 /** Makers' times are a few seconds out as often as not. */
@@ -20,6 +21,13 @@ export function softLabels({ transcript, boundaries }: Example): Float32Array {
     for (const [offset, share] of shares.entries()) labels[first + offset]! += share / sum(shares);
   }
   return labels.map((label) => Math.min(label, 1));
+}
+
+/** For each sentence, 1 if it is the one that starts nearest to a boundary. */
+export function hardLabels({ transcript: { sentences }, boundaries }: Example): Float32Array {
+  const labels = new Float32Array(sentences.length);
+  for (const start of runningTotals(segmentsFromTimes(boundaries, sentences)).slice(1, -1)) labels[start] = 1;
+  return labels;
 }
 
 /**

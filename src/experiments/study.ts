@@ -1,9 +1,10 @@
 import type { Task } from '../core/task.ts';
+import type { Tuning } from '../encoders/encoder.ts';
 import type { CallOptions, SegueOptions } from '../pipeline/options.ts';
 import type { Workshop } from '../pipeline/workshop.ts';
 import type { Report } from './report.ts';
 
-export interface StudyOptions extends Omit<SegueOptions, 'model'>, CallOptions {
+export interface StudyOptions extends Omit<SegueOptions, 'model'>, CallOptions, Tuning {
   /** The folder for `report.html`, `report.json`, and the finished runs that a later call resumes from. */
   output: string;
   /** How many times to train each model. Default: the study's own. */
@@ -16,6 +17,8 @@ export interface StudyOptions extends Omit<SegueOptions, 'model'>, CallOptions {
   encoders?: readonly string[];
   /** Files of weights, by the name of the encoder that reads them. */
   weights?: Record<string, string>;
+  /** Boundary similarity's near-miss window, in sentences. Default: a seventh of the mean segment. */
+  window?: number;
 }
 
 /** What a study works with. */

@@ -67,7 +67,8 @@ export class Chapterer {
   }
 
   #chosenStarts(scored: Scored, options: LayoutOptions, task: Task): Candidate[] {
-    const starts = [{ start: 0, confidence: 1 }, ...chooseBoundaries(scored, this.#model.eagerness, options)];
+    const { eagerness, threshold } = this.#model;
+    const starts = [{ start: 0, confidence: 1 }, ...chooseBoundaries(scored, eagerness, options, threshold)];
     if (options.count && starts.length < options.count) {
       const message = `The episode has room for only ${starts.length} of the ${options.count} chapters asked for.`;
       task.onWarning?.({ code: 'fewer-chapters', message });

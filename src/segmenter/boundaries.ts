@@ -44,11 +44,30 @@ function candidatesFor(scored: Scored, { count = 0, minLength }: Wishes): Candid
   return candidates;
 }
 
-/** The starts of all chapters after the first, in order. */
-export function chooseBoundaries(scored: Scored, eagerness: number, wishes: Wishes = {}): Candidate[] {
+/** The numbers of the sentences that score above `threshold`. */
+export function startsAbove(scores: Iterable<number>, threshold: number): number[] {
+  return [...scores].flatMap((score, index) => (score > threshold ? index : []));
+}
+
+/** A chapter can't be empty, so of sentences that start together only the first may open one. */
+function candidatesAbove({ transcript: { sentences }, scores }: Scored, threshold: number): Candidate[] {
+  return startsAbove(scores, threshold)
+    .filter((index) => index > 0 && sentences[index]!.start > sentences[index - 1]!.start)
+    .map((index) => ({ start: sentences[index]!.start, confidence: scores[index]! }));
+}
+
+/** The starts of all chapters after the first, in order. A `threshold` alone decides, unless there are wishes. */
+export function chooseBoundaries(
+  scored: Scored,
+  eagerness: number,
+  wishes: Wishes = {},
+  threshold?: number,
+): Candidate[] {
+  const above = threshold === undefined ? undefined : candidatesAbove(scored, threshold);
+  const { count, detail = 'normal', minLength } = wishes;
+  if (above && count === undefined && minLength === undefined && detail === 'normal') return above;
   const candidates = candidatesFor(scored, wishes);
-  const natural = naturalCount(scored, candidates, eagerness);
-  const chapters =
-    wishes.count ?? (natural && Math.round((natural + 1) * DETAIL_FACTORS[wishes.detail ?? 'normal']));
+  const natural = above?.length ?? naturalCount(scored, candidates, eagerness);
+  const chapters = count ?? (natural && Math.round((natural + 1) * DETAIL_FACTORS[detail]));
   return candidates.slice(0, Math.max(0, chapters - 1)).sort((left, right) => left.start - right.start);
 }

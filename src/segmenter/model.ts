@@ -21,9 +21,15 @@ const Design = z.object({
     dropout: z.number(),
     /** Wider features are first squeezed to this width. Without it they go in whole. */
     bottleneck: z.optional(count),
+    /** A boundary is read off the sentence that ends a chapter, not the one that starts the next. */
+    marksEnds: z.optional(z.boolean()),
   }),
   /** Above 1, weaker candidates become chapters. */
   eagerness: z.number(),
+  /** Where set, every sentence that scores above it starts a chapter, and `eagerness` goes unused. */
+  threshold: z.optional(z.number()),
+  /** The preset that it was trained by, and so is adapted by. */
+  preset: z.optional(z.string()),
 });
 
 export type Design = z.infer<typeof Design>;

@@ -47,6 +47,16 @@ function stackedLstm(sequence: Sequence, present: Value, scope: Scope, network: 
   return { values, width };
 }
 
+/** Moves each step's values to the next step, and leaves zeros at the first. */
+export function delayed(sequence: Value): Value {
+  const shifted = (values: Value, pads: number[], from: number, to: number): Value =>
+    values.op('Pad', [pads, undefined, [0]]).op('Slice', [[from], [to]]);
+  return shifted(sequence, [1, 0], 0, -1).withGradient([
+    sequence,
+    (up) => shifted(up, [0, 1], 1, Number.MAX_SAFE_INTEGER),
+  ]);
+}
+
 /**
  * Declares `features/<encoder>` for each encoder and the mask `present`, and returns the logit that a
  * chapter starts at each sentence: [time, batch, 1].
@@ -68,5 +78,6 @@ export function boundaryLogits(
       stackedLstm(joined(parts), present, scope.at('lstm', branch), network),
     ),
   );
-  return { logits: linear(values, scope.at('logit'), [width, 1]).add(PRIOR), present };
+  const logits = linear(values, scope.at('logit'), [width, 1]);
+  return { logits: (network.marksEnds ? delayed(logits) : logits).add(PRIOR), present };
 }

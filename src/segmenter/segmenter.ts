@@ -11,16 +11,20 @@ import { boundaryLogits } from './network.ts';
 /** Runs a model's network over whole episodes. */
 export class Segmenter {
   readonly #model: Model;
-  readonly #encoders: Resources;
+  readonly #encoders: Pick<Resources, 'encode'>;
   readonly #session: Session<{ chances: Tensor }>;
 
-  private constructor(model: Model, encoders: Resources, session: Session<{ chances: Tensor }>) {
+  private constructor(
+    model: Model,
+    encoders: Pick<Resources, 'encode'>,
+    session: Session<{ chances: Tensor }>,
+  ) {
     this.#model = model;
     this.#encoders = encoders;
     this.#session = session;
   }
 
-  static async load(model: Model, encoders: Resources): Promise<Segmenter> {
+  static async load(model: Model, encoders: Pick<Resources, 'encode'>): Promise<Segmenter> {
     const graph = new Graph();
     graph.output(
       'chances',

@@ -24,7 +24,7 @@ export async function assess(
   return (eagerness) =>
     meanOverShows(
       scored.map((episode) => {
-        const starts = chooseBoundaries(episode, eagerness).map(({ start }) => start);
+        const starts = chooseBoundaries(episode, eagerness, {}, model.threshold).map(({ start }) => start);
         return { show: episode.show, score: boundaryF1(episode.boundaries, starts) };
       }),
     );

@@ -22,9 +22,9 @@ export class Crops {
   readonly #odds: number[];
   readonly #encoders: Design['encoders'];
 
-  constructor(examples: Encoded[], { encoders }: Design) {
+  constructor(examples: Encoded[], { encoders }: Design, labels = softLabels) {
     this.#examples = examples;
-    this.#labels = examples.map(softLabels);
+    this.#labels = examples.map(labels);
     this.#odds = drawingOdds(examples);
     this.#encoders = encoders;
   }

@@ -3,6 +3,7 @@ import { SegueError } from '../core/errors.ts';
 import { Random } from '../core/random.ts';
 import type { Task } from '../core/task.ts';
 import type { Example } from '../encoders/encoder.ts';
+import { encoderNamed } from '../encoders/registry.ts';
 import { readLabelledFolder } from '../evaluation/labelled-episodes.ts';
 import type { Transcriber } from '../pipeline/transcriber.ts';
 
@@ -10,11 +11,12 @@ import type { Transcriber } from '../pipeline/transcriber.ts';
 const OPENING_SECONDS = 5;
 const VALIDATION = { share: 0.2, most: 60 };
 
-/** Reads every episode under `folders` whose chapters a person made or reviewed. */
+/** Reads every episode under `folders` whose chapters a person made or reviewed, for `encoders` to read. */
 export async function readExamples(
   folders: readonly string[],
   transcriber: Transcriber,
   task: Task,
+  encoders: readonly string[] = [],
 ): Promise<Example[]> {
   const labelled = [];
   let unreviewed = 0;
@@ -31,8 +33,15 @@ export async function readExamples(
     task.onWarning?.({ code: 'unreviewed', message });
   }
 
+  const listener = encoders.find((name) => encoderNamed(name).modality === 'audio');
+  const silent = labelled.find(({ media }) => !media);
+  if (listener && silent) {
+    const message = `${silent.input} has no audio beside it, and the ${listener} encoder listens; add the media file.`;
+    throw new SegueError('input', message);
+  }
+
   const examples: Example[] = [];
-  for (const [done, { input, show, chapters }] of labelled.entries()) {
+  for (const [done, { input, name, show, chapters }] of labelled.entries()) {
     task.signal?.throwIfAborted();
     task.onProgress?.({ stage: 'train', subject: 'reading episodes', done, total: labelled.length });
     const episode = await transcriber.episode(input, {}, task);
@@ -47,7 +56,7 @@ export async function readExamples(
     const boundaries = chapters
       .map(({ start }) => start)
       .filter((start) => start > OPENING_SECONDS && start < duration);
-    examples.push({ ...episode, show, boundaries });
+    examples.push({ ...episode, name, show, boundaries });
   }
   if (!examples.some(({ boundaries }) => boundaries.length > 0)) {
     const layout = 'put ep.chapters.json beside each ep.mp3 or ep.vtt, or embed the chapters';

@@ -1,13 +1,14 @@
 import { Random } from '../core/random.ts';
 import { clamp, sum } from '../core/statistics.ts';
 import type { Task } from '../core/task.ts';
-import { fit, meanLoss, triangular } from '../nn/fit.ts';
+import { fit, meanLoss, type Plan, triangular } from '../nn/fit.ts';
 import { binaryCrossEntropy } from '../nn/losses.ts';
 import type { Objective } from '../nn/optimiser.ts';
 import { floats, type Tensor, type Weights } from '../nn/tensor.ts';
 import type { Design, Model } from '../segmenter/model.ts';
 import { boundaryLogits } from '../segmenter/network.ts';
 import { CROP_SENTENCES, Crops, type Encoded } from './crops.ts';
+import type { Recipe } from './presets.ts';
 
 export interface SegmenterLesson {
   training: Encoded[];
@@ -17,6 +18,9 @@ export interface SegmenterLesson {
   epochs?: number;
   threads: number;
   checkpoint?: string;
+  recipe?: Recipe;
+  /** Hears the validation losses, in order, once training is over. */
+  onValidated?(losses: number[]): void;
 }
 
 const RATE = { fresh: 3e-3, adapting: 7e-4 };
@@ -25,6 +29,8 @@ const USUAL_STEPS = 500;
 const MOST_USUAL_EPOCHS = 40;
 /** A column that hardly varied in training must not be blown up when it does. */
 const LEAST_DEVIATION = 0.01;
+/** A recipe validates after each epoch, unless that would be more often than this. */
+const FEWEST_STEPS_IN_ROUND = 8;
 
 function columnStatistics(matrices: Tensor[], width: number): { mean: Tensor; deviation: Tensor } {
   const [sums, squares] = [new Float64Array(width), new Float64Array(width)];
@@ -56,9 +62,20 @@ function inputStatistics(design: Design, examples: Encoded[]): Weights {
   return weights;
 }
 
+/** The parts of a plan that a recipe sets. */
+function following({ rate, patience }: Recipe, steps: number, stepsInEpoch: number): Partial<Plan> {
+  const stepsInRound = Math.max(stepsInEpoch, FEWEST_STEPS_IN_ROUND);
+  return {
+    rate: () => rate,
+    weightDecay: 0,
+    rounds: Math.ceil(steps / stepsInRound),
+    patience: Math.ceil((patience * stepsInEpoch) / stepsInRound),
+  };
+}
+
 /** Trains the model's BiLSTM, from its own weights if it has any, and returns all of the model's weights. */
 export async function trainSegmenter(model: Model, lesson: SegmenterLesson, task: Task): Promise<Weights> {
-  const { training, validation, seed, checkpoint } = lesson;
+  const { training, validation, seed, checkpoint, recipe } = lesson;
   const adapting = model.weights.has('segmenter.logit.weight');
   const weights = new Map([...model.weights, ...(adapting ? [] : inputStatistics(model, training))]);
   // The recurrence goes a sentence at a time, which leaves a GPU idle.
@@ -66,7 +83,7 @@ export async function trainSegmenter(model: Model, lesson: SegmenterLesson, task
 
   const objective: Objective = (scope) => {
     const { logits, present } = boundaryLogits(scope, model);
-    return binaryCrossEntropy(
+    return (recipe?.loss ?? binaryCrossEntropy)(
       logits,
       scope.network.graph.input('targets', 'float32', ['time', 'batch', 1]),
       present,
@@ -74,22 +91,23 @@ export async function trainSegmenter(model: Model, lesson: SegmenterLesson, task
   };
   const cropsIn = (examples: Encoded[]): number =>
     sum(examples.map(({ transcript }) => Math.max(1, transcript.sentences.length / CROP_SENTENCES)));
-  const size = clamp(Math.round(cropsIn(training) / 20), BATCH.fewest, BATCH.most);
+  const size = recipe?.batch ?? clamp(Math.round(cropsIn(training) / 20), BATCH.fewest, BATCH.most);
   const stepsInEpoch = Math.ceil(cropsIn(training) / size);
-  const epochs = lesson.epochs ?? Math.min(USUAL_STEPS / stepsInEpoch, MOST_USUAL_EPOCHS);
-  const crops = new Crops(training, model);
-  const heldOutCrops = new Crops(validation, model);
+  const epochs = lesson.epochs ?? recipe?.epochs ?? Math.min(USUAL_STEPS / stepsInEpoch, MOST_USUAL_EPOCHS);
+  const steps = Math.ceil(Math.max(epochs, 1) * stepsInEpoch);
+  const crops = new Crops(training, model, recipe?.labels);
+  const heldOutCrops = new Crops(validation, model, recipe?.labels);
   const heldOut = Array.from({ length: Math.min(Math.ceil(cropsIn(validation) / size), 16) }, (_, index) =>
     heldOutCrops.draw(size, new Random(seed, index), { perturbed: false }),
   );
 
-  const { learned } = await fit(
+  const { learned, scores } = await fit(
     {
       subject: 'segmenter',
       objective,
       weights,
       seed,
-      steps: Math.ceil(Math.max(epochs, 1) * stepsInEpoch),
+      steps,
       batch: (random) => crops.draw(size, random, { perturbed: true }),
       rate: triangular(adapting ? RATE.adapting : RATE.fresh),
       validate: heldOut.length
@@ -97,9 +115,11 @@ export async function trainSegmenter(model: Model, lesson: SegmenterLesson, task
         : undefined,
       patience: 4,
       checkpoint,
+      ...(recipe && following(recipe, steps, stepsInEpoch)),
     },
     hardware,
     task,
   );
+  lesson.onValidated?.(scores);
   return new Map([...weights, ...learned]);
 }

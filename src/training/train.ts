@@ -2,30 +2,36 @@ import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { SegueError } from '../core/errors.ts';
 import type { Task, Warning } from '../core/task.ts';
-import type { Example, Lesson } from '../encoders/encoder.ts';
+import type { Example, Lesson, Tuning } from '../encoders/encoder.ts';
 import { Encoders } from '../encoders/encoders.ts';
 import { encoderNamed } from '../encoders/registry.ts';
 import { MINILM, MULTILINGUAL_MINILM } from '../encoders/sentence-encoder.ts';
 import { digest } from '../files/digest.ts';
 import { isModelFolder } from '../nn/hub.ts';
 import { digestWeights } from '../nn/safetensors.ts';
-import { withoutPrefix, withPrefix } from '../nn/tensor.ts';
+import { type Weights, withoutPrefix, withPrefix } from '../nn/tensor.ts';
 import type { CallOptions, SegueOptions } from '../pipeline/options.ts';
 import { Workshop } from '../pipeline/workshop.ts';
 import { type Design, type Model, readModel, writeModel } from '../segmenter/model.ts';
 import { shippedModel } from '../segmenter/shipped.ts';
 import { assess } from './calibration.ts';
 import type { Encoded } from './crops.ts';
+import { readEncoderWeights } from './encoder-weights.ts';
 import { readExamples, splitExamples } from './examples.ts';
+import { PRESETS } from './presets.ts';
 import { trainSegmenter } from './train-segmenter.ts';
 
-export interface TrainOptions extends Omit<SegueOptions, 'model'>, CallOptions {
+export interface TrainOptions extends Omit<SegueOptions, 'model'>, CallOptions, Tuning {
   /** Where the model goes. Checkpoints are kept in `<output>.checkpoints` until it is done. */
   output: string;
   /** Default: `minilm`, `cohesion` and `timing`. */
   encoders?: readonly string[];
   /** One LSTM for all encoders (`early`, the default), or one for each modality (`late`). */
   fusion?: Design['network']['fusion'];
+  /** A paper's network, loss and threshold in place of Segue's own, and its encoders unless others are named. */
+  preset?: keyof typeof PRESETS;
+  /** Files of weights, by the name of the encoder that reads them. The model keeps a copy. */
+  weights?: Record<string, string>;
   /** A model to adapt: a file, or `default`. It sets the encoders, the fusion and the text model. */
   from?: string;
   /** The BERT-like model behind the text encoders. Default: a MiniLM that suits the episodes' language. */
@@ -54,20 +60,29 @@ const USUAL_EAGERNESS = 1.3;
 /** An English show stays English with this share of episodes in other languages. */
 const STRAY_SHARE = 0.1;
 
-async function startingModel(options: TrainOptions, examples: Example[]): Promise<Model> {
+/** The encoders of a model that is trained from nothing. */
+function newEncoders({ encoders, preset }: TrainOptions): readonly string[] {
+  return encoders ?? (preset ? PRESETS[preset].encoders : USUAL_ENCODERS);
+}
+
+async function startingModel(options: TrainOptions, examples: Example[], weights: Weights): Promise<Model> {
   const foreign = examples
     .map(({ transcript }) => transcript.language)
     .filter((code) => code && code !== 'en');
   const language = foreign.length > STRAY_SHARE * examples.length ? foreign[0] : undefined;
-  if (options.from) return readModel(options.from === 'default' ? shippedModel(language) : options.from);
+  if (options.from === 'default') return readModel(shippedModel(language));
   const textModel = options.textModel ?? (language ? MULTILINGUAL_MINILM : MINILM);
+  const design = options.preset
+    ? PRESETS[options.preset].design
+    : { network: USUAL_NETWORK, eagerness: USUAL_EAGERNESS };
   return {
+    ...design,
+    preset: options.preset,
     // Widths are known once the encoders have run.
-    encoders: (options.encoders ?? USUAL_ENCODERS).map((name) => ({ name, width: 0 })),
+    encoders: newEncoders(options).map((name) => ({ name, width: 0 })),
     textModel: isModelFolder(textModel) ? resolve(textModel) : textModel,
-    network: { ...USUAL_NETWORK, fusion: options.fusion ?? 'early' },
-    eagerness: USUAL_EAGERNESS,
-    weights: new Map(),
+    network: { ...design.network, fusion: options.fusion ?? 'early' },
+    weights,
   };
 }
 
@@ -119,15 +134,24 @@ async function encodeAll(
   return encoded;
 }
 
-function checkOptions({ from, encoders = [], fusion, textModel }: TrainOptions): void {
-  if (from && (encoders.length > 0 || fusion || textModel)) {
+function checkOptions(options: TrainOptions): void {
+  const { from, encoders = [], fusion, textModel, preset, weights } = options;
+  if (from && (encoders.length > 0 || fusion || textModel || preset || weights)) {
     throw new SegueError(
       'usage',
-      'An adapted model keeps its encoders, fusion and text model; leave those out.',
+      'An adapted model keeps its encoders, weights, preset, fusion and text model; leave those out.',
     );
   }
   if (new Set(encoders).size < encoders.length) throw new SegueError('usage', 'Name each encoder only once.');
   encoders.forEach(encoderNamed);
+  if (preset && !Object.hasOwn(PRESETS, preset))
+    throw new SegueError(
+      'usage',
+      `There is no preset named "${preset}"; choose ${Object.keys(PRESETS).join(' or ')}.`,
+    );
+  const unused = Object.keys(weights ?? {}).find((name) => !newEncoders(options).includes(name));
+  if (unused)
+    throw new SegueError('usage', `There are weights for ${unused}; name it among the encoders too.`);
 }
 
 /**
@@ -136,15 +160,20 @@ function checkOptions({ from, encoders = [], fusion, textModel }: TrainOptions):
  */
 export async function train(folders: readonly string[], options: TrainOptions): Promise<TrainResult> {
   checkOptions(options);
-  const { output, seed = 1, epochs, signal, onProgress } = options;
+  const { output, seed = 1, epochs, pairs, frozenLayers, signal, onProgress } = options;
   const warnings: Warning[] = [];
   const task: Task = { signal, onProgress, onWarning: (warning) => warnings.push(warning) };
   const workshop = new Workshop(options);
-  const examples = await readExamples(folders, workshop.transcriber, task).finally(() =>
+  const adapted = options.from && options.from !== 'default' ? await readModel(options.from) : undefined;
+  const names = adapted?.encoders.map(({ name }) => name) ?? newEncoders(options);
+  const given: Weights = adapted
+    ? new Map()
+    : await readEncoderWeights(names, options.weights, workshop.runtime, task);
+  const examples = await readExamples(folders, workshop.transcriber, task, names).finally(() =>
     workshop.transcriber.dispose(),
   );
   const { training, validation } = splitExamples(examples, seed, options.holdOut);
-  const start = await startingModel(options, examples);
+  const start = adapted ?? (await startingModel(options, examples, given));
 
   const checkpoints = `${output}.checkpoints`;
   const data = digest(training.map(({ transcript, boundaries }) => JSON.stringify([transcript, boundaries])));
@@ -162,7 +191,12 @@ export async function train(folders: readonly string[], options: TrainOptions): 
 
   const { tuned, f1Before } = await withEncoders(workshop, start, task, async (encoders, quiet) => ({
     f1Before: options.from ? await score(start, encoders, quiet) : undefined,
-    tuned: await trainEncoders(start, encoders, { training, validation, seed, checkpoint }, quiet),
+    tuned: await trainEncoders(
+      start,
+      encoders,
+      { training, validation, seed, checkpoint, pairs, frozenLayers },
+      quiet,
+    ),
   }));
 
   const f1 = await withEncoders(workshop, tuned, task, async (encoders, quiet) => {
@@ -177,8 +211,9 @@ export async function train(folders: readonly string[], options: TrainOptions): 
       validation: encoded.slice(training.length),
       seed,
       epochs,
+      recipe: Object.entries(PRESETS).find(([name]) => name === model.preset)?.[1].recipe,
       threads: workshop.runtime.threads,
-      checkpoint: checkpoint('segmenter', widths, model.network, epochs),
+      checkpoint: checkpoint('segmenter', widths, model.network, epochs, pairs, frozenLayers),
     };
     model.weights = await trainSegmenter(model, lesson, quiet);
     await writeModel(output, model);

@@ -17,6 +17,11 @@ export function addExperimentCommand(program: Command): void {
     .option('--seeds <n>', 'how many times to train each model', positiveInteger)
     .option('--epochs <n>', 'the most passes over the episodes', positiveInteger)
     .option('--units <n>', "the LSTM's units in each direction (default: the paper's)", positiveInteger)
+    .option(
+      '--window <n>',
+      "ghinassi's near-miss window in sentences (default: a segment's seventh)",
+      positiveInteger,
+    )
     .option('--encoders <a+b>', 'run only the rows that these can make', (text) => text.split('+'));
   withRuntimeFlags(withEncoderFlags(command)).action(
     async (study: string, folder: string, flags: Partial<StudyOptions>) => {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { SegueError } from '../../core/errors.ts';
 import type { TrainOptions, TrainResult } from '../../training/train.ts';
+import { withEncoderFlags } from '../encoder-flags.ts';
 import { positiveInteger, withRuntimeFlags } from '../flags.ts';
 import { interruption, printResult, printWarning, showProgress } from '../terminal.ts';
 
@@ -27,6 +28,7 @@ export function addTrainCommand(program: Command): void {
     .addOption(
       new Option('--fusion <kind>', 'one LSTM (default), or one a modality').choices(['early', 'late']),
     )
+    .option('--preset <name>', "a paper's network, loss and threshold: ghinassi")
     .option('--text-model <name>', "the text encoders' model on Hugging Face, or a folder")
     .option('--epochs <n>', 'passes over the episodes (default: what suits their number)', positiveInteger)
     .option('--seed <n>', 'the same seed gives the same model (default: 1)', positiveInteger)
@@ -34,13 +36,22 @@ export function addTrainCommand(program: Command): void {
       text.split(','),
     )
     .option('--force', 'replace the model file if it exists');
-  withRuntimeFlags(command).action(async (folders: string[], flags: TrainOptions & { force?: boolean }) => {
-    if (existsSync(flags.output) && !flags.force) {
-      throw new SegueError('exists', `${flags.output} exists already; choose another name, or add --force.`);
-    }
-    const { train } = await import('../../training/train.ts');
-    const result = await train(folders, { ...flags, signal: interruption.signal, onProgress: showProgress });
-    result.warnings.forEach(printWarning);
-    await printResult(summary(result, flags.output));
-  });
+  withRuntimeFlags(withEncoderFlags(command)).action(
+    async (folders: string[], flags: TrainOptions & { force?: boolean }) => {
+      if (existsSync(flags.output) && !flags.force) {
+        throw new SegueError(
+          'exists',
+          `${flags.output} exists already; choose another name, or add --force.`,
+        );
+      }
+      const { train } = await import('../../training/train.ts');
+      const result = await train(folders, {
+        ...flags,
+        signal: interruption.signal,
+        onProgress: showProgress,
+      });
+      result.warnings.forEach(printWarning);
+      await printResult(summary(result, flags.output));
+    },
+  );
 }

@@ -1,0 +1,44 @@
+import type { Example } from '../encoders/encoder.ts';
+import { hardLabels } from '../encoders/labels.ts';
+import type { Value } from '../nn/graph.ts';
+import { focalLoss } from '../nn/losses.ts';
+import type { Design } from '../segmenter/model.ts';
+
+/** A paper's way of training a segmenter, in place of Segue's own. */
+export interface Recipe {
+  loss(logits: Value, targets: Value, present: Value): Value;
+  labels(example: Example): Float32Array;
+  /** Adam's learning rate, which stays the same throughout. There is no weight decay. */
+  rate: number;
+  batch: number;
+  /** The most epochs, and how many may pass without a better validation loss. */
+  epochs: number;
+  patience: number;
+}
+
+interface Preset {
+  /** Unless others are named. */
+  encoders: readonly string[];
+  design: Omit<Design, 'encoders' | 'textModel'>;
+  recipe: Recipe;
+}
+
+/** Published models, by the name that `segue train --preset` takes. */
+export const PRESETS = {
+  ghinassi: {
+    encoders: ['rob', 'top'],
+    design: {
+      network: { layers: 2, units: 256, fusion: 'early', dropout: 0.2, marksEnds: true },
+      eagerness: 1,
+      threshold: 0.5,
+    },
+    recipe: {
+      loss: (logits, targets, present) => focalLoss(logits, targets, present, { alpha: 0.9, gamma: 2 }),
+      labels: hardLabels,
+      rate: 1e-3,
+      batch: 10,
+      epochs: 1000,
+      patience: 50,
+    },
+  },
+} satisfies Record<string, Preset>;
