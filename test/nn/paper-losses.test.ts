@@ -13,7 +13,7 @@ const FOCUS = { alpha: 0.9, gamma: 2 };
 const fixed = (scope: Scope, values: number[], dims?: number[]) =>
   scope.network.graph.constant(floats(values, dims));
 const free = (scope: Scope, name: string, ...dims: number[]) => scope.parameter(name, { dims, spread: 2 });
-const valueOf = (objective: Objective) => meanLoss(objective, new Map(), [{}], { threads: 1, device: 'cpu' });
+const lossOf = (objective: Objective) => meanLoss(objective, new Map(), [{}], { threads: 1, device: 'cpu' });
 
 test.each<[string, Objective]>([
   [
@@ -36,7 +36,7 @@ test.each<[string, Objective]>([
 
 test('the focal loss is −α (1 − p)^γ log p, and stays finite on sure logits', async () => {
   const logits = [Math.log(3), Math.log(3), 200, -200];
-  const loss = await valueOf((scope) =>
+  const loss = await lossOf((scope) =>
     focalLoss(fixed(scope, logits), fixed(scope, [1, 0, 1, 1]), fixed(scope, [1, 1, 1, 1]), FOCUS),
   );
   expect(loss).toBeCloseTo(
@@ -46,7 +46,7 @@ test('the focal loss is −α (1 − p)^γ log p, and stays finite on sure logit
 });
 
 test('the cosine loss is the mean squared gap', async () => {
-  const loss = await valueOf((scope) =>
+  const loss = await lossOf((scope) =>
     cosineLoss(
       fixed(scope, [2, 0, 3, 4], [2, 2]),
       fixed(scope, [0, 5, 1, 0], [2, 2]),
@@ -57,7 +57,7 @@ test('the cosine loss is the mean squared gap', async () => {
 });
 
 test('a delay moves each step to the next', async () => {
-  const moved = await valueOf((scope) =>
+  const moved = await lossOf((scope) =>
     total(delayed(fixed(scope, [1, 2, 3], [3, 1, 1])).mul(fixed(scope, [100, 10, 1], [3, 1, 1]))),
   );
   expect(moved).toBe(12);
