@@ -4,12 +4,18 @@ import { Random } from '../core/random.ts';
 import type { Task } from '../core/task.ts';
 import type { Example } from '../encoders/encoder.ts';
 import { encoderNamed } from '../encoders/registry.ts';
+import { groupByShow } from '../evaluation/averages.ts';
 import { readLabelledFolder } from '../evaluation/labelled-episodes.ts';
-import type { Transcriber } from '../pipeline/transcriber.ts';
+import type { EpisodeOptions, Transcriber } from '../pipeline/transcriber.ts';
 
 /** A start this early is the first chapter's, and no boundary. */
 const OPENING_SECONDS = 5;
 const VALIDATION = { share: 0.2, most: 60 };
+
+function evenSample<Item>(items: Item[], most = items.length): Item[] {
+  const count = Math.min(most, items.length);
+  return Array.from({ length: count }, (_, index) => items[Math.floor((index * items.length) / count)]!);
+}
 
 /** Reads every episode under `folders` whose chapters a person made or reviewed, for `encoders` to read. */
 export async function readExamples(
@@ -17,15 +23,16 @@ export async function readExamples(
   transcriber: Transcriber,
   task: Task,
   encoders: readonly string[] = [],
+  { perShow, ...options }: EpisodeOptions & { perShow?: number } = {},
 ): Promise<Example[]> {
-  const labelled = [];
+  const found = [];
   let unreviewed = 0;
   for (const folder of folders) {
     for (const episode of await readLabelledFolder(folder, task.signal)) {
       const input = episode.media ?? episode.transcript;
       if (episode.generated) unreviewed++;
       else if (input && episode.chapters.length > 0)
-        labelled.push({ ...episode, input, show: join(folder, episode.show) });
+        found.push({ ...episode, input, show: join(folder, episode.show) });
     }
   }
   if (unreviewed > 0) {
@@ -33,6 +40,7 @@ export async function readExamples(
     task.onWarning?.({ code: 'unreviewed', message });
   }
 
+  const labelled = [...groupByShow(found).values()].flatMap((episodes) => evenSample(episodes, perShow));
   const listener = encoders.find((name) => encoderNamed(name).modality === 'audio');
   const silent = labelled.find(({ media }) => !media);
   if (listener && silent) {
@@ -44,7 +52,7 @@ export async function readExamples(
   for (const [done, { input, name, show, chapters }] of labelled.entries()) {
     task.signal?.throwIfAborted();
     task.onProgress?.({ stage: 'train', subject: 'reading episodes', done, total: labelled.length });
-    const episode = await transcriber.episode(input, {}, task);
+    const episode = await transcriber.episode(input, options, task);
     const { sentences, duration, untimed } = episode.transcript;
     if (untimed || sentences.length === 0) {
       task.onWarning?.({

@@ -6,6 +6,7 @@ import type { Example, Lesson, Tuning } from '../encoders/encoder.ts';
 import { Encoders } from '../encoders/encoders.ts';
 import { encoderNamed } from '../encoders/registry.ts';
 import { MINILM, MULTILINGUAL_MINILM } from '../encoders/sentence-encoder.ts';
+import { asWords } from '../encoders/words.ts';
 import { digest } from '../files/digest.ts';
 import { isModelFolder } from '../nn/hub.ts';
 import { digestWeights } from '../nn/safetensors.ts';
@@ -19,7 +20,7 @@ import type { Encoded } from './crops.ts';
 import { readEncoderWeights } from './encoder-weights.ts';
 import { readExamples, splitExamples } from './examples.ts';
 import { PRESETS } from './presets.ts';
-import { trainSegmenter } from './train-segmenter.ts';
+import { searchSegmenter } from './search.ts';
 
 export interface TrainOptions extends Omit<SegueOptions, 'model'>, CallOptions, Tuning {
   /** Where the model goes. Checkpoints are kept in `<output>.checkpoints` until it is done. */
@@ -38,10 +39,14 @@ export interface TrainOptions extends Omit<SegueOptions, 'model'>, CallOptions, 
   textModel?: string;
   /** Passes of the segmenter over the episodes. Default: what suits their number. */
   epochs?: number;
+  /** With a preset: how many settings of the network to try, keeping the best. Default: 1. */
+  trials?: number;
   /** Default: 1. */
   seed?: number;
   /** Names of shows' folders to validate on. Default: a fifth of the episodes, and at most 60. */
   holdOut?: readonly string[];
+  /** The most episodes to take from one show, spread evenly over it. Default: all. */
+  perShow?: number;
 }
 
 export interface TrainResult {
@@ -149,6 +154,8 @@ function checkOptions(options: TrainOptions): void {
       'usage',
       `There is no preset named "${preset}"; choose ${Object.keys(PRESETS).join(' or ')}.`,
     );
+  if (options.trials && !preset)
+    throw new SegueError('usage', 'A search starts from a preset; add --preset.');
   const unused = Object.keys(weights ?? {}).find((name) => !newEncoders(options).includes(name));
   if (unused)
     throw new SegueError('usage', `There are weights for ${unused}; name it among the encoders too.`);
@@ -169,10 +176,15 @@ export async function train(folders: readonly string[], options: TrainOptions): 
   const given: Weights = adapted
     ? new Map()
     : await readEncoderWeights(names, options.weights, workshop.runtime, task);
-  const examples = await readExamples(folders, workshop.transcriber, task, names).finally(() =>
-    workshop.transcriber.dispose(),
-  );
-  const { training, validation } = splitExamples(examples, seed, options.holdOut);
+  const design: Partial<Design> | undefined = adapted ?? (options.preset && PRESETS[options.preset].design);
+  const wordTimes = design?.unit === 'word';
+  const examples = await readExamples(folders, workshop.transcriber, task, names, {
+    wordTimes,
+    perShow: options.perShow,
+  }).finally(() => workshop.transcriber.dispose());
+  const split = splitExamples(examples, seed, options.holdOut);
+  const inUnits = (episodes: Example[]): Example[] => (wordTimes ? episodes.map(asWords) : episodes);
+  const [training, validation] = [inUnits(split.training), inUnits(split.validation)];
   const start = adapted ?? (await startingModel(options, examples, given));
 
   const checkpoints = `${output}.checkpoints`;
@@ -187,7 +199,7 @@ export async function train(folders: readonly string[], options: TrainOptions): 
     return join(checkpoints, `${name}-${key}.safetensors`);
   };
   const score = async (model: Model, encoders: Encoders, quiet: Task): Promise<number | undefined> =>
-    validation.length ? (await assess(model, encoders, validation, quiet))(model.eagerness) : undefined;
+    validation.length ? (await assess(model, encoders, split.validation, quiet))(model.eagerness) : undefined;
 
   const { tuned, f1Before } = await withEncoders(workshop, start, task, async (encoders, quiet) => ({
     f1Before: options.from ? await score(start, encoders, quiet) : undefined,
@@ -205,17 +217,21 @@ export async function train(folders: readonly string[], options: TrainOptions): 
       name,
       width: encoded[0]!.features[index]!.dims[1]!,
     }));
-    const model = { ...tuned, encoders: widths };
     const lesson = {
       training: encoded.slice(0, training.length),
       validation: encoded.slice(training.length),
       seed,
       epochs,
-      recipe: Object.entries(PRESETS).find(([name]) => name === model.preset)?.[1].recipe,
+      recipe: Object.entries(PRESETS).find(([name]) => name === tuned.preset)?.[1].recipe,
       threads: workshop.runtime.threads,
-      checkpoint: checkpoint('segmenter', widths, model.network, epochs, pairs, frozenLayers),
+      checkpoint: checkpoint('segmenter', widths, tuned.network, epochs, pairs, frozenLayers),
     };
-    model.weights = await trainSegmenter(model, lesson, quiet);
+    const { model } = await searchSegmenter(
+      { ...tuned, encoders: widths },
+      lesson,
+      options.trials ?? 1,
+      quiet,
+    );
     await writeModel(output, model);
     return score(model, encoders, quiet);
   });

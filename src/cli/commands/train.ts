@@ -28,13 +28,19 @@ export function addTrainCommand(program: Command): void {
     .addOption(
       new Option('--fusion <kind>', 'one LSTM (default), or one a modality').choices(['early', 'late']),
     )
-    .option('--preset <name>', "a paper's network, loss and threshold: ghinassi")
+    .option('--preset <name>', "a paper's network, loss and threshold: ghinassi, or berlage for words")
+    .option(
+      '--trials <n>',
+      'with a preset, try this many sizes and rates, and keep the best',
+      positiveInteger,
+    )
     .option('--text-model <name>', "the text encoders' model on Hugging Face, or a folder")
     .option('--epochs <n>', 'passes over the episodes (default: what suits their number)', positiveInteger)
     .option('--seed <n>', 'the same seed gives the same model (default: 1)', positiveInteger)
     .option('--hold-out <a,b>', 'shows to validate on (default: a fifth of the episodes)', (text) =>
       text.split(','),
     )
+    .option('--per-show <n>', 'take at most this many episodes of each show', positiveInteger)
     .option('--force', 'replace the model file if it exists');
   withRuntimeFlags(withEncoderFlags(command)).action(
     async (folders: string[], flags: TrainOptions & { force?: boolean }) => {
