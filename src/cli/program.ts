@@ -4,7 +4,9 @@ import { addChapterFileCommands } from './commands/chapter-files.ts';
 import { addChaptersCommand } from './commands/chapters.ts';
 import { addEvalCommand } from './commands/eval.ts';
 import { addExperimentCommand } from './commands/experiment.ts';
+import { addGeneratorCommand } from './commands/generator.ts';
 import { addJobCommands } from './commands/jobs.ts';
+import { addJoinCommand } from './commands/join.ts';
 import { addModelsCommand } from './commands/models.ts';
 import { addServerCommands } from './commands/server.ts';
 import { addTrainCommand } from './commands/train.ts';
@@ -25,5 +27,7 @@ export function createProgram(): Command {
   addModelsCommand(program);
   addEvalCommand(program);
   addExperimentCommand(program);
+  addJoinCommand(program);
+  addGeneratorCommand(program);
   return program;
 }

@@ -11,6 +11,8 @@ export interface Episode {
   transcript: Transcript;
   /** The media file, where there is one. */
   audio?: string;
+  /** Set by `asWords`, where each of the transcript's sentences is one word. */
+  unit?: 'word';
 }
 
 /** An episode that teaches. */

@@ -71,7 +71,7 @@ export class Encoders implements Resources {
     if (!encoder.cacheVersion) return compute();
 
     const key = async (): Promise<string[]> => [
-      `${name} ${encoder.cacheVersion} ${this.runtime.precision} ${digestWeights(learned)}`,
+      `${name} ${encoder.cacheVersion} ${this.runtime.precision} ${digestWeights(learned)}${episode.unit ?? ''}`,
       ...(encoder.modality === 'audio'
         ? [await digestFile(audio!, task), transcript.sentences.map(({ start, end }) => [start, end]).join()]
         : [await this.runtime.identify(this.#textModel), ...transcript.sentences.map(({ text }) => text)]),

@@ -34,6 +34,10 @@ const ENCODERS = new Map<string, Encoder>(
     'top-minilm': lazy('text', 1, async () => (await import('./topic/encoders.ts')).topMinilm),
     xvec: lazy('audio', 1, async () => (await import('./audio/xvec.ts')).xvec),
     openl3: lazy('audio', 1, async () => (await import('./audio/openl3.ts')).openl3),
+    txt: lazy('text', 0, async () => (await import('./word-vectors.ts')).txt),
+    sec: lazy('audio', 1, async () => (await import('./generator/encoder.ts')).generated('sec')),
+    fpc: lazy('audio', 1, async () => (await import('./generator/encoder.ts')).generated('fpc')),
+    wc: lazy('audio', 1, async () => (await import('./generator/encoder.ts')).generated('wc')),
     whisper: lazy('audio', 1, async () => (await import('./audio/whisper.ts')).whisper),
   }),
 );

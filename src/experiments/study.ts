@@ -13,6 +13,14 @@ export interface StudyOptions extends Omit<SegueOptions, 'model'>, CallOptions, 
   epochs?: number;
   /** The LSTM's units in each direction. Default: the paper's. */
   units?: number;
+  /** For `berlage`: how many settings to try for each row. Default: 6. */
+  trials?: number;
+  /** For `berlage`: ESC-50 or ESC-10, to train `sec` on unless its weights are given. */
+  sounds?: string;
+  /** For `berlage`: a folder of sounds for `fpc`'s fourth class. */
+  jingles?: string;
+  /** For `berlage`: labelled sounds to map, as ESC or in a folder for each class. Default: `sounds`. */
+  clips?: string;
   /** Runs only the rows that these encoders can make. Default: all of the paper's. */
   encoders?: readonly string[];
   /** Files of weights, by the name of the encoder that reads them. */

@@ -46,3 +46,12 @@ export function cosineLoss(left: Value, right: Value, targets: Value): Value {
   const gaps = cosines.withGradient(towards(left, right), towards(right, left)).sub(targets);
   return total(gaps.mul(gaps)).div(targets.op('Size').cast('float32'));
 }
+
+/** The mean cross-entropy between `softmax(logits)` and one-hot targets, both [rows, classes]. */
+export function crossEntropy(logits: Value, targets: Value): Value {
+  const logChances = logits.op('LogSoftmax');
+  const losses = logChances
+    .op('Mul', [targets.op('Neg')])
+    .withGradient([logits, (up) => up.mul(logChances.op('Exp').sub(targets))]);
+  return total(losses).div(total(targets));
+}

@@ -34,6 +34,25 @@ export function powerSpectrum(samples: Value, framing: Framing): Value {
   return real!.add(imaginary!);
 }
 
+/** Triangles of equal area [bands, bins] on Slaney's scale: linear up to 1 kHz (15 mel), then logarithmic. */
+export function melFilters(bands: number, frame: number, sampleRate: number): Tensor {
+  const bins = frame / 2 + 1;
+  const step = Math.log(6.4) / 27;
+  const topMel = 15 + Math.log(sampleRate / 2 / 1000) / step;
+  const corner = (index: number): number => {
+    const mel = (topMel * index) / (bands + 1);
+    return 1000 * (mel < 15 ? mel / 15 : Math.exp(step * (mel - 15)));
+  };
+  const filters = Float32Array.from({ length: bands * bins }, (_, index) => {
+    const band = Math.floor(index / bins);
+    const hertz = ((index % bins) * sampleRate) / frame;
+    const [low, peak, high] = [corner(band), corner(band + 1), corner(band + 2)];
+    const height = Math.min((hertz - low) / (peak - low), (high - hertz) / (high - peak));
+    return (Math.max(height, 0) * 2) / (high - low);
+  });
+  return floats(filters, [bands, bins]);
+}
+
 /** Power [batch, bands, frames] in decibels, no more than 80 below each item's peak. */
 export function decibels(power: Value): Value {
   const levels = power

@@ -57,7 +57,7 @@ export class Segue {
   /** Does the slow work, so that `chapters` can lay the result out in many ways at once. */
   analyse(input: string | Transcript, options: TranscribeOptions = {}): Promise<Analysis> {
     return this.#call(options, async (task) =>
-      this.#analyse(await this.#workshop.transcriber.episode(input, options, task), task),
+      this.#analyse(await this.#episode(input, options, task), task),
     );
   }
 
@@ -66,7 +66,7 @@ export class Segue {
     return this.#call(options, async (task) => {
       checkLayoutOptions(options);
       const earlier = typeof input === 'object' && 'scores' in input ? input : undefined;
-      const episode = await this.#workshop.transcriber.episode(
+      const episode = await this.#episode(
         earlier?.transcript ?? (input as string | Transcript),
         options,
         task,
@@ -120,6 +120,11 @@ export class Segue {
     } finally {
       this.#calls.delete(call);
     }
+  }
+
+  #episode(input: string | Transcript, options: TranscribeOptions, task: Task): Promise<Episode> {
+    const wordTimes = this.#ownModel?.model.unit === 'word';
+    return this.#workshop.transcriber.episode(input, { ...options, wordTimes }, task);
   }
 
   async #analyse(episode: Episode, task: Task): Promise<Omit<Analysis, 'warnings'>> {

@@ -47,6 +47,11 @@ function isBadInput(error: unknown): boolean {
   return error instanceof SegueError && error.code === 'input';
 }
 
+export interface EpisodeOptions extends TranscribeOptions {
+  /** Has recognition time each word, where there is audio and its transcript doesn't. */
+  wordTimes?: boolean;
+}
+
 /** Gets an episode's words from wherever they are. Audio and speech code load only when there is audio. */
 export class Transcriber {
   readonly #runtime: Runtime;
@@ -66,7 +71,7 @@ export class Transcriber {
   }
 
   /** `input` is a media file, a transcript file or a transcript. */
-  async episode(input: string | Transcript, options: TranscribeOptions, task: Task): Promise<Episode> {
+  async episode(input: string | Transcript, options: EpisodeOptions, task: Task): Promise<Episode> {
     task.signal?.throwIfAborted();
     const language = options.language === undefined ? undefined : checkLanguage(options.language);
     if (typeof input !== 'string') return { transcript: withLanguage(checkTranscript(input), language) };
@@ -78,7 +83,7 @@ export class Transcriber {
       );
     }
     const transcript = audio
-      ? await this.#wordsOf(audio, options.transcript, language, task)
+      ? await this.#wordsOf(audio, options, language, task)
       : await readTranscript(input, task);
     return { transcript: withLanguage(transcript, language), audio };
   }
@@ -89,7 +94,7 @@ export class Transcriber {
 
   async #wordsOf(
     audio: string,
-    named: TranscribeOptions['transcript'],
+    { transcript: named, wordTimes }: EpisodeOptions,
     language: string | undefined,
     task: Task,
   ): Promise<Transcript> {
@@ -100,7 +105,8 @@ export class Transcriber {
     };
     const follow = async (path: string): Promise<Transcript> => {
       const text = await readTranscript(path, task);
-      return text.untimed ? alignText(text, await recognise(), path, task) : this.#fit(text, audio, task);
+      const lacksTimes = text.untimed || (wordTimes && text.sentences.every(({ words }) => !words));
+      return lacksTimes ? alignText(text, await recognise(), path, task) : this.#fit(text, audio, task);
     };
 
     if (named) return follow(named);

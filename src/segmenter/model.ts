@@ -24,6 +24,8 @@ const Design = z.object({
     /** A boundary is read off the sentence that ends a chapter, not the one that starts the next. */
     marksEnds: z.optional(z.boolean()),
   }),
+  /** Where set, the network steps through words, not sentences. */
+  unit: z.optional(z.literal('word')),
   /** Above 1, weaker candidates become chapters. */
   eagerness: z.number(),
   /** Where set, every sentence that scores above it starts a chapter, and `eagerness` goes unused. */

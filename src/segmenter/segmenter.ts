@@ -1,5 +1,6 @@
 import type { Task } from '../core/task.ts';
 import type { Episode, Resources } from '../encoders/encoder.ts';
+import { asWords, chancesBySentence } from '../encoders/words.ts';
 import { sigmoid } from '../nn/activations.ts';
 import { Graph } from '../nn/graph.ts';
 import { Scope } from '../nn/scope.ts';
@@ -36,6 +37,8 @@ export class Segmenter {
 
   /** For each sentence, the chance that a chapter starts exactly there. */
   async chances(episode: Episode, task: Task): Promise<Float32Array> {
+    if (this.#model.unit && !episode.unit)
+      return chancesBySentence(episode, await this.chances(asWords(episode), task));
     const { length } = episode.transcript.sentences;
     if (length === 0) return new Float32Array();
     const inputs: Record<string, Tensor> = {

@@ -1,7 +1,7 @@
 import type { Example } from '../encoders/encoder.ts';
 import { hardLabels } from '../encoders/labels.ts';
 import type { Value } from '../nn/graph.ts';
-import { focalLoss } from '../nn/losses.ts';
+import { binaryCrossEntropy, focalLoss } from '../nn/losses.ts';
 import type { Design } from '../segmenter/model.ts';
 
 /** A paper's way of training a segmenter, in place of Segue's own. */
@@ -40,5 +40,15 @@ export const PRESETS = {
       epochs: 1000,
       patience: 50,
     },
+  },
+  berlage: {
+    encoders: ['txt', 'sec'],
+    // The paper gives no sizes, and searches for them: see search.ts.
+    design: {
+      unit: 'word',
+      network: { layers: 1, units: 32, fusion: 'early', dropout: 0.3, bottleneck: 32 },
+      eagerness: 1.3,
+    },
+    recipe: { loss: binaryCrossEntropy, labels: hardLabels, rate: 1e-2, batch: 8, epochs: 30, patience: 5 },
   },
 } satisfies Record<string, Preset>;

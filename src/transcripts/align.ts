@@ -12,7 +12,8 @@ const LEAST_AGREEMENT = 0.2;
 /** A run of this many words that the other side lacks is a missing passage, not a slip of the recogniser. */
 const PASSAGE_WORDS = 150;
 
-function wordsOf({ text, start, end, words }: Sentence): DraftWord[] {
+/** A sentence's own words, or else its text spread over its time. */
+export function wordsOf({ text, start, end, words }: Sentence): Word[] {
   if (words?.length) return words;
   const untimed = splitAtSpaces(text).map((word, index) => ({
     text: word,

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { Random } from '../../src/core/random.ts';
 import { gelu, relu, sigmoid, softmax, tanh } from '../../src/nn/activations.ts';
+import { convolve, maxPool } from '../../src/nn/convolution.ts';
 import {
   attend,
   concat,
@@ -12,7 +13,7 @@ import {
   splitHeads,
   total,
 } from '../../src/nn/layers.ts';
-import { binaryCrossEntropy } from '../../src/nn/losses.ts';
+import { binaryCrossEntropy, crossEntropy } from '../../src/nn/losses.ts';
 import { biLstm } from '../../src/nn/lstm.ts';
 import type { Scope } from '../../src/nn/scope.ts';
 import { floats, int32s } from '../../src/nn/tensor.ts';
@@ -62,6 +63,9 @@ const NETWORKS = {
   },
   'masked BiLSTM': (s: Scope) =>
     biLstm(free(s, 'x', 4, 2, 3), fixed(s, [1, 1, 1, 1, 1, 0, 1, 0], 4, 2, 1), s, 3, 2),
+  convolve: (s: Scope) => convolve(free(s, 'x', 2, 2, 2, 5), s.at('layer'), 2, 3),
+  'maxPool with a row and a column left over': (s: Scope) => maxPool(free(s, 'x', 2, 2, 5, 4), [2, 3]),
+  crossEntropy: (s: Scope) => crossEntropy(free(s, 'x', 2, 3), fixed(s, [0, 1, 0, 1, 0, 0], 2, 3)),
   binaryCrossEntropy: (s: Scope) =>
     binaryCrossEntropy(free(s, 'x', 4), fixed(s, [0, 1, 0.3, 1], 4), fixed(s, [1, 2, 1, 0], 4)),
 };

@@ -22,6 +22,10 @@ export function addExperimentCommand(program: Command): void {
       "ghinassi's near-miss window in sentences (default: a segment's seventh)",
       positiveInteger,
     )
+    .option('--trials <n>', "berlage's settings to try for each row (default: 6)", positiveInteger)
+    .option('--sounds <folder>', "ESC-50 or ESC-10, for berlage's sec")
+    .option('--jingles <folder>', "sounds for the fourth class of berlage's fpc")
+    .option('--clips <folder>', 'labelled sounds for berlage to map, in a folder for each class')
     .option('--encoders <a+b>', 'run only the rows that these can make', (text) => text.split('+'));
   withRuntimeFlags(withEncoderFlags(command)).action(
     async (study: string, folder: string, flags: Partial<StudyOptions>) => {

@@ -1,0 +1,24 @@
+import type { Command } from 'commander';
+import type { JoinOptions } from '../../training/joining/join.ts';
+import { duration, positiveInteger, withRuntimeFlags } from '../flags.ts';
+import { interruption, printResult, printWarning, showProgress } from '../terminal.ts';
+
+export function addJoinCommand(program: Command): void {
+  const command = program
+    .command('join')
+    .description('join single stories into shows with chapters, to train and experiment on')
+    .argument('<folder>', 'a recording of each story, with or without transcripts')
+    .requiredOption('-o, --output <folder>', 'a new folder for the shows')
+    .option('--length <time>', 'the length that a show should reach (default: 1h)', duration)
+    .option('--shorten <time>', 'cut stories to about this length, from the middle', duration)
+    .option('--jingles <folder>', 'play one of these sounds at each join')
+    .option('--exclude <file>', 'leave out the stories that this names, one a line or in JSON')
+    .option('--seed <n>', 'the same seed gives the same shows (default: 1)', positiveInteger);
+  withRuntimeFlags(command).action(async (folder: string, flags: JoinOptions) => {
+    const { joinStories } = await import('../../training/joining/join.ts');
+    const task = { signal: interruption.signal, onProgress: showProgress, onWarning: printWarning };
+    const shows = await joinStories(folder, flags, task);
+    const count = `${shows.length} ${shows.length === 1 ? 'show' : 'shows'}`;
+    await printResult(`Joined ${shows.flat().length} stories into ${count} in ${flags.output}.\n`);
+  });
+}
