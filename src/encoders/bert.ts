@@ -2,6 +2,7 @@ import { gelu } from '../nn/activations.ts';
 import type { Value } from '../nn/graph.ts';
 import { attend, dropout, embedding, joinHeads, layerNorm, linear, splitHeads } from '../nn/layers.ts';
 import type { Scope } from '../nn/scope.ts';
+import { dense } from '../speech/whisper/layers.ts';
 
 /** The fields of a BERT or RoBERTa `config.json` that shape the network. */
 export interface BertConfig {
@@ -34,16 +35,18 @@ function embedTokens(ids: Value, scope: Scope, config: BertConfig): Value {
 }
 
 function encoderLayer(x: Value, mask: Value, scope: Scope, config: BertConfig): Value {
+  // A few of RoBERTa's tokens have huge states, which would swamp the others' under one 8-bit scale.
+  const layer = config.model_type === 'roberta' ? dense : linear;
   const heads = config.num_attention_heads;
-  const head = (name: string): Value => splitHeads(linear(x, scope.at('attention.self', name)), heads);
+  const head = (name: string): Value => splitHeads(layer(x, scope.at('attention.self', name)), heads);
   const addAndNorm = (residual: Value, update: Value, output: Scope): Value => {
-    const sum = residual.add(dropout(linear(update, output.at('dense')), scope, DROPOUT));
+    const sum = residual.add(dropout(layer(update, output.at('dense')), scope, DROPOUT));
     return layerNorm(sum, output.at('LayerNorm'), config.layer_norm_eps);
   };
 
   const attended = attend(head('query'), head('key'), head('value'), config.hidden_size / heads, mask);
   const mixed = addAndNorm(x, joinHeads(attended), scope.at('attention.output'));
-  return addAndNorm(mixed, gelu(linear(mixed, scope.at('intermediate.dense'))), scope.at('output'));
+  return addAndNorm(mixed, gelu(layer(mixed, scope.at('intermediate.dense'))), scope.at('output'));
 }
 
 function trunk(root: Scope): Scope {

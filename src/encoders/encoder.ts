@@ -42,6 +42,14 @@ export interface Tuning {
   frozenLayers?: number;
 }
 
+/** Cosine losses on the validation episodes. */
+export interface TuningLosses {
+  before: number;
+  after: number;
+  /** The least that one cosine for every pair would give. Only a loss below it tells boundaries apart. */
+  constant: number;
+}
+
 /** The data and settings of one training run. */
 export interface Lesson extends Tuning {
   training: Example[];
@@ -49,8 +57,8 @@ export interface Lesson extends Tuning {
   seed: number;
   /** A checkpoint file for the network with this name, if the run keeps any. */
   checkpoint(name: string): string | undefined;
-  /** Hears the validation losses, in order, from an encoder that reports them. */
-  onValidated?(losses: number[]): void;
+  /** Hears how fine-tuning went. */
+  onTuned?(losses: TuningLosses): void;
 }
 
 export interface LoadedEncoder {

@@ -1,6 +1,6 @@
 import { SegueError } from '../../core/errors.ts';
 import { Random } from '../../core/random.ts';
-import { clamp } from '../../core/statistics.ts';
+import { clamp, mean } from '../../core/statistics.ts';
 import type { Task } from '../../core/task.ts';
 import { digest } from '../../files/digest.ts';
 import { fit, meanLoss, triangular } from '../../nn/fit.ts';
@@ -79,7 +79,7 @@ export async function fineTune(
   const heldOutPairs = samplePairs(
     model,
     lesson.validation,
-    Math.ceil(most * VALIDATION_SHARE),
+    BATCH * Math.ceil((most * VALIDATION_SHARE) / BATCH),
     new Random(seed),
   );
   const weights = new Map([...(await model.weights(task)), ...learned]);
@@ -106,7 +106,7 @@ export async function fineTune(
     const validate = heldOut.length
       ? (latest: Weights) => meanLoss(objective, new Map([...weights, ...latest]), heldOut, runtime)
       : undefined;
-    const before = (lesson.onValidated && (await validate?.(learned))) ?? 0;
+    const before = (lesson.onTuned && (await validate?.(learned))) ?? 0;
     const steps = Math.ceil((PASSES * pairs.length) / BATCH);
     const fitted = await fit(
       {
@@ -124,7 +124,9 @@ export async function fineTune(
       runtime,
       task,
     );
-    lesson.onValidated?.([before, ...fitted.scores]);
+    const targets = heldOutPairs.map(({ target }) => target);
+    const constant = mean(targets.map((target) => target ** 2)) - mean(targets) ** 2;
+    lesson.onTuned?.({ before, after: Math.min(...fitted.scores), constant });
     return fitted.learned;
   } finally {
     await frozen.dispose();

@@ -1,5 +1,5 @@
 import { Random } from '../../core/random.ts';
-import type { Example } from '../../encoders/encoder.ts';
+import type { Example, TuningLosses } from '../../encoders/encoder.ts';
 import type { Tensor } from '../../nn/tensor.ts';
 
 export interface Split {
@@ -21,8 +21,8 @@ export interface Corpus {
   identify(encoder: string): string;
   /** Each episode's [sentences, width]. An encoder that learns does so on the seed's training split. */
   features(encoder: string, seed: number): Promise<Map<Example, Tensor>>;
-  /** An encoder's validation losses, from before it learned to the end; none if it learns nothing here. */
-  losses(encoder: string, seed: number): Promise<number[]>;
+  /** How an encoder's fine-tuning went, if it is fine-tuned here. */
+  tuning(encoder: string, seed: number): Promise<TuningLosses | undefined>;
 }
 
 /** Five parts train, one validates and one tests: the paper's 70, 15 and 15 per cent. */

@@ -1,6 +1,6 @@
 import { SegueError } from '../../core/errors.ts';
 import { Loaded } from '../../core/loaded.ts';
-import type { Example } from '../../encoders/encoder.ts';
+import type { Example, TuningLosses } from '../../encoders/encoder.ts';
 import { Encoders } from '../../encoders/encoders.ts';
 import { encoderNamed } from '../../encoders/registry.ts';
 import { MINILM } from '../../encoders/sentence-encoder.ts';
@@ -69,15 +69,15 @@ export async function readRecordings(
     return features;
   };
   const fineTune = async (name: string, seed: number) => {
-    let losses: number[] = [];
+    let losses: TuningLosses | undefined;
     const lesson = {
       ...rotatingSplit(episodes, seed),
       seed,
       pairs,
       frozenLayers,
       checkpoint: () => lab.checkpoint([identify(name), seed]),
-      onValidated: (scores: number[]) => {
-        losses = scores;
+      onTuned: (heard: TuningLosses) => {
+        losses = heard;
       },
     };
     const pretrained = new Encoders(runtime, cache, MINILM, new Map());
@@ -101,9 +101,9 @@ export async function readRecordings(
       FINE_TUNED.includes(name)
         ? (await tuned(name, seed)).features
         : loaded.get(name, () => encodeAll(name, weights.get(name)!)),
-    losses: async (name, seed) =>
+    tuning: async (name, seed) =>
       FINE_TUNED.includes(name)
         ? lab.remember([identify(name), seed], async () => (await tuned(name, seed)).losses)
-        : [],
+        : undefined,
   };
 }

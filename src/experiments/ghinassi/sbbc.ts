@@ -151,6 +151,6 @@ export async function readSbbc(folder: string, names: readonly string[]): Promis
     split: (seed) => split ?? rotatingSplit(episodes, seed),
     identify: (name) => digests.get(name)!,
     features: async (name) => features.get(name)!,
-    losses: async () => [],
+    tuning: async () => undefined,
   };
 }

@@ -12,7 +12,7 @@ import { type Corpus, PARTS } from './corpus.ts';
 import { GRID_ENCODERS, planRows, type Row, type Run } from './grid.ts';
 import { readRecordings } from './recordings.ts';
 import { readSbbc } from './sbbc.ts';
-import { writeUp } from './write-up.ts';
+import { type Findings, writeUp } from './write-up.ts';
 
 const { design, recipe } = PRESETS.ghinassi;
 
@@ -91,11 +91,13 @@ export const ghinassi: Study = async (folder, options, lab) => {
   if (runnable.length === 0)
     throw new SegueError('input', `No row can run on ${folder}. ${[...corpus.missing.values()][0]}`);
 
-  const tuning = new Map(
-    runnable.flatMap(({ encoders }) => encoders.map((name): [string, number[][]] => [name, []])),
-  );
+  const used = new Set(runnable.flatMap(({ encoders }) => encoders));
+  const tuning: Findings['tuning'] = [];
   for (let seed = 1; seed <= seeds; seed++) {
-    for (const [name, losses] of tuning) losses.push(await corpus.losses(name, seed));
+    for (const encoder of used) {
+      const losses = await corpus.tuning(encoder, seed);
+      if (losses) tuning.push({ encoder, seed, ...losses });
+    }
     for (const row of runnable) {
       const key = [row.encoders, row.encoders.map(corpus.identify), row.fusion, seed, units, epochs];
       row.runs.push(await lab.remember(key, () => trainAndTest(corpus, row, seed, options, lab)));

@@ -1,5 +1,6 @@
 import { basename, resolve } from 'node:path';
 import { mean, sum } from '../../core/statistics.ts';
+import type { TuningLosses } from '../../encoders/encoder.ts';
 import { hardLabels } from '../../encoders/labels.ts';
 import { encoderNamed } from '../../encoders/registry.ts';
 import type { ShowScore } from '../../evaluation/averages.ts';
@@ -15,8 +16,7 @@ export interface Findings {
   folder: string;
   corpus: Corpus;
   rows: Row[];
-  /** Each encoder's validation losses, for each seed. */
-  tuning: Map<string, number[][]>;
+  tuning: (TuningLosses & { encoder: string; seed: number })[];
   settings: { seeds: number; units: number; epochs: number; window?: number };
 }
 
@@ -92,25 +92,18 @@ async function correlations({ corpus }: Findings): Promise<Bars> {
   };
 }
 
-function tuningSections({ tuning }: Findings): Section[] {
-  const tuned = [...tuning].filter(([, seeds]) => seeds.flat().length > 0);
-  if (tuned.length === 0) return [];
-  const rows = tuned.flatMap(([name, seeds]) =>
-    seeds.map(([before, ...later], index) => [
-      name,
-      String(index + 1),
-      before!.toFixed(3),
-      Math.min(...later).toFixed(3),
+function tuningTable({ tuning }: Findings): Table {
+  return {
+    kind: 'table',
+    title: 'Fine-tuning: cosine loss on the validation episodes',
+    caption: 'Only a loss below the best constant cosine tells boundaries apart.',
+    columns: ['Encoder', 'Seed', 'Before', 'After', 'Best constant'],
+    rows: tuning.map(({ encoder, seed, before, after, constant }) => [
+      encoder,
+      String(seed),
+      ...[before, after, constant].map((loss) => loss.toFixed(3)),
     ]),
-  );
-  return [
-    {
-      kind: 'table',
-      title: 'Fine-tuning: cosine loss on the validation episodes',
-      columns: ['Encoder', 'Seed', 'Before', 'After'],
-      rows,
-    },
-  ];
+  };
 }
 
 /** The paper's tables and chart for these runs. */
@@ -152,14 +145,13 @@ export async function writeUp(findings: Findings): Promise<Report> {
     ],
     sections: [
       dataTable(findings),
-      ...tables.filter((table) => table.rows.length > 0),
-      ...(tuning.has('laf') ? [await correlations(findings)] : []),
-      ...tuningSections(findings),
+      ...[...tables, tuningTable(findings)].filter((table) => table.rows.length > 0),
+      ...(measured.some(({ encoders }) => encoders.includes('laf')) ? [await correlations(findings)] : []),
       curves,
     ],
     results: {
       settings,
-      tuning: Object.fromEntries(tuning),
+      tuning,
       rows: rows.map((row) => ({ ...row, ...scores.get(row) })),
     },
   };
