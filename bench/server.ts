@@ -1,7 +1,8 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { decodeAudio, SAMPLE_RATE } from '../src/audio/decode.ts';
 import { median, quantile } from '../src/core/statistics.ts';
 import type { Job } from '../src/server/schemas.ts';
@@ -43,11 +44,7 @@ async function fourHours(folder: string): Promise<string> {
 async function measureLoad(): Promise<void> {
   const hour = await repeatedTranscript(13, 277);
   const server = await startSegue(['serve']);
-  const health = async (): Promise<number> => {
-    const start = performance.now();
-    await (await fetch(`${server.origin}/health`)).json();
-    return performance.now() - start;
-  };
+  const watcher = fork(join(root, 'bench/server/watch-health.ts'), [server.origin]);
   async function send(): Promise<string> {
     const response = await fetch(`${server.origin}/v1/jobs`, {
       method: 'POST',
@@ -59,18 +56,12 @@ async function measureLoad(): Promise<void> {
     return ((await (await fetch(job)).json()) as Job).state;
   }
   try {
-    await health();
+    await once(watcher, 'message');
     const start = performance.now();
-    let outcomes: string[] | undefined;
-    const all = Promise.all(Array.from({ length: JOBS }, send)).then((ended) => {
-      outcomes = ended;
-    });
-    const delays: number[] = [];
-    while (!outcomes) {
-      delays.push(await health());
-      await Promise.race([sleep(20), all]);
-    }
-    const count = (outcome: string): number => outcomes!.filter((other) => other === outcome).length;
+    const outcomes = await Promise.all(Array.from({ length: JOBS }, send));
+    watcher.send('stop');
+    const delays: number[] = (await once(watcher, 'message'))[0];
+    const count = (outcome: string): number => outcomes.filter((other) => other === outcome).length;
     printTable(`${JOBS} hour-long transcripts sent at once to segue serve`, [
       {
         Done: count('done'),
@@ -83,6 +74,7 @@ async function measureLoad(): Promise<void> {
       },
     ]);
   } finally {
+    watcher.kill();
     await server.stop();
   }
 }

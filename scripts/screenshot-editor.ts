@@ -1,4 +1,4 @@
-// Makes docs/editor.png from the example show and its true chapters. Needs chromium and ffmpeg.
+// Makes docs/editor.png from the example show, as Segue chapters it. Needs chromium and ffmpeg.
 import { execFileSync } from 'node:child_process';
 import { copyFile, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -8,18 +8,18 @@ import { launchChromium, startSegue } from '../test/support/server.ts';
 
 const inRepository = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
 const folder = await mkdtemp(join(tmpdir(), 'segue-screenshot-'));
-for (const kind of ['mp3', 'vtt', 'reference.json']) {
-  const copy = join(folder, `Small Wonders.${kind.replace('reference', 'chapters')}`);
+for (const kind of ['mp3', 'vtt']) {
+  const copy = join(folder, `Small Wonders.${kind}`);
   await copyFile(inRepository(`examples/show.${kind}`), copy);
 }
 
 const server = await startSegue(['review', folder]);
 const browser = await launchChromium();
 try {
-  const page = await browser.newPage({ viewport: { width: 1240, height: 720 }, deviceScaleFactor: 1.5 });
+  const page = await browser.newPage({ viewport: { width: 1240, height: 740 }, deviceScaleFactor: 1.5 });
   await page.goto(server.address);
   await page.locator('.waveform[aria-busy=false] canvas').first().waitFor({ timeout: 0 });
-  for (const key of ['ArrowDown', 'ArrowDown']) await page.keyboard.press(key);
+  await page.keyboard.press('ArrowDown');
   await page.locator('.alternatives').waitFor();
   await page.locator('.line[aria-current=true] + .line').hover();
 

@@ -59,7 +59,7 @@ async function timeWheel(page: Page, name: string, target: string, [x, y]: [numb
 /** Opens an analysed episode, then zooms, scrolls and drags in it. Chromium draws without a GPU here. */
 export async function measureEditing(browser: Browser, media: string, runs: number): Promise<void> {
   await rm(`${stemOf(media)}.chapters.json`, { force: true });
-  const server = await startSegue(['review', media]);
+  let server = await startSegue(['review', media]);
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   try {
     await page.goto(server.address);
@@ -69,9 +69,10 @@ export async function measureEditing(browser: Browser, media: string, runs: numb
       await page.goto(server.address, { waitUntil: 'commit' });
       seconds.push(await page.evaluate<number>(READY));
     }
-    printTable('Opening an analysed four-hour episode', [
-      { Chapters: await page.locator('.chapter').count(), 'Ready to edit (s)': median(seconds) },
-    ]);
+    const opening = {
+      Chapters: await page.locator('.chapter').count(),
+      'Ready to edit (s)': median(seconds),
+    };
 
     const handles = page.locator('.handle');
     const middleHandle = async (): Promise<Locator> => handles.nth(Math.floor((await handles.count()) / 2));
@@ -82,6 +83,14 @@ export async function measureEditing(browser: Browser, media: string, runs: numb
       await timeDrag(page, 'Drag a boundary, zoomed in', await middleHandle(), 80),
       await timeWheel(page, 'Scroll the transcript', '.lines', [0, 200]),
       await timeDrag(page, 'Slide the number of chapters', page.getByLabel('Number of chapters'), 50),
+    ]);
+
+    await page.getByText('Saved', { exact: true }).waitFor();
+    await server.stop();
+    server = await startSegue(['review', media]);
+    await page.goto(server.address, { waitUntil: 'commit' });
+    printTable('Opening an analysed four-hour episode', [
+      { ...opening, 'On a new server, from the cache (s)': await page.evaluate<number>(READY) },
     ]);
   } finally {
     await page.close();

@@ -264,6 +264,22 @@ describe.skipIf(missing('chromium') || missing('ffmpeg'))('the editor in Chromiu
     await page.getByRole('link', { name: 'show Reviewed' }).waitFor();
   });
 
+  test('checking every boundary saves nothing until Approve, and a near miss is one click away', async () => {
+    const { page, file, button, press, titles, saved } = await review(['vtt']);
+    const count = (await titles()).length;
+    await press('n', ...'y'.repeat(count - 1));
+    await page.getByText('Every boundary is checked', { exact: true }).waitFor();
+    expect(existsSync(file)).toBe(false);
+    await button('Approve').click();
+    expect(await saved()).toHaveLength(count);
+
+    writeFileSync(file, JSON.stringify({ version: '1.2.0', chapters: [reference[0]] }));
+    await page.evaluate('dispatchEvent(new Event("focus"))');
+    await eventually(titles).toEqual([reference[0].title]);
+    await page.getByRole('button', { name: 'Add the suggested chapter' }).first().click();
+    expect(await saved()).toHaveLength(2);
+  });
+
   test('playback lands within 100 ms of a mark in a VBR MP3 with no index', async () => {
     expect(Math.max(...(await seekingErrors(browser, scratchFolder())))).toBeLessThan(0.1);
   });

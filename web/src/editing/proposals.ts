@@ -1,3 +1,4 @@
+import { clamp } from '../../../src/core/statistics.ts';
 import type { Draft, Entry } from './draft.ts';
 import { add, outdated } from './edits.ts';
 import { indexAt } from './times.ts';
@@ -32,7 +33,7 @@ export function nearMisses(draft: Draft, proposals: readonly Proposal[]): Propos
   const typical = proposals[Math.min(Math.floor(count / 2), proposals.length - 1)]?.confidence ?? 0;
   return openProposals(draft, proposals)
     .filter(({ confidence }) => confidence >= typical * NEAR_MISS)
-    .slice(0, Math.max(2, Math.ceil(count / 4)))
+    .slice(0, clamp(Math.ceil(count / 4), 2, 8))
     .sort((a, b) => a.start - b.start);
 }
 

@@ -11,14 +11,17 @@ import { colourOf, type EditorProps } from '../controls.tsx';
 
 /** A press on a handle that moves less than this only selects its chapter. */
 const DRAG_PIXELS = 3;
+/** A narrower region has no room for its title. */
+const TITLE_PIXELS = 52;
 
 interface RegionsProps extends EditorProps {
+  width: number;
   /** The time under the pointer. */
   pointed: (event: MouseEvent) => number;
 }
 
 /** The chapters as coloured stretches, with a handle on each start. A drag is one edit, made on release. */
-export function Regions({ editor, pointed }: RegionsProps): JSX.Element {
+export function Regions({ editor, width, pointed }: RegionsProps): JSX.Element {
   const { sentences, duration } = editor.result;
   const drag = useSignal<{ id: number; start: number } | undefined>(undefined);
   const pressedAt = useRef(0);
@@ -73,25 +76,32 @@ export function Regions({ editor, pointed }: RegionsProps): JSX.Element {
     );
   }
 
+  const regions = draft.entries.flatMap((entry, index) => {
+    const left = Math.max(0, percent(view, entry.start));
+    const share = Math.min(100, percent(view, endOf(draft, index, duration))) - left;
+    const style = { left: `${left}%`, width: `${share}%` };
+    return share > 0 ? { entry, style, titled: (share / 100) * width >= TITLE_PIXELS } : [];
+  });
+
   return (
     <>
-      {draft.entries.map((entry, index) => {
-        const left = Math.max(0, percent(view, entry.start));
-        const right = Math.min(100, percent(view, endOf(draft, index, duration)));
-        if (right <= left) return null;
-        return (
-          <div
-            key={entry.id}
-            class={`region ${colourOf(entry)} ${entry.id === selected ? 'selected' : ''}`}
-            style={{ left: `${left}%`, width: `${right - left}%` }}
-            aria-hidden="true"
-          >
-            <p>
-              <span dir="auto">{entry.title}</span>
-            </p>
-          </div>
-        );
-      })}
+      {editor.player.hasAudio && (
+        <div class="inks">
+          {regions.map(({ entry, style }) => (
+            <div key={entry.id} class={colourOf(entry)} style={style} />
+          ))}
+        </div>
+      )}
+      {regions.map(({ entry, style, titled }) => (
+        <div
+          key={entry.id}
+          class={`region ${colourOf(entry)} ${entry.id === selected ? 'selected' : ''}`}
+          style={style}
+          aria-hidden="true"
+        >
+          {titled && <span dir="auto">{entry.title}</span>}
+        </div>
+      ))}
       {draft.entries.filter(({ start }) => start > 0 && shows(view, start)).map(handle)}
       {dragged && (
         <p class="drag-tip" style={{ '--at': `${percent(view, dragged.start)}%` }}>

@@ -116,7 +116,7 @@ export function Timeline({ editor }: EditorProps): JSX.Element {
       >
         <Ruler editor={editor} width={width.value} />
         {player.hasAudio && width.value > 0 && <Waveform editor={editor} width={width.value} />}
-        <Regions editor={editor} pointed={pointed} />
+        <Regions editor={editor} width={width.value} pointed={pointed} />
         <ScoreLane editor={editor} width={width.value} />
         <Playhead editor={editor} />
       </div>
