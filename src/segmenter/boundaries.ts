@@ -19,8 +19,7 @@ const SHORTEST_EPISODE = 45;
  * How many candidates to keep: the number with the highest expected F1. Confidences are chances, so
  * their sum is the hits to expect, and the sum of all scores the number of true boundaries.
  */
-export function naturalCount(scored: Scored, candidates: Candidate[], eagerness: number): number {
-  if (scored.transcript.duration < SHORTEST_EPISODE) return 0;
+function naturalCount(scored: Scored, candidates: Candidate[], eagerness: number): number {
   const expected = eagerness * sum(scored.scores);
   let hits = 0;
   let best = { count: 0, f1: 0 };
@@ -66,8 +65,9 @@ export function chooseBoundaries(
   const above = threshold === undefined ? undefined : candidatesAbove(scored, threshold);
   const { count, detail = 'normal', minLength } = wishes;
   if (above && count === undefined && minLength === undefined && detail === 'normal') return above;
+  if (count === undefined && scored.transcript.duration < SHORTEST_EPISODE) return [];
   const candidates = candidatesFor(scored, wishes);
   const natural = above?.length ?? naturalCount(scored, candidates, eagerness);
-  const chapters = count ?? (natural && Math.round((natural + 1) * DETAIL_FACTORS[detail]));
+  const chapters = count ?? Math.round((natural + 1) * DETAIL_FACTORS[detail]);
   return candidates.slice(0, Math.max(0, chapters - 1)).sort((left, right) => left.start - right.start);
 }

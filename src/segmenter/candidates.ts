@@ -17,8 +17,8 @@ export interface Scored {
 }
 
 /** One boundary's chance is spread over the sentences within this many seconds. */
-const POOL_SECONDS = 10;
-/** Within a pool, this favours the sentence that is likeliest itself. */
+const POOL_SECONDS = 12;
+/** Of pools that hold the same chance, this favours the one centred on it. */
 const OWN_WEIGHT = 1.5;
 /** How much of its confidence a candidate loses right beside a better one. */
 const CROWDING = 0.8;
@@ -51,22 +51,28 @@ export function rankCandidates({ transcript, scores }: Scored, minLength?: numbe
   const standing = Float64Array.from(starts, (start, index) =>
     Number(index > 0 && start > 0 && start >= edge && duration - start >= edge),
   );
+  const merit = (index: number): number => standing[index]! * (pooled[index]! + OWN_WEIGHT * scores[index]!);
+  const ownScore = (index: number): number => scores[index]!;
+  const bestOf = ([first, end]: [number, number], measure: (index: number) => number): number | undefined => {
+    let best: number | undefined;
+    for (let index = first; index < end; index++) {
+      if (standing[index]! > 0 && (best === undefined || measure(index) > measure(best))) best = index;
+    }
+    return best;
+  };
+
   const candidates: Candidate[] = [];
   for (;;) {
-    let best = { index: -1, merit: 0 };
-    for (let index = 0; index < starts.length; index++) {
-      const merit = standing[index]! * (pooled[index]! + OWN_WEIGHT * scores[index]! + Number.EPSILON);
-      if (merit > best.merit) best = { index, merit };
-    }
-    if (best.index < 0) return candidates.sort((left, right) => right.confidence - left.confidence);
+    const peak = bestOf([0, starts.length], merit);
+    if (peak === undefined) return candidates.sort((left, right) => right.confidence - left.confidence);
+    const start = starts[bestOf(within(starts[peak]!, POOL_SECONDS), ownScore)!]!;
+    candidates.push({ start, confidence: Math.min(1, pooled[peak]!) * standing[peak]! });
 
-    const start = starts[best.index]!;
-    candidates.push({ start, confidence: Math.min(1, pooled[best.index]!) * standing[best.index]! });
     const [first, end] = within(start, Math.max(spacing, CROWDING_REACH * natural));
     for (let index = first; index < end; index++) {
       const distance = Math.abs(starts[index]! - start);
-      standing[index]! *=
-        distance === 0 || distance < spacing ? 0 : 1 - CROWDING * Math.exp(-distance / (2 * natural));
+      const tooClose = distance === 0 || distance < spacing;
+      standing[index]! *= tooClose ? 0 : 1 - CROWDING * Math.exp(-distance / (2 * natural));
     }
   }
 }

@@ -61,7 +61,7 @@ export interface TrainResult {
 
 const USUAL_ENCODERS = ['minilm', 'cohesion', 'timing'];
 const USUAL_NETWORK = { layers: 1, units: 96, dropout: 0.25, bottleneck: 32 };
-const USUAL_EAGERNESS = 1.3;
+const USUAL_EAGERNESS = 1.5;
 /** An English show stays English with this share of episodes in other languages. */
 const STRAY_SHARE = 0.1;
 
