@@ -1,9 +1,23 @@
-// The public API. Everything else may change between releases.
+// The public API, which docs/api.md describes. Everything else may change between releases.
 
+export { readChapters, type WriteChaptersOptions, writeChapters } from './chapters/files.ts';
+export type { FormatOptions } from './chapters/format.ts';
+export { formatChapters, parseChapters } from './chapters/formats.ts';
 export type { Chapter, ChapterKind, ChapterList } from './core/chapter.ts';
 export { type ErrorCode, SegueError } from './core/errors.ts';
 export type { Progress, Warning } from './core/task.ts';
 export type { Sentence, Transcript, Word } from './core/transcript.ts';
+export { meanOverShows, type ShowScore } from './evaluation/averages.ts';
+export { boundaryF1, boundaryScores } from './evaluation/boundaries.ts';
+export { boundarySimilarity, nearMissWindow } from './evaluation/boundary-similarity.ts';
+export { type EvaluateOptions, type Evaluation, evaluate } from './evaluation/evaluate.ts';
+export { bonferroniDunn, friedmanAlignedRanks } from './evaluation/friedman.ts';
+export { bootstrapInterval, pairedTest } from './evaluation/resampling.ts';
+export { rougeL } from './evaluation/rouge.ts';
+export { type Segments, segmentsFromStarts, segmentsFromTimes } from './evaluation/segments.ts';
+export { binnedScores, meanBinnedScores } from './evaluation/time-bins.ts';
+export { pk, windowDiff, winPR } from './evaluation/windows.ts';
+export { type EmbedOptions, embedChapters } from './media/embed.ts';
 export type {
   Analysis,
   CallOptions,
@@ -17,4 +31,7 @@ export type {
   TranscribeResult,
 } from './pipeline/options.ts';
 export { Segue } from './pipeline/segue.ts';
+export type { TitleEndpoint } from './titles/endpoint.ts';
 export { type TrainOptions, type TrainResult, train } from './training/train.ts';
+export { parseTranscript, readTranscript } from './transcripts/read.ts';
+export { type FormatTranscriptOptions, formatTranscript } from './transcripts/write.ts';

@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { rmSync } from 'node:fs';
-import { mkdir, open, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, open, readdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { withFile } from './file-error.ts';
 
 const drafts = new Set<string>();
 
-function removeDrafts(): void {
+function removeOwnDrafts(): void {
   for (const draft of drafts) rmSync(draft, { force: true });
 }
 
@@ -23,7 +23,7 @@ export function replaceFile(path: string, write: (draft: string) => Promise<void
     const target = old ? await realpath(path) : path;
     const draft = join(dirname(target), `.segue-${randomBytes(6).toString('hex')}.tmp`);
     await mkdir(dirname(target), { recursive: true });
-    if (drafts.size === 0) process.on('exit', removeDrafts);
+    if (drafts.size === 0) process.on('exit', removeOwnDrafts);
     drafts.add(draft);
     try {
       await write(draft);
@@ -42,11 +42,20 @@ export function replaceFile(path: string, write: (draft: string) => Promise<void
     } finally {
       await rm(draft, { force: true });
       drafts.delete(draft);
-      if (drafts.size === 0) process.off('exit', removeDrafts);
+      if (drafts.size === 0) process.off('exit', removeOwnDrafts);
     }
   });
 }
 
 export function writeFileAtomic(path: string, data: Parameters<typeof writeFile>[1]): Promise<void> {
   return replaceFile(path, (draft) => writeFile(draft, data));
+}
+
+/** Removes the drafts that killed processes left in `folder`. Newer ones may still be in use. */
+export async function removeStaleDrafts(folder: string, olderThan: Date): Promise<void> {
+  for (const name of await readdir(folder).catch(() => [])) {
+    const draft =
+      /^\.segue-[\da-f]+\.tmp$/.test(name) && (await stat(join(folder, name)).catch(() => undefined));
+    if (draft && draft.mtime < olderThan) await rm(join(folder, name)).catch(() => {});
+  }
 }

@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
-import { isAbsolute, join } from 'node:path';
+import { dirname, isAbsolute, join } from 'node:path';
 import { messageOf, SegueError } from '../core/errors.ts';
 import type { Task } from '../core/task.ts';
-import { writeFileAtomic } from '../files/atomic.ts';
+import { removeStaleDrafts, writeFileAtomic } from '../files/atomic.ts';
 
 const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
+/** A download that has stood still this long has lost its process: `fetch` gives up sooner. */
+const ABANDONED_MS = 10 * 60_000;
 
 export function isModelFolder(model: string): boolean {
   return isAbsolute(model) || !HUB_NAME.test(model) || existsSync(join(model, 'config.json'));
@@ -48,6 +50,8 @@ export async function modelFile(
 ): Promise<string> {
   if (isModelFolder(model)) return join(model, file);
   const path = join(modelsFolder, model, file);
-  if (!existsSync(path)) await writeFileAtomic(path, download(model, file, task));
+  if (existsSync(path)) return path;
+  await removeStaleDrafts(dirname(path), new Date(Date.now() - ABANDONED_MS));
+  await writeFileAtomic(path, download(model, file, task));
   return path;
 }

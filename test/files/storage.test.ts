@@ -1,0 +1,104 @@
+import {
+  chmodSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { afterEach, describe, expect, test, vi } from 'vitest';
+import { replaceFile, writeFileAtomic } from '../../src/files/atomic.ts';
+import { findEpisodes } from '../../src/files/episodes.ts';
+import { jsonCodec, ResultCache } from '../../src/files/result-cache.ts';
+import { scratchFolder } from '../support/cli.ts';
+
+afterEach(() => vi.unstubAllEnvs());
+
+describe('replacing a file', () => {
+  test('keeps its permissions and the link to it', async () => {
+    const folder = scratchFolder();
+    const [file, link] = [join(folder, 'file'), join(folder, 'link')];
+    writeFileSync(file, 'old');
+    chmodSync(file, 0o640);
+    symlinkSync(file, link);
+    await writeFileAtomic(link, 'new');
+    expect([readFileSync(file, 'utf8'), statSync(file).mode & 0o777]).toEqual(['new', 0o640]);
+    expect(lstatSync(link).isSymbolicLink()).toBe(true);
+  });
+
+  test('on a full disk leaves the old one and no draft', async () => {
+    const folder = scratchFolder();
+    writeFileSync(join(folder, 'file'), 'old');
+    const filling = replaceFile(join(folder, 'file'), async (draft) => {
+      writeFileSync(draft, 'half');
+      throw Object.assign(new Error('write failed'), { code: 'ENOSPC' });
+    });
+    await expect(filling).rejects.toThrow(/file: the disk is full/);
+    expect([readdirSync(folder), readFileSync(join(folder, 'file'), 'utf8')]).toEqual([['file'], 'old']);
+  });
+});
+
+describe('the result cache', () => {
+  const remember = (cache, key, value, task = {}) =>
+    cache.remember(
+      async () => [key],
+      jsonCodec(),
+      task,
+      async () => value,
+    );
+
+  test('returns what it kept, unless that is damaged', async () => {
+    const folder = scratchFolder();
+    const cache = new ResultCache(folder);
+    expect([await remember(cache, 'a', 111), await remember(cache, 'a', 222)]).toEqual([111, 111]);
+    const path = join(folder, readdirSync(folder)[0]);
+    writeFileSync(path, readFileSync(path, 'utf8').replace(/1$/, '9'));
+    expect(await remember(cache, 'a', 333)).toBe(333);
+  });
+
+  test('drops the least recently used past its limit', async () => {
+    vi.stubEnv('SEGUE_CACHE_LIMIT_MB', '0.0025');
+    const folder = scratchFolder();
+    const cache = new ResultCache(folder);
+    const large = 'x'.repeat(1000);
+    for (const key of ['a', 'b']) await remember(cache, key, large);
+    for (const name of readdirSync(folder)) utimesSync(join(folder, name), 1, 1);
+    await remember(cache, 'a', 'again');
+    await remember(cache, 'c', large);
+    expect([await remember(cache, 'a', 'again'), await remember(cache, 'b', 'again')]).toEqual([
+      large,
+      'again',
+    ]);
+  });
+
+  test('that can’t be written costs only a warning', async () => {
+    const file = join(scratchFolder(), 'file');
+    writeFileSync(file, '');
+    const onWarning = vi.fn();
+    expect(await remember(new ResultCache(join(file, 'results')), 'a', 1, { onWarning })).toBe(1);
+    expect(onWarning.mock.lastCall[0].code).toBe('not-cached');
+  });
+});
+
+test('a folder’s files are grouped into episodes by their stems', async () => {
+  const folder = scratchFolder();
+  const names = [
+    'a.MP3',
+    'a.wav',
+    'a.srt',
+    'a.chapters.json',
+    'a.chapters.vtt',
+    'b/v1.2.vtt',
+    'show.json',
+    '.hidden/c.mp3',
+  ];
+  for (const name of names) await writeFileAtomic(join(folder, name), '');
+  const at = (name) => join(folder, name);
+  expect(await findEpisodes(folder)).toEqual([
+    { stem: at('a'), media: at('a.MP3'), transcript: at('a.srt'), chapters: at('a.chapters.json') },
+    { stem: at('b/v1.2'), transcript: at('b/v1.2.vtt') },
+  ]);
+});

@@ -1,0 +1,114 @@
+import { copyFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, describe, expect, test } from 'vitest';
+import { boundaryF1, readChapters, readTranscript, Segue } from '../../src/index.ts';
+import { example } from '../support/audio.ts';
+import { scratchFolder } from '../support/cli.ts';
+
+const segue = await Segue.load({ cache: false });
+afterAll(() => segue.dispose());
+
+const startsOf = ({ chapters }) => chapters.map(({ start }) => start);
+const truth = startsOf(await readChapters(example('reference.json')));
+
+async function chaptersAndStages(input, options = {}, instance = segue) {
+  const stages = new Set();
+  const result = await instance.chapters(input, { ...options, onProgress: ({ stage }) => stages.add(stage) });
+  return { ...result, stages };
+}
+
+test('a transcript gives the show’s topics, end to end from zero', async () => {
+  const { chapters, duration, warnings, stages } = await chaptersAndStages(example('vtt'));
+  expect(boundaryF1(truth, startsOf({ chapters }), 1)).toBeGreaterThan(0.85);
+  expect([0, ...chapters.map(({ end }) => end)]).toEqual([...startsOf({ chapters }), duration]);
+  expect(chapters.map(({ title }) => title).join()).toMatch(/sourdough.*Jupiter.*tire.*bees.*interest/i);
+  expect(chapters.every(({ confidence }) => confidence > 0 && confidence <= 1)).toBe(true);
+  expect([warnings, stages.has('transcribe')]).toEqual([[], false]);
+});
+
+test('audio alone gives them too, with show notes of the same name beside it', async () => {
+  const folder = scratchFolder();
+  copyFileSync(example('mp3'), join(folder, 'ep.mp3'));
+  writeFileSync(
+    join(folder, 'ep.txt'),
+    'This week: bread, planets and more. Subscribe, and leave us a review.',
+  );
+  const result = await chaptersAndStages(join(folder, 'ep.mp3'));
+  expect(boundaryF1(truth, startsOf(result), 1)).toBeGreaterThan(0.85);
+  expect(result.stages).toContain('transcribe');
+});
+
+test('audio with its transcript is listened to, and not recognised', async () => {
+  const result = await chaptersAndStages(example('mp3'));
+  expect(boundaryF1(truth, startsOf(result), 1)).toBeGreaterThan(0.85);
+  expect([result.stages.has('listen'), result.stages.has('transcribe')]).toEqual([true, false]);
+});
+
+test('a second layout of the same episode reads it from the cache', async () => {
+  const cached = await Segue.load();
+  const first = await cached.chapters(example('vtt'));
+  const second = await chaptersAndStages(example('vtt'), { detail: 'coarse' }, cached);
+  await cached.dispose();
+  expect(second.stages).not.toContain('embed');
+  expect(second.scores).toEqual(first.scores);
+  expect(second.chapters.length).toBeLessThan(first.chapters.length);
+});
+
+describe('an analysis that has been through JSON', async () => {
+  const analysis = JSON.parse(JSON.stringify(await segue.analyse(example('vtt'))));
+
+  test('is laid out by count, length or given starts', async () => {
+    expect((await segue.chapters(analysis, { count: 3 })).chapters).toHaveLength(3);
+    expect(startsOf(await segue.chapters(analysis, { at: [100.5, 0] }))).toEqual([0, 100.5]);
+    const { chapters, warnings } = await segue.chapters(analysis, { count: 9, minLength: 90 });
+    expect(chapters.every(({ start, end }) => end - start >= 90)).toBe(true);
+    expect(warnings.map(({ code }) => code)).toEqual(['fewer-chapters']);
+  });
+
+  test.each([
+    { count: 0 },
+    { count: 2, detail: 'fine' },
+    { detail: 'huge' },
+    { at: [] },
+    { minLength: -1 },
+    { language: 'xx' },
+  ])('refuses %j', (options) =>
+    expect(segue.chapters(analysis, options)).rejects.toMatchObject({ code: 'usage' }),
+  );
+});
+
+test('another language is chaptered by the multilingual model, with no flag', async () => {
+  const topics = [
+    'Ein Sauerteig braucht Mehl und Wasser. Der Teig ruht über Nacht in der Küche. Am Morgen backen wir das Brot im Ofen.',
+    'Der Jupiter hat viele Monde. Mit einem Fernrohr sieht man vier davon am Himmel. Die Monde kreisen um den Planeten.',
+  ];
+  const texts = topics.flatMap((topic) =>
+    Array(6)
+      .fill(topic.split(/(?<=\.) /))
+      .flat(),
+  );
+  const sentences = texts.map((text, index) => ({ start: 5 * index, end: 5 * index + 5, text }));
+  const { chapters, transcript } = await segue.chapters({ sentences, duration: 180 }, { count: 2 });
+  expect([transcript.language, chapters[1].start]).toEqual(['de', 90]);
+  expect(chapters[1].title).toMatch(/Mond|Jupiter|Planet|Fernrohr/);
+});
+
+test('a transcript whose times go back is refused', async () => {
+  const transcript = await readTranscript(example('vtt'));
+  transcript.sentences.reverse();
+  await expect(segue.chapters(transcript)).rejects.toThrow(/sentences\[1\]/);
+});
+
+test('a stopped call rejects with its reason, and spares a call beside it', async () => {
+  const fresh = await Segue.load({ cache: false });
+  const stop = new AbortController();
+  const stopped = fresh.chapters(example('vtt'), {
+    signal: stop.signal,
+    onProgress: () => stop.abort('enough'),
+  });
+  const other = fresh.chapters(example('vtt'));
+  await expect(stopped).rejects.toBe('enough');
+  await fresh[Symbol.asyncDispose]();
+  expect((await other).chapters.length).toBeGreaterThan(1);
+  await expect(fresh.chapters(example('vtt'))).rejects.toThrow(/disposed/);
+});

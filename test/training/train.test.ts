@@ -1,0 +1,133 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { Random } from '../../src/core/random.ts';
+import {
+  boundaryF1,
+  formatTranscript,
+  readChapters,
+  readTranscript,
+  Segue,
+  train,
+  writeChapters,
+} from '../../src/index.ts';
+import { decodeSafetensors, encodeSafetensors } from '../../src/nn/safetensors.ts';
+import { readModel } from '../../src/segmenter/model.ts';
+import { shippedModel } from '../../src/segmenter/shipped.ts';
+import { example } from '../support/audio.ts';
+import { root, scratchFolder, segue } from '../support/cli.ts';
+
+const { sentences } = await readTranscript(example('vtt'));
+const { chapters } = await readChapters(example('reference.json'));
+const truth = chapters.map(({ start }) => start);
+const topics = truth.map((start, index) =>
+  sentences.filter(
+    (sentence) => sentence.start > start - 0.5 && sentence.start < (truth[index + 1] ?? 1e9) - 0.5,
+  ),
+);
+
+/** A show whose episodes are the example's topics in other orders. */
+async function show(episodes, { generated = false, topicsEach = topics.length } = {}) {
+  const folder = scratchFolder();
+  for (let episode = 0; episode < episodes; episode++) {
+    const spoken = [];
+    const starts = new Random(episode)
+      .shuffled(topics)
+      .slice(0, topicsEach)
+      .map((topic) => {
+        const start = 5 * spoken.length;
+        for (const { text } of topic)
+          spoken.push({ start: 5 * spoken.length, end: 5 * spoken.length + 5, text });
+        return { start, title: 'Topic' };
+      });
+    const transcript = { sentences: spoken, duration: 5 * spoken.length };
+    writeFileSync(join(folder, `${episode}.vtt`), formatTranscript(transcript, 'vtt'));
+    await writeChapters(join(folder, `${episode}.chapters.json`), { chapters: starts, generated });
+  }
+  return folder;
+}
+
+async function startsWith(model) {
+  const instance = await Segue.load({ model });
+  const result = await instance.chapters(example('vtt')).finally(() => instance.dispose());
+  return result.chapters.map(({ start }) => start);
+}
+
+test('`segue train` makes a model that finds the topics in a new order', async () => {
+  const folder = await show(10);
+  const model = join(folder, 'model');
+  const { code, stdout } = await segue(['train', folder, '-o', model, '--epochs', '80']);
+  expect([code, stdout]).toEqual([
+    0,
+    expect.stringMatching(/on 8 episodes\.\nF1 at ±15 s on the 2 set aside: [01]\.\d+/),
+  ]);
+  expect(boundaryF1(truth, await startsWith(model), 5)).toBeGreaterThan(0.7);
+  expect(await segue(['train', folder, '-o', model])).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/--force/),
+  });
+});
+
+test('an interrupted run resumes, and writes the same file as an unbroken one', async () => {
+  const folder = await show(5);
+  const [whole, resumed] = [join(folder, 'whole'), join(folder, 'resumed')];
+  const options = { epochs: 10, threads: 1 };
+  await train([folder], { ...options, output: whole });
+
+  const stop = new AbortController();
+  const onProgress = ({ subject, done }) => subject === 'segmenter' && done === 5 && stop.abort('stopped');
+  await expect(
+    train([folder], { ...options, output: resumed, signal: stop.signal, onProgress }),
+  ).rejects.toBe('stopped');
+  expect([existsSync(resumed), existsSync(`${resumed}.checkpoints`)]).toEqual([false, true]);
+  await train([folder], { ...options, output: resumed });
+  expect(readFileSync(resumed).equals(readFileSync(whole))).toBe(true);
+  expect(existsSync(`${resumed}.checkpoints`)).toBe(false);
+});
+
+test('adapting the default changes its context encoder, and reports before and after', async () => {
+  const folder = await show(3, { topicsEach: 2 });
+  const output = join(folder, 'model');
+  const result = await train([folder], { output, from: 'default', epochs: 2, cache: false });
+  expect(result).toMatchObject({
+    trainedOn: 2,
+    heldOut: 1,
+    f1: expect.any(Number),
+    f1Before: expect.any(Number),
+  });
+  const adapter = async (path) =>
+    (await readModel(path)).weights.get('context.encoder.layer.0.output.dense.up');
+  expect(await adapter(output)).not.toEqual(await adapter(shippedModel()));
+  expect(boundaryF1(truth, await startsWith(output), 5)).toBeGreaterThan(0.7);
+});
+
+test('chapters that nobody has reviewed teach nothing', async () => {
+  const folder = await show(2, { generated: true });
+  await expect(train([folder], { output: join(folder, 'model') })).rejects.toThrow(
+    /no episode with chapters/,
+  );
+});
+
+describe('a stored model', () => {
+  // Every later release must open this file.
+  const version1 = join(root, 'test/training/fixtures/version-1.safetensors');
+
+  test('of version 1 still finds the example’s topics', async () => {
+    expect(boundaryF1(truth, await startsWith(version1), 5)).toBeGreaterThan(0.7);
+  });
+
+  const relabelled = (change) => (bytes) => {
+    const { weights, metadata } = decodeSafetensors(bytes);
+    return encodeSafetensors({ weights, metadata: { ...metadata, ...change } });
+  };
+  test.each([
+    ['cut short', (bytes) => bytes.subarray(0, -100), /damaged/],
+    ['with a changed weight', (bytes) => bytes.fill(7, bytes.length - 4), /damaged/],
+    ['from a newer Segue', relabelled({ version: '2' }), /upgrade/],
+    ['of another program', relabelled({ format: 'pt' }), /not a Segue model/],
+  ])('%s is refused', async (_, spoil, message) => {
+    const model = join(scratchFolder(), 'model');
+    writeFileSync(model, spoil(readFileSync(version1)));
+    await expect(Segue.load({ model })).rejects.toThrow(message);
+  });
+});
