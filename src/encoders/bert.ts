@@ -1,8 +1,7 @@
 import { gelu } from '../nn/activations.ts';
 import type { Value } from '../nn/graph.ts';
-import { attend, dropout, embedding, joinHeads, layerNorm, linear, splitHeads } from '../nn/layers.ts';
+import { attend, dense, dropout, embedding, joinHeads, layerNorm, linear, splitHeads } from '../nn/layers.ts';
 import type { Scope } from '../nn/scope.ts';
-import { dense } from '../speech/whisper/layers.ts';
 
 /** The fields of a BERT or RoBERTa `config.json` that shape the network. */
 export interface BertConfig {

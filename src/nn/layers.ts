@@ -1,6 +1,6 @@
 import { softmax } from './activations.ts';
 import type { Pullback, Value } from './graph.ts';
-import { int8Embedding, int8Linear } from './quantise.ts';
+import { int8Embedding, int8Linear, int8LinearByRow } from './quantise.ts';
 import type { Scope } from './scope.ts';
 
 /** [..., width] → [rows, width] */
@@ -33,6 +33,13 @@ export function linear(x: Value, scope: Scope, sizes?: [inputs: number, outputs:
   if (scope.has('up'))
     product = product.add(project(project(x, scope.parameter('down')), scope.parameter('up')));
   return bias ? product.op('Add', [bias]).withGradient([product, (up) => up], [bias, sumRows]) : product;
+}
+
+/** A linear layer whose result for one row never depends on the other rows, even in 8 bits. */
+export function dense(x: Value, scope: Scope): Value {
+  if (scope.network.precision !== 'int8') return linear(x, scope);
+  const product = int8LinearByRow(x, scope.tensor('weight'));
+  return scope.has('bias') ? product.add(scope.parameter('bias')) : product;
 }
 
 /** int32 ids [...] → [..., width]. The sizes are needed only for a table that is trained from nothing. */

@@ -1,10 +1,10 @@
 import { softmax } from '../../nn/activations.ts';
 import type { Value } from '../../nn/graph.ts';
-import { concat, embedding, layerNorm } from '../../nn/layers.ts';
+import { concat, dense, embedding, layerNorm } from '../../nn/layers.ts';
 import type { Scope } from '../../nn/scope.ts';
 import { type Memory, recall } from './attention.ts';
 import { HEAD_SIZE, type WhisperConfig } from './config.ts';
-import { dense, feedForward } from './layers.ts';
+import { feedForward } from './layers.ts';
 
 /** One layer's keys and values for tokens of the text, each [batch, heads, tokens, size]. */
 export interface TextMemory {

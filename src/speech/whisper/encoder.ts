@@ -1,10 +1,10 @@
 import { gelu } from '../../nn/activations.ts';
 import type { Value } from '../../nn/graph.ts';
-import { joinHeads, layerNorm, splitHeads } from '../../nn/layers.ts';
+import { dense, joinHeads, layerNorm, splitHeads } from '../../nn/layers.ts';
 import type { Scope } from '../../nn/scope.ts';
 import { attendWithin } from './attention.ts';
 import type { WhisperConfig } from './config.ts';
-import { dense, feedForward } from './layers.ts';
+import { feedForward } from './layers.ts';
 import { logMel } from './spectrogram.ts';
 
 function convolve(x: Value, scope: Scope, stride: number): Value {
