@@ -43,7 +43,7 @@ describe.skipIf(lacksTools)('ID3', () => {
       frame('TDES', bytes('\0notes'), bits),
     );
     const path = tagged(version, bytes(others, Buffer.alloc(100)));
-    const title = 'Ж'.repeat(70);
+    const title = 'Ж'.repeat(63);
     await embedChapters(path, listOf([title], 5));
     const text =
       version === 3 ? bytes([1], Buffer.from(`\ufeff${title}`, 'utf16le')) : bytes([3], Buffer.from(title));
@@ -117,6 +117,23 @@ describe.skipIf(lacksTools)('ID3', () => {
     expect(inspect(path).join('\n')).toMatch(
       /example\.org\/%C3%BC.*Hidden.*Linked.*child_element_ids=chp0,chp2/s,
     );
+  });
+
+  it('shows ffmpeg the chapters of a v2.4 tag that have long titles, long links or pictures', async () => {
+    const path = media('v24.mp3');
+    const picture = bytes(PNG, 'x'.repeat(20_000));
+    const image = `data:image/png;base64,${picture.toString('base64')}`;
+    const chapters = [
+      { start: 0, title: 'Picture', image },
+      { start: 2, title: 'Ж'.repeat(70) },
+      { start: 4, title: '語'.repeat(100), url: `https://example.org/${'x'.repeat(120)}`, image },
+    ];
+    await embedChapters(path, { chapters });
+    expect(probe(path).chapters).toEqual(pairs({ chapters }));
+    expect((await readChapters(path)).chapters).toMatchObject(chapters);
+    expect(inspect(path).join('\n')).toContain(chapters[2].url);
+    const last = (await parseFile(path, { includeChapters: true })).format.chapters.at(-1);
+    expect([last.title, Buffer.from(last.image.data)]).toEqual([chapters[2].title, picture]);
   });
 
   it('sees through the stale header of joined files', async () => {

@@ -1,6 +1,7 @@
 import type { Chapter } from '../../core/chapter.ts';
 import { bigEndian, decodeUtf16, latin1 } from '../bytes.ts';
 import type { Embedded } from '../container.ts';
+import { withFfmpegDetour } from './ffmpeg-detour.ts';
 import { contentOf, encodeFrame, type Frame, parseFrames, type Tag, type Version } from './id3-tag.ts';
 
 const ENCODING = { latin1: 0, utf16: 1, utf16be: 2, utf8: 3 };
@@ -99,11 +100,12 @@ function chapterFrame(
   { start, end = start, title, url, image }: Chapter,
   version: Version,
 ): Frame {
-  const details = [
-    titleFrame(title, version),
+  const name = titleFrame(title, version);
+  const links = [
     ...(url ? [frame('WXXX', latin1(`\0chapter url\0${url}`))] : []),
     ...(image ? [pictureFrame(image)] : []),
   ];
+  const details = version === 4 ? withFfmpegDetour(name, links) : [name, ...links];
   const times = bigEndian(4, [Math.round(start * 1000), Math.round(end * 1000), UNUSED, UNUSED]);
   return frame(
     'CHAP',

@@ -1,8 +1,10 @@
 import { inflateSync } from 'node:zlib';
+import { sum } from '../../core/statistics.ts';
 import { bigEndian, hasText, latin1 } from '../bytes.ts';
 import { MAX_HEADER_BYTES, type MediaFile, type Range } from '../media-file.ts';
 
-const HEADER_BYTES = 10;
+/** Of a tag, and of a frame. */
+export const HEADER_BYTES = 10;
 const TAG_FLAGS = { unsynchronised: 0x80, extendedHeader: 0x40, footer: 0x10 };
 const FRAME_FLAGS = {
   3: { compressed: 0x80, grouped: 0x20, length: 0x80, unsynchronised: 0 },
@@ -31,7 +33,7 @@ function fromSynchsafe(value: number): number {
   return (value & 0x7f) | ((value >> 1) & 0x3f80) | ((value >> 2) & 0x1fc000) | ((value >> 3) & 0xfe00000);
 }
 
-function toSynchsafe(value: number): number {
+export function toSynchsafe(value: number): number {
   if (value >= 2 ** 28) throw new RangeError('An ID3 tag holds at most 256 MB.');
   return (value & 0x7f) | ((value & 0x3f80) << 1) | ((value & 0x1fc000) << 2) | ((value & 0xfe00000) << 3);
 }
@@ -124,7 +126,7 @@ export function encodeFrame({ id, flags, body }: Frame, version: Version): Buffe
 
 export function encodeTag({ version, frames, padding }: Tag): Buffer {
   const parts = [...frames.flatMap((frame) => encodeFrame(frame, version)), padding];
-  const size = parts.reduce((sum, part) => sum + part.length, 0);
+  const size = sum(parts.map(({ length }) => length));
   return Buffer.concat([
     latin1('ID3'),
     Buffer.of(version, 0, 0),
