@@ -9,6 +9,8 @@ import type { TextModel } from './text-model.ts';
 /** What encoders read. */
 export interface Episode {
   transcript: Transcript;
+  /** What messages call it. */
+  name?: string;
   /** The media file, where there is one. */
   audio?: string;
   /** Set by `asWords`, where each of the transcript's sentences is one word. */
@@ -17,7 +19,6 @@ export interface Episode {
 
 /** An episode that teaches. */
 export interface Example extends Episode {
-  /** What messages and reports call it. */
   name: string;
   show: string;
   /** The times at which its makers start a new chapter. */

@@ -62,7 +62,7 @@ export class Encoders implements Resources {
     if (encoder.modality === 'audio' && !audio) {
       throw new SegueError(
         'input',
-        `The ${name} encoder listens to audio; give the media file with its transcript.`,
+        `The model's ${name} encoder listens to audio, and ${episode.name ?? 'the transcript'} has none; give the media file.`,
       );
     }
     const learned = withoutPrefix(this.#weights, `${name}.`);

@@ -85,7 +85,7 @@ export class Transcriber {
     const transcript = audio
       ? await this.#wordsOf(audio, options, language, task)
       : await readTranscript(input, task);
-    return { transcript: withLanguage(transcript, language), audio };
+    return { transcript: withLanguage(transcript, language), name: input, audio };
   }
 
   dispose(): Promise<void> {
