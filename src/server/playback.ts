@@ -1,11 +1,11 @@
-import { randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
-import { type FileHandle, mkdir, open, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import type { FileHandle } from 'node:fs/promises';
 import { decodeAudio } from '../audio/decode.ts';
+import { wavHeader } from '../audio/wav.ts';
 import { clamp } from '../core/statistics.ts';
 import { defaultCacheFolder } from '../files/cache-folder.ts';
 import { withFile } from '../files/file-error.ts';
+import { openCopy } from './playback-copies.ts';
 import type { Peaks } from './schemas.ts';
 
 const SAMPLE_RATE = 24_000;
@@ -19,54 +19,30 @@ export function wavSize(duration: number): number {
   return Math.min(HEADER_BYTES + 2 * Math.round(duration * SAMPLE_RATE), 2 ** 32 - 2);
 }
 
-function wavHeader(size: number): Buffer {
-  const header = Buffer.from('RIFF....WAVEfmt ....................data....');
-  header.writeUInt32LE(size - 8, 4);
-  header.writeUInt32LE(16, 16);
-  header.writeUInt16LE(1, 20); // PCM
-  header.writeUInt16LE(1, 22); // mono
-  header.writeUInt32LE(SAMPLE_RATE, 24);
-  header.writeUInt32LE(SAMPLE_RATE * 2, 28);
-  header.writeUInt16LE(2, 32);
-  header.writeUInt16LE(16, 34);
-  header.writeUInt32LE(size - HEADER_BYTES, 40);
-  return header;
-}
-
-/** A file with no name, which the system reclaims even when the server is killed. */
-function openScratchFile(): Promise<FileHandle> {
-  const path = join(defaultCacheFolder(), `playback-${randomUUID()}`);
-  return withFile('write', path, async () => {
-    await mkdir(defaultCacheFolder(), { recursive: true });
-    const file = await open(path, 'wx+');
-    await rm(path);
-    return file;
-  });
-}
-
 /**
  * An episode's audio as the models heard it, served as WAV. Browsers seek in a VBR MP3 by guessing, and
  * miss by seconds; in plain samples every seek is exact. It can be read while it is still being decoded.
+ * Its file holds the 16-bit samples, then a byte for each level.
  */
 export class Playback {
   readonly #stop = new AbortController();
   readonly #events = new EventEmitter<{ grown: [] }>().setMaxListeners(0);
-  readonly #levels: number[] = [];
   readonly #decoded: Promise<void>;
+  #levels: number[] = [];
   #file?: FileHandle;
   #written = 0;
   #complete = false;
   #error?: unknown;
 
-  constructor(media: string) {
-    this.#decoded = this.#decode(media)
-      .catch((error) => {
-        this.#error = error;
-      })
-      .finally(() => {
-        this.#complete = true;
-        this.#events.emit('grown');
-      });
+  /** The copy is kept in `folder` for later servers, if one is given. */
+  constructor(media: string, folder?: string) {
+    this.#decoded = openCopy(media, folder, {
+      read: (file) => this.#adopt(file),
+      write: (file) => this.#decode(media, file),
+    }).catch((error) => {
+      // A copy that couldn't be kept still plays.
+      if (!this.#complete) this.#finish(error);
+    });
   }
 
   /** The loudness of what has been decoded so far. */
@@ -78,13 +54,13 @@ export class Playback {
 
   /** The bytes from `start` up to `end` of a WAV file of `size` bytes. It waits for those not yet decoded. */
   async *read(size: number, start: number, end: number): AsyncGenerator<Buffer> {
-    if (start < HEADER_BYTES) yield wavHeader(size).subarray(start, end);
+    if (start < HEADER_BYTES) yield wavHeader(size - HEADER_BYTES, SAMPLE_RATE).subarray(start, end);
     for (let at = Math.max(start, HEADER_BYTES); at < end; at += READ_BYTES) {
       const block = Buffer.alloc(Math.min(READ_BYTES, end - at));
       const position = at - HEADER_BYTES;
       while (!this.#complete && this.#written < position + block.length) await once(this.#events, 'grown');
       if (this.#error || this.#stop.signal.aborted) return;
-      await this.#file!.read(block, 0, block.length, position);
+      await this.#file!.read(block, 0, clamp(this.#written - position, 0, block.length), position);
       yield block;
     }
   }
@@ -95,8 +71,23 @@ export class Playback {
     await this.#file?.close();
   }
 
-  async #decode(media: string): Promise<void> {
-    const file = await openScratchFile();
+  #finish(error?: unknown): void {
+    this.#error = error;
+    this.#complete = true;
+    this.#events.emit('grown');
+  }
+
+  async #adopt(file: FileHandle): Promise<void> {
+    this.#file = file;
+    const { size } = await file.stat();
+    const levels = Buffer.alloc(Math.floor(size / (2 * SAMPLES_PER_LEVEL + 1)));
+    this.#written = size - levels.length;
+    await file.read(levels, 0, levels.length, this.#written);
+    this.#levels = [...levels];
+    this.#finish();
+  }
+
+  async #decode(media: string, file: FileHandle): Promise<void> {
     this.#file = file;
     let energy = 0;
     let count = 0;
@@ -115,5 +106,7 @@ export class Playback {
       this.#written += block.byteLength;
       this.#events.emit('grown');
     }
+    this.#finish();
+    await file.writeFile(Buffer.from(this.#levels));
   }
 }
