@@ -6,10 +6,12 @@ import type { Sentence, Transcript } from '../core/transcript.ts';
 import { findSpeech, type SpeechActivity } from './activity.ts';
 import { pausesOf } from './pauses.ts';
 import { retime, snapToPauses } from './snap.ts';
-import { hasRealGap, placeSentences } from './timeline.ts';
+import { hasRealGap, placeSentences, roughEvidence } from './timeline.ts';
 
 /** Evidence of this size, either way, is tens of thousands to one. */
 const CONVINCING = 10;
+/** And of this size, about fifty to one. */
+const STRONG = 4;
 /** Seconds. A smaller change of offset is loose timing, and is corrected without a word. */
 const NOTABLE_JUMP = 2;
 /** Seconds of speech or text that one side may have past the other's end. */
@@ -85,13 +87,17 @@ export function fitToSpeech(
   const missed = "its sentences don't start and end where the speech does";
 
   const hasPauses = activity.spans.length > sentences.length / 4;
-  const doubted = hasPauses && placement.evidence < -CONVINCING ? timingOf(sentences) : undefined;
+  const rough = roughEvidence(sentences, activity);
+  const misses = hasPauses && placement.evidence < -CONVINCING && rough < 0;
+  const doubted = misses ? timingOf(sentences) : undefined;
   const farTooLong = !placed && overrun > LOOSE_END + 0.1 * duration;
-  if (farTooLong || doubted === 'measured') {
+  if (farTooLong || (doubted === 'measured' && rough < -STRONG)) {
     const reason = farTooLong ? lengths : missed;
     throw new SegueError('input', `The transcript doesn't belong to ${name}, as ${reason}; ${advice}.`);
   }
-  if (doubted === 'close') warn(`The transcript may not belong to ${name}, as ${missed}; ${advice}.`);
+  if (doubted && doubted !== 'loose') {
+    warn(`The transcript may not belong to ${name}, as ${missed}; ${advice}.`);
+  }
 
   const jumps = describeJumps(moved);
   if (jumps.length > 0) {

@@ -1,6 +1,6 @@
 // Finds where a transcript's sentences lie in audio that may have had parts added or cut. No word is
 // recognised: sentences start and end at pauses, and a run of pauses is as telling as a fingerprint.
-import { clamp, sum } from '../core/statistics.ts';
+import { clamp, mean, sum } from '../core/statistics.ts';
 import type { Span } from '../core/time.ts';
 import type { SpeechActivity } from './activity.ts';
 import { distanceTo, pausesOf, pauseWeight } from './pauses.ts';
@@ -17,6 +17,8 @@ const OVERLAP_STEPS = 15;
 const REAL_GAP = 0.15;
 /** The share of sentence edges that are at no pause even when the transcript is right. */
 const STRAY_SHARE = 0.25;
+/** Seconds by which times that were typed by hand may be out. */
+const ROUGH_SPREAD = 1.5;
 
 // Scores are log-likelihood ratios: how much likelier the times are if the transcript fits than by chance.
 const JUMP_COST = 16;
@@ -46,7 +48,7 @@ function scoreCurve(activity: SpeechActivity, spread: number, target: (pause: Sp
       density[step] = Math.max(density[step]!, pauseWeight(pause) * closeness);
     }
   }
-  const average = density.reduce((total, value) => total + value) / density.length;
+  const average = mean(density);
   return density.map((value) => Math.log(STRAY_SHARE + ((1 - STRAY_SHARE) * value) / average));
 }
 
@@ -173,6 +175,15 @@ function settleClaims(shifts: Shifts, edges: Edge[][]): Shifts {
     for (const { index } of losers[indexOfBest(savings)]!) settled[index] = undefined;
   }
   return settled;
+}
+
+/** Above 0 when sentences that miss the pauses still lie nearer to them than another recording's would. */
+export function roughEvidence(sentences: readonly Span[], activity: SpeechActivity): number {
+  const curve = scoreCurve(activity, ROUGH_SPREAD, (pause) => pause);
+  const scores = sentences.flatMap(({ start, end }) =>
+    [start, end].map((time) => curve[Math.round(time / STEP)] ?? 0),
+  );
+  return sum(scores);
 }
 
 /** Needs at least one sentence. */

@@ -89,6 +89,19 @@ test('raises no alarm over loose but matching transcripts', () => {
   }
 });
 
+test('takes its own transcript with times that are up to 2 s out, mostly without a warning', () => {
+  const doubts = Array.from({ length: 10 }, (_, seed) => {
+    const random = new Random(seed);
+    let time = 0;
+    const typed = shifted(exact.sentences, (truth) => {
+      time = Math.max(time + 0.2, truth + 4 * random.uniform() - 2);
+      return time;
+    });
+    return fit(typed).warnings.length;
+  });
+  expect(mean(doubts)).toBeLessThan(0.5);
+});
+
 test('follows an advert of 30 s that was spliced in', async () => {
   const splice = pauseBefore(25);
   const heard = await hear([0, splice], [200, 230], [splice]);
