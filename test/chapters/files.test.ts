@@ -15,6 +15,15 @@ const generated = {
   generated: true,
 };
 
+it.each(['The free hour', 'ID3 tags explained'])(
+  'does not take notes that open with %j for media',
+  async (top) => {
+    const path = join(scratchFolder(), 'notes.txt');
+    writeFileSync(path, `${top}\n00:00 One\n01:00 Two\n`);
+    expect((await readChapters(path)).chapters).toHaveLength(2);
+  },
+);
+
 describe('the stored JSON', () => {
   const text = formatChapters(generated, 'json');
 

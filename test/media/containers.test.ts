@@ -90,8 +90,17 @@ describe.skipIf(lacksTools)('ID3', () => {
     expect(probe(path)).toMatchObject({ chapters: pairs(TWO), format: { tags: { artist: 'Ann' } } });
   });
 
-  it('refuses v2.2, which has no chapter frames', async () => {
-    await expect(embedChapters(tagged(2, bytes('TT2', [0, 0, 2], '\0A')), TWO)).rejects.toThrow('ID3v2.2');
+  it("carries the fields of iTunes's v2.2, which has no chapter frames, into v2.3", async () => {
+    const old = (id, body) => bytes(id, size(body.length, 8).slice(1), body);
+    const texts = ['TT2', 'TP1', 'TAL', 'TDS', 'TCO'].map((id) => old(id, `\0The ${id}`));
+    const others = [old('COM', '\0eng\0Notes'), old('PIC', bytes('\0PNG\x03\0', PNG)), old('ZZZ', 'mine')];
+    const path = tagged(2, bytes(...texts, ...others, Buffer.alloc(20)));
+    const [{ common }, { packets }] = [await parseFile(path), probe(path)];
+    await embedChapters(path, TWO);
+    expect((await parseFile(path)).common).toMatchObject({ ...common, title: 'The TT2' });
+    expect(probe(path)).toMatchObject({ chapters: pairs(TWO), packets });
+    expect(inspect(path)).toContain('TDES=The TDS');
+    expect(readFileSync(path).includes(frame('XZZZ', 'mine'))).toBe(true);
   });
 
   it('keeps pictures, links and hidden chapters through an edit', async () => {

@@ -2,6 +2,7 @@ import { inflateSync } from 'node:zlib';
 import { sum } from '../../core/statistics.ts';
 import { bigEndian, hasText, latin1 } from '../bytes.ts';
 import { MAX_HEADER_BYTES, type MediaFile, type Range } from '../media-file.ts';
+import { upgradeFrames } from './id3-v22.ts';
 
 /** Of a tag, and of a frame. */
 export const HEADER_BYTES = 10;
@@ -11,7 +12,7 @@ const FRAME_FLAGS = {
   4: { compressed: 0x08, grouped: 0x40, length: 0x01, unsynchronised: 0x02 },
 };
 
-/** ID3v2.3 or v2.4. Version 2.2 has no chapter frames. */
+/** ID3v2.3 or v2.4. */
 export type Version = 3 | 4;
 
 export interface Frame {
@@ -43,12 +44,12 @@ function resynchronise(bytes: Buffer): Buffer {
 }
 
 /** Where the tags at the start of a file are. Careless programs put a second one in front of the first. */
-export async function findTags(file: MediaFile): Promise<(Range & { version: number })[]> {
+export async function findTags(file: MediaFile): Promise<(Range & { version: 2 | Version })[]> {
   const tags = [];
   for (let start = 0; ; ) {
     const header = await file.peek(start, HEADER_BYTES);
-    if (!hasText(header, 'ID3')) return tags;
-    const version = header.readUInt8(3);
+    const version = ([2, 3, 4] as const).find((known) => known === header[3]);
+    if (!hasText(header, 'ID3') || !version) return tags;
     const footer = version === 4 && header.readUInt8(5) & TAG_FLAGS.footer ? HEADER_BYTES : 0;
     const end = start + HEADER_BYTES + fromSynchsafe(header.readUInt32BE(6)) + footer;
     if (end > file.size) throw file.damaged('it ends inside its ID3 tag');
@@ -92,11 +93,12 @@ export function parseFrames(bytes: Buffer, version: Version): Tag {
   return { version, frames, padding: bytes.subarray(offset) };
 }
 
-export function parseTag(bytes: Buffer, version: Version): Tag {
+export function parseTag(bytes: Buffer, version: 2 | Version): Tag {
   const flags = bytes.readUInt8(5);
   const unsynchronised = flags & TAG_FLAGS.unsynchronised;
   let body = bytes.subarray(HEADER_BYTES, HEADER_BYTES + fromSynchsafe(bytes.readUInt32BE(6)));
-  if (unsynchronised && version === 3) body = resynchronise(body);
+  if (unsynchronised && version < 4) body = resynchronise(body);
+  if (version === 2) return upgradeFrames(body);
   // An extended header's checksum and sizes would be wrong after any change, so it is not kept.
   if (flags & TAG_FLAGS.extendedHeader && !startsFrame(body, 0)) {
     body = body.subarray(version === 3 ? 4 + body.readUInt32BE(0) : fromSynchsafe(body.readUInt32BE(0)));
