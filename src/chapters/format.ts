@@ -1,5 +1,6 @@
-import type { ChapterList } from '../core/chapter.ts';
+import type { Chapter, ChapterList } from '../core/chapter.ts';
 import { unreadable } from '../core/chapter-list.ts';
+import { median } from '../core/statistics.ts';
 import type { Task } from '../core/task.ts';
 
 export interface FormatOptions extends Task {
@@ -30,6 +31,16 @@ export interface ChapterReader {
 
 export function isTranscript(name: string): Error {
   return unreadable(name, 'it is a transcript', 'run `segue chapters` on it to make some');
+}
+
+/** Seconds. No chapter lasts this long, but one of half a minute seems to when its times are milliseconds. */
+const IMPOSSIBLE_LENGTH = 30_000;
+
+/** For formats whose numbers are seconds only by custom. */
+export function checkSeconds(chapters: Chapter[], name: string): Chapter[] {
+  const lengths = chapters.slice(1).map(({ start }, index) => start - chapters[index]!.start);
+  if (!lengths.every(Number.isInteger) || median(lengths) < IMPOSSIBLE_LENGTH) return chapters;
+  throw unreadable(name, 'its times seem to be milliseconds', 'call the starts "start_ms", or give seconds');
 }
 
 export function joinLines(lines: readonly string[]): string {

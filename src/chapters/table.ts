@@ -108,12 +108,21 @@ function parseTime(cell: string): number | undefined {
   return parseClock(grouped ? text.replace(grouped[1] ?? grouped[2] ?? grouped[3]!, '') : text);
 }
 
+/** A spreadsheet takes a typed 25:10 for hours and minutes, and saves it as 25:10:00. */
+function checkNotWidened(rows: Row[], name: string): void {
+  const late = rows.filter(({ start = '' }) => start.includes(':') && (parseTime(start) ?? 0) >= 24 * 3600);
+  if (!late[0] || !late.every(({ start }) => /^\d+:\d\d:00$/.test(start!))) return;
+  const cause = `the start on line ${late[0].line} ("${late[0].start}") may be minutes that a spreadsheet took for hours`;
+  throw unreadable(name, cause, 'write times as 0:25:10, or as seconds');
+}
+
 /** Reads rows as chapters. `perSecond` is how many of a plain number make a second. */
 export function rowsToChapters(
   rows: Row[],
   name: string,
   perSecond: (column: Column) => number = () => 1,
 ): Chapter[] {
+  checkNotWidened(rows, name);
   const marks = new Set(rows.flatMap(({ start = '' }) => start.match(/[.,]/g) ?? []));
   let previous = 0;
   const seconds = (row: Row, column: Column): number | undefined => {

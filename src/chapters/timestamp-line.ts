@@ -12,14 +12,14 @@ const CLOSING = String.raw`[\])*_\x60]{0,4}(?:\(https?:\S{1,500}?\)[)*_]{0,3})?`
 const SEPARATOR = /^(?:[:,;|–—.-](?![:-])|\s*(?:[-–—:|•·→]|->)\s)/;
 
 const LEADING = new RegExp(`^${OPENING}${TIME}${CLOSING}(.*)$`, 'iu');
-const TRAILING = new RegExp(`(?:^|[\\s([*–—-])${TIME}${CLOSING}$`, 'iu');
+const TRAILING = new RegExp(`(?:^|[\\s([*–—,;|-])${TIME}${CLOSING}$`, 'iu');
 const RANGE_END = new RegExp(`^(?:\\s*(?:[-–—]|-->|to)\\s*|\\t)[[(]?${TIME}${CLOSING}(.*)$`, 'iu');
 const NEARLY_A_TIME = new RegExp(`^${OPENING}\\d{1,4}[:.;][\\dOo]{2}`, 'u');
 
 /** A line of a list of timestamps. */
 export interface TimestampLine {
   chapter: Chapter;
-  /** The chapter, if a second time after the first is its end and not the start of its title. */
+  /** The chapter, if two times are its start and end, and neither is part of its title. */
   asRange?: Chapter;
   timeIsLast?: boolean;
   /** It reads like "Length: 52:10" or "Live at 19:30". */
@@ -31,9 +31,12 @@ function parseTime(text: string): number | undefined {
   return text.includes(':') ? parseClock(text) : count('h') * 3600 + count('m') * 60 + count('s');
 }
 
-/** A link may follow the title in angle brackets, as mp4chaps has it, or wrap it in Markdown. */
+/** A link may follow the title in angle brackets, as mp4chaps has it. Markdown may link it or make it bold. */
 function titleAndLink(rest: string): Pick<Chapter, 'title' | 'url'> {
-  const text = rest.replace(SEPARATOR, '').trim();
+  const text = rest
+    .replace(SEPARATOR, '')
+    .trim()
+    .replace(/^(?:\*\*)?([^*]+)\*\*$/, '$1');
   const link = /^(.*)<(https?:[^\s<>]+)>$/.exec(text) ?? /^\[([^\]]+)\]\((https?:\S+)\)$/.exec(text);
   return { title: link?.[1] ?? text, url: link?.[2] };
 }
@@ -50,18 +53,27 @@ function readLeading(line: string): TimestampLine | undefined {
   };
 }
 
-function readTrailing(line: string): TimestampLine | undefined {
-  const match = TRAILING.exec(line);
+function splitOffLastTime(text: string): (Chapter & { before: string }) | undefined {
+  const match = TRAILING.exec(text);
   const start = match ? parseTime(match[1]!) : undefined;
   if (!match || start === undefined) return undefined;
-  const title = line
-    .slice(0, match.index)
-    .replace(/^(?:[-*•]|\d{1,3}[.)])\s/, '')
-    .replace(/[\s([*–—:|@,;-]{1,8}$/, '');
+  const before = text.slice(0, match.index);
+  const title = before.replace(/^(?:[-*•]|\d{1,3}[.)])\s/, '').replace(/[\s([*–—:|@,;-]{1,8}$/, '');
+  return { start, title, before };
+}
+
+function readTrailing(line: string): TimestampLine | undefined {
+  const last = splitOffLastTime(line);
+  if (!last) return undefined;
+  const first = splitOffLastTime(last.title.replace(/ to$/, ''));
   return {
-    chapter: { start, title },
+    chapter: { start: last.start, title: last.title },
+    asRange:
+      first && first.start < last.start
+        ? { start: first.start, end: last.start, title: first.title }
+        : undefined,
     timeIsLast: true,
-    isLabel: /[:\p{L}]$/u.test(line.slice(0, match.index)),
+    isLabel: /[:\p{L}]$/u.test(last.before),
   };
 }
 

@@ -9,6 +9,7 @@ const HTML =
   /^[ \t]*<(?:!doctype|html|p|div|ul|ol|li|h[1-6]|table|br|a)[\s/>]|<(?:br ?\/?|p|li)>\s*[[(]?\d+:\d\d|:\d\d[\])]?<\/\w+>/im;
 /** The gap before a time in the middle of a line. */
 const BEFORE_A_TIME = /\s(?=[[(]?\d{1,3}:\d\d)/;
+const WIDE_TIME = /[\d０-９]{1,2}(?:：[\d０-９]{2})+/g;
 /** Longer lines are prose. */
 const MAX_LINE_CHARACTERS = 4000;
 
@@ -24,7 +25,9 @@ function findEntries(lines: string[]): Entry[] {
 }
 
 function linesOf(notes: string): string[] {
-  const lines = (HTML.test(notes) ? htmlToText(notes) : notes).split(/\r\n?|\n/);
+  const text = HTML.test(notes) ? htmlToText(notes) : notes;
+  // Chinese and Japanese keyboards type wide digits and colons.
+  const lines = text.replace(WIDE_TIME, (time) => time.normalize('NFKC')).split(/\r\n?|\n/);
   const entries = findEntries(lines);
   if (entries.length > 1) return lines;
   // Some feeds run the whole list together as one paragraph.
@@ -78,11 +81,12 @@ function toChapters(list: Entry[], lines: string[]): Chapter[] {
     return ((hasRanges || fits) && asRange) || chapter;
   });
   if (chapters.some(({ title }) => title)) return chapters;
-  // Each time stands by itself, with its title under it.
-  return chapters.map((chapter, n) => {
-    const under = lines.slice(list[n]!.index + 1, list[n + 1]?.index);
-    return { ...chapter, title: under.find((line) => line.trim()) ?? '' };
-  });
+  // Each time stands by itself. Its title is under it, unless the last has none there and all have one above.
+  const gaps = [{ index: -1 }, ...list].map(({ index }, n) => lines.slice(index + 1, list[n]?.index));
+  const above = gaps.slice(0, -1).map((gap) => gap.findLast((line) => line.trim()));
+  const under = gaps.slice(1).map((gap) => gap.find((line) => line.trim()));
+  const titles = under.at(-1) === undefined && above.every(Boolean) ? above : under;
+  return chapters.map((chapter, n) => ({ ...chapter, title: titles[n] ?? '' }));
 }
 
 /** The chapters in a file of timestamps or show notes. It refuses where a line would be lost or misread. */
@@ -114,6 +118,11 @@ export function parseTimestamps(notes: string, name: string, task: Task): Chapte
       `${quote(mistyped)} has no time that fits the list`,
       'write it like 01:30 or 1:02:30',
     );
+  const early = list.find(({ chapter }, n) => chapter.start < (list[n - 1]?.chapter.start ?? 0));
+  if (early) {
+    const message = `The times in ${name} go back at ${quote(early.index)}, so they were sorted; check it for a typo.`;
+    task.onWarning?.({ code: 'chapters-reordered', message });
+  }
   return toChapters(list, lines);
 }
 

@@ -76,6 +76,14 @@ describe("other programs' files", () => {
   )('refuses with %j', (cause, text) => {
     expect(() => read(text)).toThrow(cause);
   });
+
+  it.each([
+    ['took for hours', 'Start,Title\n0:00,A\n12:30,B\n25:10:00,C'],
+    ['milliseconds', 'start,title\n0,A\n90500,B\n600000,C'],
+    ['milliseconds', '[{"start": 0, "title": "A"}, {"start": 90500, "title": "B"}]'],
+  ])('refuses times in the wrong unit (%#)', (cause, text) => {
+    expect(() => read(text)).toThrow(cause);
+  });
 });
 
 describe('writing', () => {

@@ -28,6 +28,11 @@ describe('a list of timestamps', () => {
       'times last': lines((time, title) => `${title} - ${time}`),
       'times last, in parentheses': lines((time, title) => `• ${title} (${time})`),
       'titles underneath': lines((time, title) => `${time}\n${title}\n`),
+      'titles above': lines((time, title) => `${title}\n${time}\n`),
+      'times last, after commas': lines((time, title) => `${title},${time}`),
+      'ranges last': 'Welcome (0:00 - 1:30)\nThe news 1:30 to 1:02:05\nLetters\t1:02:05\t1:10:00',
+      'bold lines and titles': '**00:00 Welcome**\n01:30 – **The news**\n**1:02:05** **Letters**',
+      'wide digits and colons': '００：００ Welcome\n01：30 The news\n1：02：05 Letters',
       'a description under each': lines((time, title) => `${time} ${title}\nSome words about it.\n`),
       ranges: '00:00 - 01:30 Welcome\n01:30–1:02:05 The news\n1:02:05 Letters',
       'mixed styles': '00:00 Welcome\n01:30 - 05:00 The news\nLetters - 1:02:05\nLength: 1:10:00',
@@ -69,6 +74,12 @@ describe('a list of timestamps', () => {
       EXPECTED,
     );
     expect(warnings).toEqual(['several-lists']);
+  });
+
+  it('says when it sorts a time that may be a typo', () => {
+    const warnings = [];
+    parseChapters('0:00 A\n15:00 B\n2:00 C', 'in', { onWarning: ({ message }) => warnings.push(message) });
+    expect(warnings).toEqual([expect.stringContaining('"2:00 C"')]);
   });
 
   it('is told from a transcript', () => {

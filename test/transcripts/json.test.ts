@@ -228,6 +228,7 @@ describe('any list of timed text', () => {
     ['durations that overlap', TURNS.map(({ text, start }) => ({ text, start, duration: 6 }))],
     ['no ends', { segments: TURNS.map((t) => ({ startTime: t.start, body: t.text })) }],
     ['a pair of times', { chunks: TURNS.map((t) => ({ text: t.text, timestamp: [t.start, null] })) }],
+    ['a range of times', TURNS.map((t) => ({ text: t.text, timestamp: `00:0${t.start}-00:0${t.end}` }))],
     ['a named unit', TURNS.map((t) => ({ Text: t.text, start_ms: t.start * 1000 }))],
     ['clock times', TURNS.map((t) => ({ content: t.text, begin: `00:00:0${t.start}`.replace('.', ',') }))],
     [

@@ -1,6 +1,6 @@
 import { withEnds } from '../../core/chapter-list.ts';
 import { parseClock } from '../../core/time.ts';
-import { type ChapterFormat, type ChapterReader, joinLines } from '../format.ts';
+import { type ChapterFormat, type ChapterReader, checkSeconds, joinLines } from '../format.ts';
 import {
   type Column,
   csvLine,
@@ -53,7 +53,7 @@ export const csv: ChapterFormat & ChapterReader = {
       : DELIMITERS.map((mark) => headlessRows(text, mark)).find(Boolean);
     const perSecond = (column: Column): number =>
       /ms$|milli/.test(header?.names[header.places[column]!] ?? '') ? 1000 : 1;
-    return rows && { chapters: rowsToChapters(rows, name, perSecond) };
+    return rows && { chapters: checkSeconds(rowsToChapters(rows, name, perSecond), name) };
   },
   write(list) {
     const rows = withEnds(list).map(({ start, end, title, url, image }) => [

@@ -2,7 +2,7 @@ import type { Chapter, ChapterKind, ChapterList } from '../../core/chapter.ts';
 import { fingerprint, tidyList, unreadable } from '../../core/chapter-list.ts';
 import { messageOf } from '../../core/errors.ts';
 import { parseClock } from '../../core/time.ts';
-import type { ChapterFormat, ChapterReader } from '../format.ts';
+import { type ChapterFormat, type ChapterReader, checkSeconds } from '../format.ts';
 
 type Fields = Record<string, unknown>;
 
@@ -83,6 +83,7 @@ function read(text: string, name: string): ChapterList | undefined {
     throw unreadable(name, 'a newer Segue wrote them', 'upgrade Segue');
   }
   const chapters = entries.map((entry, index) => readChapter(fieldsOf(entry), index, name));
+  if (!root.segue) checkSeconds(chapters, name);
   const list = tidyList({ chapters, duration: secondsOf(own.duration) }, name);
   return { ...list, generated: own.generated === fingerprint(list.chapters) };
 }

@@ -40,13 +40,14 @@ const WORDS = names('words elements items tokens');
 const LANGUAGE = names('language languagecode detectedlanguage lang');
 /** Lists of timed text that is not the speech itself. */
 const NOT_SPEECH = /chapters|entities|highlights|summar|topics/i;
+const TIME_RANGE = /^([\d:.,]+) ?(?:-->|[-–]) ?([\d:.,]+)$/;
 const DEEPEST = 6;
 /** Seconds a word. No speech is this slow, but milliseconds that are read as seconds make it seem so. */
 const IMPOSSIBLE_PACE = 100;
 
 function timesOf(fields: Fields, perSecond: number): Pick<DraftCue, 'start' | 'end'> {
-  const pair = firstOf(fields, ['timestamp', 'timestamps'], (value) =>
-    Array.isArray(value) ? value : undefined,
+  const pair = firstOf(fields, ['timestamp', 'timestamps', 'time'], (value) =>
+    Array.isArray(value) ? value : stringOf(value)?.match(TIME_RANGE)?.slice(1),
   );
   if (pair) return { start: timeOf(pair[0], perSecond), end: timeOf(pair[1], perSecond) };
   const best: Record<string, { time: number; rank: number }> = {};
