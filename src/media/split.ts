@@ -28,6 +28,7 @@ import {
 import type { ChapterList } from '../core/chapter.ts';
 import { messageOf, SegueError } from '../core/errors.ts';
 import type { Task } from '../core/task.ts';
+import { formatClock } from '../core/time.ts';
 import { replaceFile } from '../files/atomic.ts';
 import { systemCode } from '../files/file-error.ts';
 import { truncateUtf8 } from './bytes.ts';
@@ -86,6 +87,11 @@ async function split(
     if (await checkOutput(media, { output, force: options.force })) {
       throw new SegueError('usage', `A part would replace ${media} itself; choose another folder.`);
     }
+  }
+
+  if (chapters[0] && chapters[0].start >= 1) {
+    const message = `The first chapter starts at ${formatClock(chapters[0].start)}, so what comes before it is in no part.`;
+    options.onWarning?.({ code: 'audio-left-out', message });
   }
 
   // The raw tags hold the whole episode's chapters and length, which are wrong for a part.

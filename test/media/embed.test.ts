@@ -22,7 +22,7 @@ import { digestAudio } from '../../src/media/digest.ts';
 import { checkEmbedding, embedChapters } from '../../src/media/embed.ts';
 import { listOf, mutate, mutations, pairs } from '../chapters/support.ts';
 import { command, scratchFolder, segue } from '../support/cli.ts';
-import { inspect, lacksTools, media, probe, RECIPES } from './support.ts';
+import { inspect, lacksTools, media, probe, RECIPES, run } from './support.ts';
 
 const CYRILLIC = 'Ж'.repeat(60);
 const THREE = {
@@ -162,6 +162,26 @@ describe.skipIf(lacksTools)('safety', () => {
       expect(probe(path)).toMatchObject({ chapters: pairs(THREE), packets: before.packets });
     },
   );
+
+  it('leaves read-only media alone, but writes a copy of it', async () => {
+    const path = media('v23.mp3');
+    chmodSync(path, 0o444);
+    chmodSync(dirname(path), 0o777);
+    const old = readFileSync(path);
+    // Root may write anything, so the command gives up its rights once it has loaded.
+    const script = `
+      const { embedChapters } = await import(process.argv[1]);
+      if (process.getuid() === 0) process.setuid(65534);
+      const [path, list] = [process.argv[2], ${JSON.stringify(TWO)}];
+      await embedChapters(path, list).catch(({ message }) => console.log(message));
+      await embedChapters(path, list, { output: path + '.mp3' });`;
+    const library = new URL('../../dist/media/embed.js', import.meta.url).href;
+    expect(run(process.execPath, '--input-type=module', '-e', script, library, path)).toContain(
+      'permission is denied',
+    );
+    expect(readFileSync(path).equals(old)).toBe(true);
+    expect(pairs(await readChapters(`${path}.mp3`))).toEqual(pairs(TWO));
+  });
 
   it('follows a symbolic link and keeps permissions', async () => {
     const [path, link] = [media('v23.mp3'), join(scratchFolder(), 'link.mp3')];

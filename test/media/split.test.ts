@@ -94,6 +94,15 @@ describe.skipIf(lacksTools)('splitting', () => {
     ).toHaveLength(3);
   });
 
+  it('says when the opening is in no part', async () => {
+    const warnings = [];
+    const onWarning = ({ message }) => warnings.push(message);
+    await splitMedia(media('bare.mp3'), { chapters: THREE.chapters.slice(1) }, scratchFolder(), {
+      onWarning,
+    });
+    expect(warnings).toEqual([expect.stringContaining('starts at 00:04')]);
+  });
+
   it('names a file that is no media', async () => {
     const path = join(scratchFolder(), 'notes.mp3');
     writeFileSync(path, 'Not audio.');
