@@ -35,14 +35,6 @@ export function xmlElements(text: string, name: string): XmlElement[] {
   return elements;
 }
 
-export function escapeXml(text: string): string {
-  return text
-    .replaceAll('&', '&amp;')
-    .replaceAll('<', '&lt;')
-    .replaceAll('>', '&gt;')
-    .replaceAll('"', '&quot;');
-}
-
 /** HTML as the lines that a reader sees. */
 export function htmlToText(html: string): string {
   const parts: string[] = [];

@@ -14,15 +14,10 @@ export function splitAtSpaces(text: string): string[] {
   return text.match(/\S+/g) ?? [];
 }
 
-/** Turns `&amp;` and the like into characters. */
-export function decodeEntities(text: string): string {
-  return text.includes('&') ? decodeHTMLStrict(text) : text;
-}
-
 /** A cue's text without its tags, and with its entities resolved. */
 export function plainCueText(markup: string): string {
   const bare = markup.replace(RUBY_READING, '').replace(TAG, (tag) => (/^<br/i.test(tag) ? ' ' : ''));
-  return collapseSpaces(decodeEntities(bare));
+  return collapseSpaces(decodeHTMLStrict(bare));
 }
 
 /** Makes text safe as one line of a WebVTT cue. */

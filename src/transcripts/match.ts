@@ -1,3 +1,4 @@
+import { firstAtLeast } from '../core/search.ts';
 import type { DraftWord } from './reader.ts';
 
 /** A word, or one character of a script that leaves no spaces between words. */
@@ -53,16 +54,14 @@ function placesOfPhrases(keys: string[], [from, to]: Range, length: number): Map
 /** The most pairs that keep their order on both sides: a longest increasing subsequence. */
 function longestChain(pairs: Pair[]): Pair[] {
   pairs.sort((a, b) => a[0] - b[0]);
+  // For each length, the pair that ends the best chain so far, and that pair's right side.
   const tails: number[] = [];
+  const rights: number[] = [];
   const before = pairs.map(([, right], index) => {
-    let [low, high] = [0, tails.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (pairs[tails[middle]!]![1] < right) low = middle + 1;
-      else high = middle;
-    }
-    tails[low] = index;
-    return tails[low - 1];
+    const length = firstAtLeast(rights, right);
+    tails[length] = index;
+    rights[length] = right;
+    return tails[length - 1];
   });
   const chain: Pair[] = [];
   for (let index = tails.at(-1); index !== undefined; index = before[index]) chain.push(pairs[index]!);

@@ -1,8 +1,9 @@
+import { escapeUTF8 } from 'entities/escape';
 import type { ChapterList } from '../../core/chapter.ts';
 import { unreadable, visible } from '../../core/chapter-list.ts';
 import { formatClock, parseClock } from '../../core/time.ts';
 import { type ChapterFormat, type ChapterReader, joinLines } from '../format.ts';
-import { escapeXml, xmlElements } from '../markup.ts';
+import { xmlElements } from '../markup.ts';
 
 const NAMESPACE = 'http://podlove.org/simple-chapters';
 
@@ -11,7 +12,7 @@ export function podloveElement(list: ChapterList): string {
   const chapters = visible(list).map(({ start, title, url, image }) => {
     const time = formatClock(start, { hours: true, milliseconds: '.' });
     const attributes = Object.entries({ start: time, title, href: url, image }).flatMap(([key, value]) =>
-      value === undefined ? [] : `${key}="${escapeXml(value)}"`,
+      value === undefined ? [] : `${key}="${escapeUTF8(value)}"`,
     );
     return `  <psc:chapter ${attributes.join(' ')}/>`;
   });

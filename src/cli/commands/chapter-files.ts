@@ -66,7 +66,7 @@ async function split(
 export function addChapterFileCommands(program: Command): void {
   program
     .command('convert')
-    .description('Write chapters in another format')
+    .description('write chapters in another format')
     .argument('<input>', 'a chapter file, show notes with timestamps, or media with chapters')
     .option('--format <name>', FORMAT_HELP)
     .option('-o, --output <file>', 'write here, in the format of its extension')
@@ -76,7 +76,7 @@ export function addChapterFileCommands(program: Command): void {
 
   program
     .command('embed')
-    .description('Put chapters into a media file, in place of any that it has')
+    .description('put chapters into a media file, in place of any that it has')
     .argument('<media>', 'MP3, M4A, M4B, MP4, Opus, Ogg Vorbis or FLAC')
     .argument('<chapters>', 'anything that `segue convert` reads')
     .option('-o, --output <file>', 'write a copy, and leave the media as it is')
@@ -85,7 +85,7 @@ export function addChapterFileCommands(program: Command): void {
 
   program
     .command('split')
-    .description('Cut media into one file for each chapter, without re-encoding')
+    .description('cut media into one file for each chapter, without re-encoding')
     .argument('<media>', 'audio or video')
     .argument('[chapters]', 'anything that `segue convert` reads (default: the chapters in the media)')
     .requiredOption('--out-dir <folder>', 'where the parts go')

@@ -62,7 +62,7 @@ async function gather(input: string, flags: Flags, needsChapters: boolean): Prom
 
 async function readHeadings(path: string): Promise<Chapter[]> {
   const { readChapters } = await import('../../chapters/files.ts');
-  const { chapters } = await readChapters(path);
+  const { chapters } = await readChapters(path, { onWarning: printWarning });
   if (chapters.length > 0) return chapters;
   throw new SegueError('input', `${path} has no chapters; leave out --headings to have them made.`);
 }

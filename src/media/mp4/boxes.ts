@@ -1,3 +1,4 @@
+import { sum } from '../../core/statistics.ts';
 import { bigEndian, latin1, readBigEndian } from '../bytes.ts';
 import type { MediaFile, Range } from '../media-file.ts';
 
@@ -77,7 +78,7 @@ export function boxHeader(type: string, bodyBytes: number): Buffer {
 
 export function box(type: string, ...parts: (Buffer | Box)[]): Box {
   const contents = parts.map((part) => (Buffer.isBuffer(part) ? part : part.bytes));
-  const length = contents.reduce((sum, part) => sum + part.length, 0);
+  const length = sum(contents.map((part) => part.length));
   const bytes = Buffer.concat([boxHeader(type, length), ...contents]);
   return { type, bytes, body: bytes.subarray(bytes.length - length) };
 }

@@ -1,4 +1,5 @@
 import type { Chapter } from '../../core/chapter.ts';
+import { runningTotals } from '../../core/statistics.ts';
 import { bigEndian, decodeUtf16, latin1 } from '../bytes.ts';
 import { type Box, box, MAX_32_BITS } from './boxes.ts';
 import { chunkOffsetBox } from './tracks.ts';
@@ -39,8 +40,7 @@ function sampleTable({ chapters, samples, offset, wide }: ChapterTrack, end: num
   const starts = chapters.map(({ start }) => Math.round(start * TIMESCALE));
   const lengths = starts.map((start, index) => Math.max(1, (starts[index + 1] ?? end) - start));
   const sizes = samples.map(({ length }) => length);
-  const offsets = [offset];
-  for (const size of sizes.slice(0, -1)) offsets.push(offsets.at(-1)! + size);
+  const offsets = runningTotals(sizes.slice(0, -1)).map((before) => offset + before);
   // One data reference, display flags and centred text; then colours, a text box and a font, all unset.
   const description = box('text', bigEndian(4, [0, 1, 1, 1]), Buffer.alloc(36));
   return box(

@@ -27,14 +27,11 @@ export function parseChapterComments(comments: readonly string[], name: string):
   });
 }
 
-function checkCommentCount(chapters: readonly Chapter[]): void {
-  if (chapters.length <= MAX_CHAPTERS) return;
-  const cause = `Vorbis comments hold ${MAX_CHAPTERS} chapters, and there are ${chapters.length}`;
-  throw new SegueError('limit', `${cause}; merge some, or use another format.`);
-}
-
 export function toChapterComments(chapters: readonly Chapter[]): string[] {
-  checkCommentCount(chapters);
+  if (chapters.length > MAX_CHAPTERS) {
+    const cause = `Vorbis comments hold ${MAX_CHAPTERS} chapters, and there are ${chapters.length}`;
+    throw new SegueError('limit', `${cause}; merge some, or use another format.`);
+  }
   return chapters.flatMap(({ start, title, url }, index) => {
     const key = `CHAPTER${String(index + 1).padStart(3, '0')}`;
     const time = formatClock(start, { hours: true, milliseconds: '.' });

@@ -1,4 +1,4 @@
-import { decodeEntities } from '../markup.ts';
+import { decodeHTMLStrict } from 'entities/decode';
 import type { Reading, Source } from '../reader.ts';
 import { readProse } from './prose.ts';
 import { readTimestamped } from './timestamped.ts';
@@ -17,6 +17,6 @@ export function readHtml({ lines, name }: Source): Reading | undefined {
     if (/^time$/i.test(element)) return tag[1] === '/' ? '] ' : ' [';
     return BLOCK.test(element) ? '\n' : /^(?:td|dd)$/i.test(element) ? ' ' : '';
   });
-  const source = { name, lines: decodeEntities(shown).split('\n') };
+  const source = { name, lines: decodeHTMLStrict(shown).split('\n') };
   return readTimestamped(source) ?? readProse(source);
 }
