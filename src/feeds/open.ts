@@ -22,7 +22,7 @@ export async function fetchFeed(url: string, guard: AddressGuard, task: Task): P
     const text = await readXml(await downloads.fetch(url, 'text', guard));
     return parseFeed(text, { name: withoutPassword(url), url, publicOnly: guard.publicOnly });
   } finally {
-    downloads.dispose();
+    await downloads.dispose();
   }
 }
 

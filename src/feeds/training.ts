@@ -41,6 +41,6 @@ export async function saveForTraining(
     await writeFileAtomic(chaptersPath, formatChapters(list, 'json', task));
     return true;
   } finally {
-    source.dispose();
+    await source.dispose();
   }
 }

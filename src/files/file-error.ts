@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { SegueError } from '../core/errors.ts';
 
 const CAUSES: Record<string, string> = {
@@ -31,4 +32,13 @@ export async function withFile<Result>(
     if (!cause) throw error;
     throw new SegueError('file', `Can't ${action} ${path}: ${cause}.`, { cause: error });
   }
+}
+
+/** A file's bytes, which are none if it is missing. */
+export function readIfThere(path: string): Promise<Buffer> {
+  return withFile('read', path, () =>
+    readFile(path).catch((error) =>
+      systemCode(error) === 'ENOENT' ? Buffer.alloc(0) : Promise.reject(error),
+    ),
+  );
 }

@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { SegueError } from '../core/errors.ts';
 import { writeFileAtomic } from '../files/atomic.ts';
 import { digest } from '../files/digest.ts';
-import { systemCode, withFile } from '../files/file-error.ts';
+import { readIfThere } from '../files/file-error.ts';
 
 /**
  * What Segue last wrote at a path, and from what. Each result has its own, so that machines need share no
@@ -48,10 +48,8 @@ interface OwnResult {
 
 /** Returns nothing if there is no file at `path`. Throws if there is a person's, unless `force` is set. */
 export async function claimResult(path: string, force = false): Promise<OwnResult | undefined> {
-  const bytes = await withFile('read', path, () =>
-    readFile(path).catch((error) => (systemCode(error) === 'ENOENT' ? undefined : Promise.reject(error))),
-  );
-  if (!bytes?.length) return undefined;
+  const bytes = await readIfThere(path);
+  if (bytes.length === 0) return undefined;
   const [found, receipt] = [digest([bytes]), await readReceipt(path)];
   if (found === receipt?.digest) return { digest: found, fingerprint: receipt.fingerprint };
   if (found === receipt?.replaces) return { digest: found };

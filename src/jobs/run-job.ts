@@ -2,7 +2,7 @@ import { readChapters } from '../chapters/files.ts';
 import type { ChapterList } from '../core/chapter.ts';
 import { visible } from '../core/chapter-list.ts';
 import type { Task, Warning } from '../core/task.ts';
-import { digest } from '../files/digest.ts';
+import { digest, stampFile } from '../files/digest.ts';
 import type { CallOptions } from '../pipeline/options.ts';
 import type { Segue } from '../pipeline/segue.ts';
 import { checkDelivery, deliver } from './delivery.ts';
@@ -38,10 +38,10 @@ export async function runJob(segue: Segue, job: Job, call: CallOptions = {}): Pr
   const options = await optionsFor(job, task);
   const done = await checkDelivery(job);
   const source = await openSource(job, task);
-  const fingerprint = async (): Promise<string> =>
-    digest([
-      JSON.stringify([await source.identify(), settingsOf(options), model, job.output?.format, job.embed]),
-    ]);
+  const fingerprint = async (): Promise<string> => {
+    const inputs = [await source.identify(), options.transcript && (await stampFile(options.transcript))];
+    return digest([JSON.stringify([inputs, settingsOf(options), model, job.output?.format, job.embed])]);
+  };
   try {
     // Taken before the work, so that an input which changes meanwhile is done again next time.
     const before = job.repeatable ? await fingerprint() : '';
@@ -58,6 +58,6 @@ export async function runJob(segue: Segue, job: Job, call: CallOptions = {}): Pr
     await deliver(job, result, after, task);
     return { status: 'made', ...describe(result), result: job.output ? undefined : result };
   } finally {
-    source.dispose?.();
+    await source.dispose?.();
   }
 }

@@ -1,11 +1,10 @@
-import { createHash } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
 import { readChapters, writeChapters } from '../chapters/files.ts';
 import { parseChapters } from '../chapters/formats.ts';
 import type { ChapterList } from '../core/chapter.ts';
 import { describeChapters } from '../core/chapter-list.ts';
 import type { Warning } from '../core/task.ts';
-import { systemCode, withFile } from '../files/file-error.ts';
+import { digest } from '../files/digest.ts';
+import { readIfThere } from '../files/file-error.ts';
 import { decodeText } from '../files/text.ts';
 import { embedChapters } from '../media/embed.ts';
 import { Refusal } from './problems.ts';
@@ -74,13 +73,8 @@ export class ChapterStore {
   }
 
   async #contents(): Promise<{ revision: string; text: string }> {
-    const bytes = await withFile('read', this.path, () =>
-      readFile(this.path).catch((error) => {
-        if (systemCode(error) !== 'ENOENT') throw error;
-        return Buffer.alloc(0);
-      }),
-    );
-    return { revision: createHash('sha256').update(bytes).digest('base64url'), text: decodeText(bytes) };
+    const bytes = await readIfThere(this.path);
+    return { revision: digest([bytes]), text: decodeText(bytes) };
   }
 
   async #expect(revision: string): Promise<string> {

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseRssFeed } from 'feedsmith';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { findEpisodes } from '../../src/files/episodes.ts';
 import { RemoteSource } from '../../src/jobs/web/remote-source.ts';
 import { embedChapters } from '../../src/media/embed.ts';
@@ -93,11 +93,19 @@ test('passes over a transcript that is missing, or whose timeline doesn’t fit'
     }),
   };
   expect(await source.chapters(recogniser as unknown as Segue, {})).toEqual({ warnings: [] });
-  source.dispose();
+  await source.dispose();
   expect(warnings).toEqual([
     expect.stringContaining('HTTP 404'),
     expect.stringContaining(`${url}/show.vtt has another timeline`),
   ]);
+});
+
+test('doesn’t pass over the publisher’s chapters for want of a disk', async () => {
+  const { url } = await host([]);
+  vi.stubEnv('TMPDIR', write(join(scratchFolder(), 'file'), ''));
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const episode = { url: `${url}/show.mp3`, revision: '1', published: { url: `${url}/own.json` } };
+  await expect(new RemoteSource(episode, {}).identify()).rejects.toMatchObject({ code: 'file' });
 });
 
 test('a feed that counts as public reaches nothing private', async () => {

@@ -62,6 +62,17 @@ describe('segue INPUT', () => {
     expect(readFileSync(join(folder, 'late.txt'), 'utf8')).toBe('00:00 Mine\n');
   });
 
+  test('does a URL again when its --transcript changes', async () => {
+    const audio = readFileSync(join(root, 'examples/show.mp3'));
+    const { url } = await serve((_, response) => response.end(audio));
+    const text = readFileSync(join(root, 'examples/show.vtt'), 'utf8');
+    const { folder, run } = show({ 'a.vtt': text });
+    const line = `${url}/ep.mp3 --transcript a.vtt --out-dir out`;
+    await run(line);
+    write(join(folder, 'a.vtt'), `${text}\n`);
+    expect((await run(line)).stderr).toMatch(/^Wrote \d+ chapters/m);
+  });
+
   test('embeds into a folder’s audio once', async () => {
     const { folder, run } = show({ 'show/segue.json': '{"chapters": 3}' });
     for (const name of ['show.mp3', 'show.vtt'])

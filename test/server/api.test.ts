@@ -15,7 +15,7 @@ const PART = '--x\r\nContent-Disposition: form-data; name="file"; filename="a.vt
 
 describe('segue serve', () => {
   const temporary = mkdtempSync(join(tmpdir(), 'segue-test-'));
-  const uploads = () => readdirSync(temporary).filter((name) => name.startsWith('segue-upload'));
+  const uploads = () => readdirSync(temporary).filter((name) => name.startsWith('.segue-'));
   let server: Served;
   beforeAll(async () => {
     server = await startSegue(['serve', '--max-upload', '5', '--max-queue', '3'], {

@@ -1,10 +1,9 @@
-import { mkdtempSync, rmSync } from 'node:fs';
 import { rename } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
 import { SegueError } from '../../core/errors.ts';
 import type { Task } from '../../core/task.ts';
 import { isMediaPath } from '../../files/episodes.ts';
+import { makeScratchFolder, removeScratchFolder } from '../../files/scratch.ts';
 import { MAX_TEXT_BYTES } from '../../files/text.ts';
 import { withoutPassword } from '../job.ts';
 import type { AddressGuard } from './address-guard.ts';
@@ -40,19 +39,19 @@ function extensionFor(url: string, mediaType: string): string {
   return known ? written : (Object.hasOwn(EXTENSIONS, mediaType) && EXTENSIONS[mediaType]) || '.mp3';
 }
 
-/** Temporary copies of things on the web. They are removed by `dispose`, or when the process exits. */
+/** Temporary copies of things on the web. They are removed by `dispose`. */
 export class Downloads {
-  readonly #folder = mkdtempSync(join(tmpdir(), 'segue-download-'));
   readonly #urls = new Map<string, string>();
   readonly #task: Task;
+  #folder?: string;
 
   constructor(task: Task) {
     this.#task = task;
-    process.on('exit', this.dispose);
   }
 
-  /** Returns the copy's path. No two copies share a stem. */
+  /** Returns the copy's path. Fetched one at a time, no two copies share a stem. */
   async fetch(url: string, kind: 'media' | 'text', guard: AddressGuard): Promise<string> {
+    this.#folder ??= await makeScratchFolder();
     const stem = join(this.#folder, String(this.#urls.size));
     const maxBytes = kind === 'media' ? MAX_MEDIA_BYTES : MAX_TEXT_BYTES;
     const extension = extensionFor(url, await download(url, stem, { ...this.#task, maxBytes, guard }));
@@ -77,8 +76,7 @@ export class Downloads {
     }
   }
 
-  readonly dispose = (): void => {
-    process.off('exit', this.dispose);
-    rmSync(this.#folder, { recursive: true, force: true });
-  };
+  async dispose(): Promise<void> {
+    if (this.#folder) await removeScratchFolder(this.#folder);
+  }
 }

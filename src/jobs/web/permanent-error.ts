@@ -3,7 +3,8 @@ import { SegueError } from '../../core/errors.ts';
 /** Why a request failed, where it will fail the same way next time. */
 export class PermanentError extends Error {}
 
-/** Whether `error` is a download's failure that may pass by itself. */
-export function isPassing(error: unknown): boolean {
-  return error instanceof SegueError && error.code === 'network' && !(error.cause instanceof PermanentError);
+/** Whether a file on the web is missing or unusable, rather than this machine or the line at fault. */
+export function isFaultOfSource(error: unknown): error is SegueError {
+  if (!(error instanceof SegueError)) return false;
+  return error.code === 'input' || error.code === 'limit' || error.cause instanceof PermanentError;
 }

@@ -11,7 +11,7 @@ import { type RemoteEpisode, withoutPassword } from '../job.ts';
 import type { Source } from '../source.ts';
 import { AddressGuard } from './address-guard.ts';
 import { Downloads } from './downloads.ts';
-import { isPassing } from './permanent-error.ts';
+import { isFaultOfSource } from './permanent-error.ts';
 
 /** What a job can do without, by the code of the warning that says so. */
 const EXTRAS = {
@@ -88,8 +88,8 @@ export class RemoteSource implements Source {
     return { ...result, warnings };
   }
 
-  dispose(): void {
-    this.#downloads.dispose();
+  dispose(): Promise<void> {
+    return this.#downloads.dispose();
   }
 
   #fetch(url: string, kind: 'media' | 'text'): Promise<string> {
@@ -108,8 +108,8 @@ export class RemoteSource implements Source {
   }
 
   /**
-   * An extra that is missing or damaged only earns a warning. One that is out of reach for now fails the
-   * job, or an outage would have generated chapters replace the publisher's.
+   * An extra that is missing or damaged only earns a warning. One that is out of reach for now, or has no
+   * room on the disk, fails the job: an outage mustn't have generated chapters replace the publisher's.
    */
   async #attempt<Result>(
     code: keyof typeof EXTRAS,
@@ -118,7 +118,7 @@ export class RemoteSource implements Source {
     try {
       return await this.#downloads.reworded(work);
     } catch (error) {
-      if (!(error instanceof SegueError) || isPassing(error)) throw error;
+      if (!isFaultOfSource(error)) throw error;
       const message = `Not using the ${EXTRAS[code]} of ${withoutPassword(this.#episode.url)}. ${error.message}`;
       this.#task.onWarning?.({ code, message });
       return undefined;

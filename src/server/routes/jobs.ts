@@ -1,13 +1,12 @@
 import { once } from 'node:events';
-import { mkdtemp, rm } from 'node:fs/promises';
 import type { IncomingMessage } from 'node:http';
-import { tmpdir } from 'node:os';
 import { basename, join, sep } from 'node:path';
 import { z } from '@hono/zod-openapi';
 import { create as attachment } from 'content-disposition';
 import { streamSSE } from 'hono/streaming';
 import { chapterFormat, formatChapters } from '../../chapters/formats.ts';
 import { stemOf } from '../../files/episodes.ts';
+import { makeScratchFolder, removeScratchFolder } from '../../files/scratch.ts';
 import { readText } from '../../files/text.ts';
 import type { Pool } from '../../jobs/pool.ts';
 import type { ChapterOptions, ChapterResult } from '../../pipeline/options.ts';
@@ -38,14 +37,13 @@ async function startJob(
   options: ChapterOptions,
   services: JobServices,
 ): Promise<Job> {
-  const folder = await mkdtemp(join(tmpdir(), 'segue-upload-'));
-  const removeFiles = (): Promise<void> => rm(folder, { recursive: true, force: true });
+  const folder = await makeScratchFolder();
   // Messages name the user's file, not the server's copy.
   const shorten = (report: { message: string }): void => {
     for (const part in PARTS) report.message = report.message.replaceAll(join(folder, part) + sep, '');
   };
   const fail = async (error: Error): Promise<never> => {
-    await removeFiles();
+    await removeScratchFolder(folder);
     if (!(error instanceof DOMException)) shorten(error);
     throw error;
   };
@@ -54,7 +52,7 @@ async function startJob(
   return new Job(basename(files.file), async (hooks) => {
     const settings = { ...options, ...hooks, transcript: files.transcript, hints };
     const result = await services.pool.chapters(files.file, settings).catch(fail);
-    await removeFiles();
+    await removeScratchFolder(folder);
     result.warnings.forEach(shorten);
     return result;
   });
