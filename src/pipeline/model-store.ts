@@ -35,6 +35,10 @@ export async function listStore(cacheFolder: string): Promise<StoredItem[]> {
   }
   items.push({ name: 'Networks prepared from them', bytes: await bytesUnder(join(models, 'prepared')) });
   items.push({ name: 'Transcripts and embeddings', bytes: await bytesUnder(join(cacheFolder, 'results')) });
+  items.push({
+    name: "The editor's playback copies",
+    bytes: await bytesUnder(join(cacheFolder, 'playback')),
+  });
   return items.filter(({ bytes }) => bytes > 0);
 }
 
@@ -47,7 +51,9 @@ export async function fillStore(options: SegueOptions, language: string, task: T
   await recogniser.dispose();
 }
 
-export async function clearStore(cacheFolder: string, parts: ('models' | 'results')[]): Promise<void> {
+/** Removes all that Segue made from episodes and, unless they are to stay, the models. */
+export async function clearStore(cacheFolder: string, { keepModels = false } = {}): Promise<void> {
+  const parts = ['results', 'playback', ...(keepModels ? [] : ['models'])];
   for (const folder of parts.map((part) => join(cacheFolder, part))) {
     await withFile('write', folder, () => rm(folder, { recursive: true, force: true }));
   }

@@ -1,5 +1,4 @@
-import { join } from 'node:path';
-import { defaultCacheFolder } from '../files/cache-folder.ts';
+import { cachePart } from '../files/cache-folder.ts';
 import { ResultCache } from '../files/result-cache.ts';
 import { Runtime } from '../nn/runtime.ts';
 import type { SegueOptions } from './options.ts';
@@ -12,9 +11,8 @@ export class Workshop {
   readonly transcriber: Transcriber;
 
   constructor(options: SegueOptions) {
-    const { cache = true, cacheFolder = defaultCacheFolder() } = options;
     this.runtime = new Runtime(options);
-    this.cache = new ResultCache(cache ? join(cacheFolder, 'results') : undefined);
+    this.cache = new ResultCache(cachePart('results', options));
     this.transcriber = new Transcriber(this.runtime, this.cache, options.speechModel);
   }
 }

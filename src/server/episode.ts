@@ -1,12 +1,12 @@
-import { createHash } from 'node:crypto';
-import { stat } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { readChapters } from '../chapters/files.ts';
 import type { Warning } from '../core/task.ts';
+import { digest, stampFile } from '../files/digest.ts';
 import { transcriptsBeside } from '../files/episodes.ts';
 import type { Job as PoolJob } from '../jobs/job.ts';
 import type { Pool } from '../jobs/pool.ts';
 import type { ChapterResult } from '../pipeline/options.ts';
+import type { Analyser } from './analyser.ts';
 import { ChapterStore } from './chapter-store.ts';
 import { Job, type Jobs } from './jobs.ts';
 import { Playback } from './playback.ts';
@@ -23,9 +23,11 @@ export interface Source {
 /** What the episodes of a server share. */
 export interface EpisodeServices {
   jobs: Jobs;
-  pool: Pool;
-  /** Apart from `pool`, so that a title never waits for another episode's transcription. */
+  analyser: Analyser;
+  /** Apart from the analyser's, so that a title never waits for another episode's transcription. */
   titlePool: Pool;
+  /** Where playback copies are kept. */
+  playbackFolder?: string;
   /** How the episodes in a folder are to be chaptered. */
   plan: (folder: string) => Promise<Pick<PoolJob, 'options' | 'models'>>;
 }
@@ -44,7 +46,7 @@ export class Episode {
   #stamp?: string;
 
   constructor(source: Source, services: EpisodeServices) {
-    this.id = createHash('sha256').update(source.stem).digest('hex').slice(0, 16);
+    this.id = digest([source.stem]).slice(0, 16);
     this.source = source;
     this.chapters = new ChapterStore(`${source.stem}.chapters.json`, source.media);
     this.#services = services;
@@ -58,7 +60,7 @@ export class Episode {
 
   /** Starts decoding on first use. */
   get playback(): Playback {
-    this.#playback ??= new Playback(this.media);
+    this.#playback ??= new Playback(this.media, this.#services.playbackFolder);
     return this.#playback;
   }
 
@@ -76,7 +78,7 @@ export class Episode {
 
   /** The job that analyses the files as they are now: one under way or done, else a new one. */
   async analyse(): Promise<Job> {
-    const { jobs, pool, plan } = this.#services;
+    const { jobs, analyser, plan } = this.#services;
     const [stamp, { options, models }] = await Promise.all([this.#readStamp(), plan(dirname(this.#input))]);
     const job = this.#job;
     if (job && (job.active || job.status.state === 'done') && stamp === this.#stamp) {
@@ -90,7 +92,7 @@ export class Episode {
     const transcript = this.source.media && this.source.transcript;
     return jobs.add(async () => {
       const work = { input: this.#input, options: { ...options, transcript }, models };
-      this.#job = new Job(basename(this.#input), async (hooks) => (await pool.run(work, hooks)).result!);
+      this.#job = new Job(basename(this.#input), (hooks) => analyser.run(work, stamp, hooks));
       return this.#job;
     });
   }
@@ -134,7 +136,7 @@ export class Episode {
     const { media, transcript } = this.source;
     const beside = media ? await transcriptsBeside(media) : [];
     const paths = [media, transcript, ...beside.map(({ path }) => path)];
-    const stats = await Promise.all(paths.map((path) => stat(path ?? '').catch(() => undefined)));
-    return stats.map((file) => `${file?.size}@${file?.mtimeMs}`).join();
+    // A file that has gone is for the job to report.
+    return (await Promise.all(paths.map((path) => path && stampFile(path).catch(() => '')))).join();
   }
 }

@@ -1,16 +1,14 @@
-import { mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
+import { readdir, rename } from 'node:fs/promises';
 import type { IncomingMessage } from 'node:http';
 import { basename, extname, join, resolve, sep } from 'node:path';
 import { isMediaPath, stemOf } from '../files/episodes.ts';
-import { withFile } from '../files/file-error.ts';
+import { makeScratchFolder, removeScratchFolder } from '../files/scratch.ts';
 import { Episode, type EpisodeServices, type Source } from './episode.ts';
 import type { Playback } from './playback.ts';
+import { MAX_COPIES } from './playback-copies.ts';
 import { Refusal } from './problems.ts';
 import type { Library as Listing, Episode as Summary } from './schemas.ts';
 import { receiveFiles } from './upload.ts';
-
-/** Each playback copy takes 173 MB of disk an hour, so only the latest few stay. */
-const OPEN_PLAYBACKS = 3;
 
 export const EPISODE_PARTS = {
   file: 'Audio, video or a transcript.',
@@ -71,17 +69,13 @@ export class Library {
   playback(episode: Episode): Playback {
     const { playback } = episode;
     this.#playing = [episode, ...this.#playing.filter((other) => other !== episode)];
-    for (const other of this.#playing.splice(OPEN_PLAYBACKS)) void other.closePlayback();
+    for (const other of this.#playing.splice(MAX_COPIES)) void other.closePlayback();
     return playback;
   }
 
   /** Keeps an upload in the inbox, under a stem that nothing there has yet. */
   async receive(request: IncomingMessage, maxBytes: number): Promise<Episode> {
-    const inbox = this.#inbox;
-    const folder = await withFile('write', inbox, async () => {
-      await mkdir(inbox, { recursive: true });
-      return mkdtemp(join(inbox, '.upload-'));
-    });
+    const folder = await makeScratchFolder(this.#inbox);
     try {
       const { file, transcript } = await receiveFiles(request, EPISODE_PARTS, folder, maxBytes);
       const stem = await this.#freeStem(basename(sourceOf(file).stem));
@@ -95,7 +89,7 @@ export class Library {
         transcript && isMediaPath(file) && !isMediaPath(transcript) ? await keep(transcript) : undefined;
       return this.#add(sourceOf(await keep(file), spoken));
     } finally {
-      await rm(folder, { recursive: true, force: true });
+      await removeScratchFolder(folder);
     }
   }
 

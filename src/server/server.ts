@@ -6,9 +6,11 @@ import { fileURLToPath } from 'node:url';
 import { getRequestListener } from '@hono/node-server';
 import { serveStatic } from '@hono/node-server/serve-static';
 import { messageOf, SegueError } from '../core/errors.ts';
+import { cachePart } from '../files/cache-folder.ts';
 import { systemCode } from '../files/file-error.ts';
 import { Pool } from '../jobs/pool.ts';
 import type { SegueOptions } from '../pipeline/options.ts';
+import { Analyser } from './analyser.ts';
 import { type App, createApp } from './app.ts';
 import type { EpisodeServices } from './episode.ts';
 import { isLoopback } from './guard.ts';
@@ -79,7 +81,15 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const jobs = new Jobs(options.maxQueue);
   const pool = new Pool({ ...models, processes });
   const titlePool = new Pool(models);
-  const library = editor && new Library(editor, { jobs, pool, titlePool, plan: editor.plan });
+  const library =
+    editor &&
+    new Library(editor, {
+      jobs,
+      analyser: new Analyser(pool, models),
+      titlePool,
+      playbackFolder: cachePart('playback', models),
+      plan: editor.plan,
+    });
 
   const app = createApp(token);
   addJobRoutes(app, { jobs, pool, maxUploadBytes });

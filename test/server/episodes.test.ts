@@ -5,12 +5,16 @@ import {
   readdirSync,
   readFileSync,
   rmSync,
+  statSync,
+  symlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { readChapters, writeChapters } from '../../src/chapters/files.ts';
+import { defaultCacheFolder } from '../../src/files/cache-folder.ts';
+import { digest } from '../../src/files/digest.ts';
 import { embedChapters } from '../../src/media/embed.ts';
 import { decodeAll, example } from '../support/audio.ts';
 import { scratchFolder, segue } from '../support/cli.ts';
@@ -112,6 +116,29 @@ test('any range of the playback copy holds the samples of that time', async () =
     Int16Array.from(expected, (sample) => sample * 32_767),
   );
   expect((await fetch(url, { headers: { Range: 'bytes=999999999-' } })).status).toBe(416);
+});
+
+test('a new server reopens an episode from the cache, with no model and no decoding', async () => {
+  const [cache, media] = [scratchFolder(), show('tagged.mp3')];
+  symlinkSync(join(defaultCacheFolder(), 'models'), join(cache, 'models'));
+  const reopen = async () => {
+    const { origin, stop } = await startSegue(['review', media], { env: { SEGUE_CACHE_DIR: cache } });
+    onTestFinished(async () => void (await stop()));
+    const ask = (path, method = 'GET') => fetch(`${origin}/v1/${path}`, { method });
+    const { id } = await (await ask(`episodes/${ids.tagged}/analysis`, 'POST')).json();
+    const events = await (await ask(`jobs/${id}/events`)).text();
+    const sound = Buffer.from(await (await ask(`episodes/${ids.tagged}/playback.wav`)).arrayBuffer());
+    const { levels } = await (await ask(`episodes/${ids.tagged}/peaks`)).json();
+    const result = await (await ask(`jobs/${id}/result`)).json();
+    const copies = () => readdirSync(join(cache, 'playback')).filter((name) => !name.startsWith('.'));
+    await vi.waitUntil(() => copies().length, { timeout: 60_000 });
+    const inodes = copies().map((name) => statSync(join(cache, 'playback', name)).ino);
+    return { events, same: { sound: digest([sound]), levels, result, inodes } };
+  };
+  const [first, second] = [await reopen(), await reopen()];
+  expect(second.same).toEqual(first.same);
+  expect(first.events).toContain('running');
+  expect(second.events).not.toContain('running');
 });
 
 test('a dropped file never replaces an earlier one, nor leaves the inbox', async () => {

@@ -38,10 +38,10 @@ export function addModelsCommand(program: Command): void {
 
   models
     .command('clear')
-    .description('delete the downloaded models, and the cached transcripts and embeddings')
+    .description('delete the downloaded models, and all that is cached of episodes')
     .option('--results', 'keep the models')
     .action(async ({ results }: { results?: boolean }) => {
-      await (await store()).clearStore(defaultCacheFolder(), results ? ['results'] : ['models', 'results']);
+      await (await store()).clearStore(defaultCacheFolder(), { keepModels: results });
       await printStore();
     });
 }

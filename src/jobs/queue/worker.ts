@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { UnrecoverableError, Worker } from 'bullmq';
 import type { ChapterOptions } from '../../pipeline/options.ts';
-import { Segue } from '../../pipeline/segue.ts';
 import { nameOf } from '../job.ts';
 import { CrashError } from '../job-process.ts';
+import { identifyModels } from '../model-id.ts';
 import { Pool, type PoolOptions, processesFor } from '../pool.ts';
 import { type Report, reportError, reportOutcome } from '../report.ts';
 import { connect, type Note, QUEUE_NAME, type QueuedJob } from './connection.ts';
@@ -29,7 +29,7 @@ export async function runWorker(
   { signal, note }: { signal: AbortSignal; note: Note },
 ): Promise<void> {
   // A worker whose own model won't load would fail every job that it took.
-  await (await Segue.load({ model: options.model })).dispose();
+  await identifyModels(options);
   const connection = await connect(url, note);
   const pool = new Pool({ ...options, processes: options.processes ?? processesFor(options) });
   pool.warm();
