@@ -24,6 +24,13 @@ it.each(['The free hour', 'ID3 tags explained'])(
   },
 );
 
+it('refuses a --duration that ends before the last chapter, and swapped arguments', async () => {
+  const path = join(scratchFolder(), 'notes.txt');
+  writeFileSync(path, '00:00 One\n05:00 Two\n');
+  expect((await segue(['convert', path, '--duration', '52'])).stderr).toContain('starts at 05:00');
+  expect((await segue(['embed', path, 'episode.mp3'])).stderr).toContain('notes.txt is not MP3');
+});
+
 describe('the stored JSON', () => {
   const text = formatChapters(generated, 'json');
 

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { ChapterList } from '../../core/chapter.ts';
 import { SegueError } from '../../core/errors.ts';
 import type { Task } from '../../core/task.ts';
+import { formatClock } from '../../core/time.ts';
 import { duration } from '../flags.ts';
 import { interruption, printResult, printWarning } from '../terminal.ts';
 
@@ -36,6 +37,11 @@ async function convert(
   const { isMediaPath, stemOf } = await import('../../files/episodes.ts');
   const format = chooseChapterFormat(flags.format, flags.output).name;
   const found = await readSomeChapters(input);
+  const lastStart = found.chapters.at(-1)!.start;
+  if (flags.duration !== undefined && flags.duration <= lastStart) {
+    const cause = `The last chapter in ${input} starts at ${formatClock(lastStart)}`;
+    throw new SegueError('usage', `${cause}; give a longer --duration, such as 52:10.`);
+  }
   const list = { ...found, duration: flags.duration ?? found.duration };
   const media = isMediaPath(input) ? input : `${stemOf(input).replace(/\.chapters$/i, '')}.mp3`;
   if (flags.output) await writeChapters(flags.output, list, { ...task, media, format, force: flags.force });
@@ -43,11 +49,12 @@ async function convert(
 }
 
 async function embed(media: string, chapters: string, flags: OutputFlags): Promise<void> {
-  const { checkOutput, embedChapters } = await import('../../media/embed.ts');
-  const list = await readSomeChapters(chapters);
+  const { checkEmbedding, checkOutput, embedChapters } = await import('../../media/embed.ts');
   // The command is itself the order to replace the media's chapters, but not some other file.
   await checkOutput(media, flags);
-  await embedChapters(media, list, { ...task, output: flags.output, force: true });
+  const options = { ...task, output: flags.output, force: true };
+  await checkEmbedding(media, options);
+  await embedChapters(media, await readSomeChapters(chapters), options);
 }
 
 async function split(
