@@ -56,11 +56,19 @@ test('a stopped download leaves nothing', async () => {
   expect(readdirSync(folder)).toEqual([]);
 });
 
-test('two downloads at once leave one whole file, and clear a killed one’s draft', async () => {
+test('two callers at once share one download', async () => {
+  const { get, requests } = await hub(whole, whole);
+  await Promise.all([get(), get()]);
+  expect(requests).toHaveLength(1);
+});
+
+test('two downloads at once leave one whole file, and clear a killed one’s draft and claim', async () => {
   const { get, folder } = await hub(whole, whole);
   mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, '.segue-0abc.tmp'), 'half');
-  utimesSync(join(folder, '.segue-0abc.tmp'), 0, 0);
+  for (const name of ['.segue-0abc.tmp', 'config.json.claim']) {
+    writeFileSync(join(folder, name), 'half');
+    utimesSync(join(folder, name), 0, 0);
+  }
   const [path] = await Promise.all([get(), get()]);
   expect(readdirSync(folder)).toEqual(['config.json']);
   expect(readFileSync(path, 'utf8')).toBe(CONFIG);
