@@ -4,7 +4,7 @@ import { CommanderError } from 'commander';
 import { messageOf, SegueError } from '../core/errors.ts';
 import { systemCode } from '../files/file-error.ts';
 import { createProgram } from './program.ts';
-import { interruption, printNote } from './terminal.ts';
+import { interruption, printNote, printWarningCounts } from './terminal.ts';
 
 function exitCodeFor(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
@@ -29,7 +29,7 @@ process.stdout.on('error', (error) => {
 });
 
 try {
-  await createProgram().parseAsync();
+  await createProgram().parseAsync().finally(printWarningCounts);
 } catch (error) {
   process.exitCode = exitCodeFor(error);
 }

@@ -7,6 +7,8 @@ export const interruption = new AbortController();
 
 const BAR_WIDTH = 24;
 const REDRAW_MS = 100;
+/** How many warnings of one kind are printed before the rest are only counted. */
+const WARNINGS_SHOWN = 5;
 const LABELS: Record<Progress['stage'], string> = {
   download: 'Downloading',
   listen: 'Listening',
@@ -18,6 +20,7 @@ const LABELS: Record<Progress['stage'], string> = {
 
 let drawnAt = 0;
 let announced = '';
+const warningCounts = new Map<string, number>();
 
 /** Replaces the status line. It shows only on a terminal. */
 export function showStatus(line: string): void {
@@ -54,8 +57,19 @@ export function printNote(message: string): void {
   process.stderr.write(`${message.replace(/[^\P{Cc}\n\t]/gu, '')}\n`);
 }
 
-export function printWarning({ message }: Warning): void {
-  printNote(`Warning: ${message}`);
+export function printWarning({ code, message }: Warning): void {
+  const count = (warningCounts.get(code) ?? 0) + 1;
+  if (!process.env.SEGUE_DEBUG) warningCounts.set(code, count);
+  if (count <= WARNINGS_SHOWN) printNote(`Warning: ${message}`);
+}
+
+/** Says how many warnings were left out, and where to find them. */
+export function printWarningCounts(advice = 'SEGUE_DEBUG=1 shows them'): void {
+  for (const [code, count] of warningCounts) {
+    if (count > WARNINGS_SHOWN)
+      printNote(`Warning: ${count - WARNINGS_SHOWN} more of the kind "${code}"; ${advice}.`);
+  }
+  warningCounts.clear();
 }
 
 /** Sends a result to a file, or else to standard output. */

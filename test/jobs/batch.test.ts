@@ -2,13 +2,14 @@ import { chmodSync, readdirSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { scratchFolder, segue } from '../support/cli.ts';
+import { command, scratchFolder, segue } from '../support/cli.ts';
 import {
   childrenOf,
   isRunning,
   recordIn,
   resultsIn,
   slowEpisode,
+  start,
   startSegue,
   tinyTranscript,
   until,
@@ -87,6 +88,14 @@ test('--at takes a folder laid out like the input', async () => {
   expect(stderr).toMatch(/ep-2\.chapters\.json: there is no such file/);
 });
 
+test('shows five warnings of a kind, and leaves the rest to the record', async () => {
+  const { out, args } = archive(7);
+  const { stderr } = await segue([...args, '--chapters', '50']);
+  expect(stderr.match(/has room for only/g)).toHaveLength(5);
+  expect(stderr).toMatch(/2 more of the kind "fewer-chapters"; see .*segue-record\.jsonl/);
+  expect(recordIn(out).flatMap(({ warnings }) => warnings)).toHaveLength(7);
+});
+
 test('a crash costs only the episode that caused it', async () => {
   const { out, args } = archive(2);
   const { url, requests } = await slowEpisode();
@@ -96,6 +105,24 @@ test('a crash costs only the episode that caused it', async () => {
   expect(await batch.exited).toBe(1);
   expect(batch.output).toMatch(/slow\.vtt crashed \(SIGSEGV\).*\n2 chaptered, 1 failed/);
   expect(recordIn(out)[0]).toMatchObject({ input: url, status: 'failed', model: expect.any(String) });
+});
+
+test('a killed process’s download goes at the next one, and a live one’s stays', async () => {
+  const { url, requests } = await slowEpisode();
+  const temporary = scratchFolder();
+  const startDownload = async () => {
+    const earlier = requests.length;
+    const running = start('env', [`TMPDIR=${temporary}`, process.execPath, command, url]);
+    await until(() => requests.length > earlier);
+    return running;
+  };
+  const owners = () => readdirSync(temporary).map((name) => Number(name.split('-')[2]));
+  const [live, killed] = [await startDownload(), await startDownload()];
+  killed.signal('SIGKILL');
+  await killed.exited;
+  expect(owners()).toHaveLength(2);
+  const next = await startDownload();
+  expect(owners().sort()).toEqual([live.pid, next.pid].sort());
 });
 
 test('Ctrl-C stops it, with no failure and no process left', async () => {

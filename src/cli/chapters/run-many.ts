@@ -1,6 +1,7 @@
 import { type BatchListener, runBatch } from '../../jobs/batch.ts';
 import { removeDrafts } from '../../jobs/drafts.ts';
 import type { Job } from '../../jobs/job.ts';
+import { identifyModels } from '../../jobs/model-id.ts';
 import { BatchRecord } from '../../jobs/record.ts';
 import type { Report } from '../../jobs/report.ts';
 import { segueOptions } from '../flags.ts';
@@ -9,14 +10,11 @@ import type { BatchFlags } from './flags.ts';
 import { Tally } from './tally.ts';
 
 /** Names the models of each job, for the record. A model that won't load stops the batch before it starts. */
-async function identifyModels(jobs: readonly Job[]): Promise<(job: Job) => string | undefined> {
-  const { Segue } = await import('../../pipeline/segue.ts');
+async function modelsOf(jobs: readonly Job[]): Promise<(job: Job) => string | undefined> {
   const ids = new Map<string, string>();
   for (const { models } of jobs) {
-    if (ids.has(JSON.stringify(models))) continue;
-    const segue = await Segue.load(models);
-    ids.set(JSON.stringify(models), await segue.modelId());
-    await segue.dispose();
+    const key = JSON.stringify(models);
+    if (!ids.has(key)) ids.set(key, await identifyModels(models));
   }
   return ({ models }) => ids.get(JSON.stringify(models));
 }
@@ -29,11 +27,11 @@ export async function runMany(
 ): Promise<void> {
   const { signal } = interruption;
   const started = new Date();
-  const modelOf = await identifyModels(jobs);
+  const modelOf = await modelsOf(jobs);
   const record = flags.outDir ? await BatchRecord.open(flags.outDir) : undefined;
   const addToRecord = async (job: Job, report: Report): Promise<void> =>
     record?.add(job, report, modelOf(job));
-  const tally = new Tally(jobs.length);
+  const tally = new Tally(jobs.length, record?.path);
   const listener: BatchListener = {
     signal,
     onProgress: (job, progress) => tally.progress(job, progress),
@@ -52,14 +50,15 @@ export async function runMany(
     }
   } catch (error) {
     if (signal.aborted) {
-      tally.summarise(record?.path);
-      printNote(
-        `${flags.redis ? 'The workers carry on' : 'Stopped'}; run the same command to pick up from here.`,
-      );
+      tally.summarise();
+      const next = flags.force
+        ? 'with --force, another run starts over'
+        : 'run the same command to pick up from here';
+      printNote(`${flags.redis ? 'The workers carry on' : 'Stopped'}; ${next}.`);
     }
     throw error;
   }
   await removeDrafts(jobs, started);
-  tally.summarise(record?.path);
+  tally.summarise();
   if (tally.counts.failed > 0) process.exitCode = 1;
 }

@@ -3,7 +3,14 @@ import type { Progress } from '../../core/task.ts';
 import { formatClock } from '../../core/time.ts';
 import { type Job, nameOf } from '../../jobs/job.ts';
 import type { Report } from '../../jobs/report.ts';
-import { printNote, printWarning, progressBar, showProgress, showStatus } from '../terminal.ts';
+import {
+  printNote,
+  printWarning,
+  printWarningCounts,
+  progressBar,
+  showProgress,
+  showStatus,
+} from '../terminal.ts';
 
 const LOG_INTERVAL_MS = 30_000;
 const MAX_LISTED = 50;
@@ -26,6 +33,7 @@ export class Tally {
     failed: 0,
   };
   readonly #total: number;
+  readonly #record?: string;
   readonly #start = performance.now();
   /** How far each running job is, from 0 to 1. */
   readonly #running = new Map<Job, number>();
@@ -33,8 +41,10 @@ export class Tally {
   #programmeSeconds = 0;
   #loggedAt = this.#start;
 
-  constructor(total: number) {
+  /** `record` is where whatever is too long for the screen can be read in full. */
+  constructor(total: number, record?: string) {
     this.#total = total;
+    this.#record = record;
     this.#draw();
   }
 
@@ -52,16 +62,20 @@ export class Tally {
     if (status === 'made') this.#programmeSeconds += duration;
     const named = (message: string): string =>
       message.includes(nameOf(job)) ? message : `${nameOf(job)}: ${message}`;
-    for (const warning of warnings) printWarning({ ...warning, message: named(warning.message) });
+    for (const { code, message } of warnings) {
+      // A second run skips the episode, so a warning that is neither shown nor recorded would be lost.
+      if (this.#record) printWarning({ code, message: named(message) });
+      else printNote(`Warning: ${named(message)}`);
+    }
     if (error && status === 'kept') this.#lists.kept.push(error.message);
     if (error && status === 'failed') this.#lists.failed.push(named(error.message));
     this.#draw();
   }
 
-  /** `record` is where a list that is too long for the screen can be read in full. */
-  summarise(record?: string): void {
+  summarise(): void {
+    printWarningCounts(this.#record && `see ${this.#record}`);
     this.#list('Kept', this.#lists.kept);
-    this.#list('Failed', this.#lists.failed, record);
+    this.#list('Failed', this.#lists.failed, this.#record);
     const parts = Object.entries(LABELS).flatMap(([status, label]) => {
       const count = this.counts[status as Report['status']];
       return count > 0 ? [`${count} ${label}`] : [];
