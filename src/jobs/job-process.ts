@@ -13,6 +13,9 @@ const GRACE_MS = 2000;
 /** A job that reports nothing for this long has hung. */
 const SILENCE_MINUTES = 30;
 
+/** The tagger keeps every new word that it meets, so only a fresh process keeps memory flat for good. */
+const JOBS_PER_PROCESS = 500;
+
 /** The process that ran a job died or hung. The file may be at fault, or the machine. */
 export class CrashError extends SegueError {
   constructor(job: Job, cause: string) {
@@ -27,6 +30,7 @@ export class JobProcess {
   /** Resolves to a few words on how the process ended. */
   readonly #ended: Promise<string>;
   #onEnd?: (cause: string) => void;
+  #jobsRun = 0;
 
   constructor() {
     const stderr = process.env.SEGUE_DEBUG ? 'inherit' : 'ignore';
@@ -73,6 +77,7 @@ export class JobProcess {
       signal?.removeEventListener('abort', cancel);
       this.#child.removeAllListeners('message');
       this.#onEnd = undefined;
+      if (++this.#jobsRun === JOBS_PER_PROCESS) await this.stop();
     }
   }
 

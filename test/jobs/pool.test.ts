@@ -50,6 +50,13 @@ test('kills a child that doesn’t heed a cancellation', async () => {
   await expect(pool.chapters('nowhere.vtt')).rejects.toMatchObject({ code: 'file' });
 });
 
+test('replaces a child after 500 jobs, and loses none', async () => {
+  const [worn] = childrenOf(process.pid);
+  const jobs = Array.from({ length: 500 }, () => pool.chapters('nowhere.vtt').catch(({ code }) => code));
+  expect(new Set(await Promise.all(jobs))).toEqual(new Set(['file']));
+  expect(childrenOf(process.pid)).toEqual([expect.toSatisfy((pid) => pid !== worn)]);
+});
+
 test('ends its children, and takes no job afterwards', async () => {
   await pool.dispose();
   expect(childrenOf(process.pid)).toEqual([]);

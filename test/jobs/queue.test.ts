@@ -43,8 +43,8 @@ async function cluster() {
     out,
     startRedis,
     redis: await startRedis(),
-    startWorker: (lockTime = '2s') =>
-      startSegue(['worker', '--redis', url, '--threads', '1', '--no-cache', '--lock-time', lockTime]),
+    startWorker: () =>
+      startSegue(['worker', '--redis', url, '--threads', '1', '--no-cache', '--lock-time', '2s']),
     submit: (...args: string[]) => startSegue([...args, '--out-dir', out, '--redis', url]),
   };
 }
@@ -106,15 +106,15 @@ describe.skipIf(missing('redis-server'))('on a queue', () => {
   test('a long job keeps its lock, goes to another worker when its own dies, and is finished on SIGTERM', async () => {
     const { out, startWorker, submit } = await cluster();
     const { url, requests, release } = await slowEpisode();
-    const first = startWorker('1s');
+    const first = startWorker();
     const follower = submit(url);
     await until(() => requests.length === 1);
-    const second = startWorker('1s');
+    const second = startWorker();
     await until(() => second.output.includes('Ready'));
 
     // A child that can't even run its timers stands for one deep in inference.
     process.kill(childrenOf(first.pid)[0], 'SIGSTOP');
-    await setTimeout(2500);
+    await setTimeout(4000);
     expect(requests).toHaveLength(1);
     first.signalGroup('SIGKILL');
     await until(() => requests.length === 2);
