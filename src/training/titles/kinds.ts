@@ -1,6 +1,7 @@
 import type { ChapterKind } from '../../core/chapter.ts';
 import { Random } from '../../core/random.ts';
 import { dot } from '../../nn/tensor.ts';
+import type { Episode } from '../../titles/episode.ts';
 import { couldBe, describeKind, type KindModels, type Probe } from '../../titles/kinds.ts';
 import { sigmoid } from '../../titles/trees.ts';
 import { fitForest, Table } from './boosting.ts';
@@ -61,6 +62,22 @@ function fitProbe(shows: readonly Sounds[], width: number): Probe {
   return { weights: Array.from(weights, (weight) => Number(weight.toFixed(3))), bias };
 }
 
+/** The chapters that could be of the kind, and whether their makers say so. */
+function casesOf(
+  kind: ChapterKind,
+  { episode, titles }: Example,
+): { episode: Episode; index: number; marked: boolean }[] {
+  const cases = titles.map((title, index) => ({ episode, index, marked: kindOfTitle(title) === kind }));
+  // Many makers give their intro a topic's title. An episode cut to start at a later chapter surely has none.
+  const cuts = [1, 2].map((first) => ({
+    episode: { ...episode, passages: episode.passages.slice(first) },
+    index: 0,
+    marked: false,
+  }));
+  const known = kind === 'intro' ? [...cases.filter(({ marked }) => marked), ...cuts] : cases;
+  return known.filter((one) => couldBe(kind, one.episode, one.index));
+}
+
 /** The trees see each show through a probe that never heard it, as they will see a user's. */
 export function trainKind(kind: ChapterKind, examples: readonly Example[]): KindModels[ChapterKind] {
   const width = examples[0]!.episode.passages[0]!.centre.length;
@@ -72,17 +89,16 @@ export function trainKind(kind: ChapterKind, examples: readonly Example[]): Kind
       width,
     );
     const own = examples.filter((example) => example.show === show);
+    const cases = own.flatMap((example) => casesOf(kind, example));
     // Where a show's makers never mark the kind, its absence from a title says little.
-    const marksKind = own.some(({ titles }) => titles.some((title) => kindOfTitle(title) === kind));
-    for (const { episode, titles } of own) {
-      titles.forEach((title, index) => {
-        if (!couldBe(kind, episode, index)) return;
-        const target = Number(kindOfTitle(title) === kind);
-        for (const lexicon of [episode.lexicon, undefined]) {
-          const features = describeKind(kind, { ...episode, lexicon }, index, probe);
-          if (marksKind || features.cues === 0) table.add(features, target);
-        }
-      });
+    const marksKind = cases.some(({ marked }) => marked);
+    for (const { episode, index, marked } of cases) {
+      for (const lexicon of [episode.lexicon, undefined]) {
+        const features = describeKind(kind, { ...episode, lexicon }, index, probe);
+        // A later chapter that greets the listeners is the intro after a cold open.
+        const isSure = marked || features.cues === 0 || (marksKind && kind !== 'intro');
+        if (isSure) table.add(features, Number(marked));
+      }
     }
   }
   return { probe: fitProbe(sounds, width), forest: fitForest(table, BOOSTING) };

@@ -38,8 +38,8 @@ const KEYWORD_BOOSTING = { trees: 150, depth: 6, learningRate: 0.12, smoothing: 
 const RANKER_BOOSTING = { trees: 200, depth: 5, learningRate: 0.08, smoothing: 200 };
 /** One episode in this many is learned without the lexicon, as other languages will be read. */
 const WITHOUT_LEXICON = 8;
-/** How much of a title's worth is its meaning, and not the words that it shares with the makers'. */
-const MEANING_SHARE = Number(process.env.M ?? 0.3);
+/** What makes a title like the makers'. ROUGE-L alone would pay for padding it with "the" and "and". */
+const WORTH = { meaning: 0.35, content: 0.35, rouge: 0.3 };
 
 function isTopic(title: string): boolean {
   return title !== '' && !kindOfTitle(title);
@@ -68,11 +68,16 @@ async function trainRanker(
     const meanings = await embed(titles);
     (await draftTitles(episode, keywords, embed)).forEach((candidates, index) => {
       if (!isTopic(titles[index]!)) return;
+      const wanted = stemsOf(tokenise(titles[index]!));
       const worths = candidates.map((candidate) => {
         const meaning = Math.max(0, dot(candidate.vector, row(meanings, index)));
+        const stems = candidate.phrases.flatMap((phrase) => phrase.stems);
+        const content =
+          (2 * stems.filter((stem) => wanted.has(stem)).length) / (candidate.features.words! + wanted.size);
         return (
-          MEANING_SHARE * meaning +
-          (1 - MEANING_SHARE) * rougeL(titles[index]!, titleText(candidate, wording))
+          WORTH.meaning * meaning +
+          WORTH.content * content +
+          WORTH.rouge * rougeL(titles[index]!, titleText(candidate, wording))
         );
       });
       // Starting from the chapter's own mean, the trees learn to rank, and not which chapters are easy.

@@ -2,7 +2,7 @@ import { sum } from '../../core/statistics.ts';
 import { pairKey, Spellings } from '../../titles/casing.ts';
 import { Counts } from '../../titles/counts.ts';
 import { sentencesByChapter } from '../../titles/episode.ts';
-import { english } from '../../titles/languages/english.ts';
+import { english, LOOSE_LINKS } from '../../titles/languages/english.ts';
 import type { StoredLexicon } from '../../titles/lexicon.ts';
 import { isMark, type Token, tokenise } from '../../titles/tokens.ts';
 import type { TitledEpisode } from './corpus.ts';
@@ -12,6 +12,8 @@ const FEWEST_SHOWS = 2;
 const FEWEST_USES = 4;
 /** The share of a word's uses that one spelling needs, to be the usual one. */
 const USUAL_SHARE = 0.7;
+/** The share of a word's uses that a preposition must follow, to be one that it takes. */
+const LINKED_SHARE = 0.05;
 /** Chapters that a title rate is smoothed with, and the rate that they have. */
 const RATE_PRIOR = { chapters: 12, rate: 0.03 };
 
@@ -29,6 +31,10 @@ export interface WordCounts {
   /** By stem: its uses where only a verb, or only a noun, is likely. */
   asVerb: Counts;
   asNoun: Counts;
+  /** By stem: all of its uses. */
+  uses: Counts;
+  /** By stem and the preposition after it. */
+  links: Counts;
   /** By spelling: the uses of a word, or of a pair of words. */
   spellings: Counts;
 }
@@ -47,11 +53,24 @@ export function findNamePairs(episodes: readonly TitledEpisode[]): Set<string> {
   return pairs;
 }
 
+function countNeighbours(line: readonly Token[], counts: WordCounts): void {
+  line.forEach(({ key }, index) => {
+    const stem = english.stem(key);
+    const [before = '', after = ''] = [line[index - 1]?.key, line[index + 1]?.key];
+    counts.uses.add(stem);
+    if (BEFORE_VERB.has(before)) counts.asVerb.add(stem);
+    if (BEFORE_NOUN.has(before)) counts.asNoun.add(stem);
+    if (LOOSE_LINKS.has(after)) counts.links.add(`${stem} ${after}`);
+  });
+}
+
 export function countWords(episodes: readonly TitledEpisode[], namePairs: ReadonlySet<string>): WordCounts {
   const counts = {
     chapters: 0,
     said: new Counts(),
     titled: new Counts(),
+    uses: new Counts(),
+    links: new Counts(),
     asVerb: new Counts(),
     asNoun: new Counts(),
     spellings: new Counts(),
@@ -60,13 +79,7 @@ export function countWords(episodes: readonly TitledEpisode[], namePairs: Readon
   for (const { transcript, chapters } of episodes) {
     const lines = transcript.sentences.map(({ text }) => tokenise(text));
     for (const line of lines) spellings.add(line, (first, second) => namePairs.has(pairKey(first, second)));
-    for (const line of lines) {
-      for (let index = 1; index < line.length; index++) {
-        const before = line[index - 1]!.key;
-        if (BEFORE_VERB.has(before)) counts.asVerb.add(english.stem(line[index]!.key));
-        if (BEFORE_NOUN.has(before)) counts.asNoun.add(english.stem(line[index]!.key));
-      }
-    }
+    for (const line of lines) countNeighbours(line, counts);
     const starts = chapters.map(({ start }) => start);
     sentencesByChapter(transcript.sentences, starts).forEach((places, index) => {
       const title = stemsOf(tokenise(chapters[index]!.title));
@@ -113,7 +126,7 @@ export function buildLexicon(shows: readonly WordCounts[]): StoredLexicon {
   const chapters = sum(shows.map((show) => show.chapters));
   const said = shared(shows.map((show) => show.said));
   const stems = [...said.keys()].filter((stem) => said.count(stem) >= FEWEST_USES).sort();
-  const total = (name: 'titled' | 'asVerb' | 'asNoun', stem: string): number =>
+  const total = (name: 'titled' | 'uses' | 'asVerb' | 'asNoun', stem: string): number =>
     sum(shows.map((show) => show[name].count(stem)));
   const verbRate = (stem: string): number =>
     total('asVerb', stem) / (total('asVerb', stem) + total('asNoun', stem) + 3);
@@ -125,6 +138,12 @@ export function buildLexicon(shows: readonly WordCounts[]): StoredLexicon {
     rarities: stems.map((stem) => Number(Math.log(chapters / said.count(stem)).toFixed(1))),
     titleRates: stems.map((stem) => Number(titleRate(stem).toPrecision(2))),
     verbRates: stems.map((stem) => Number(verbRate(stem).toFixed(2))),
+    links: [...shared(shows.map((show) => show.links))]
+      .filter(
+        ([link, count]) => count >= FEWEST_USES && count >= LINKED_SHARE * total('uses', link.split(' ')[0]!),
+      )
+      .map(([link]) => link)
+      .sort(),
     forms: usualForms(shared(shows.map((show) => show.spellings))),
   };
 }

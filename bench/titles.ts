@@ -1,0 +1,142 @@
+// Titles and kinds, given the makers' starts.
+import { join } from 'node:path';
+import type { Chapter, ChapterKind } from '../src/core/chapter.ts';
+import { Random } from '../src/core/random.ts';
+import { mean, sum } from '../src/core/statistics.ts';
+import type { Transcript } from '../src/core/transcript.ts';
+import { groupByShow, meanOverShows } from '../src/evaluation/averages.ts';
+import { precisionRecall } from '../src/evaluation/precision-recall.ts';
+import { rougeL } from '../src/evaluation/rouge.ts';
+import { KINDS } from '../src/titles/kinds.ts';
+import { readTitleModel } from '../src/titles/model.ts';
+import { type ChapterTitle, titlesFrom } from '../src/titles/titles.ts';
+import { openEmbedder, readTitledEpisodes } from '../src/training/titles/corpus.ts';
+import { kindOfTitle } from '../src/training/titles/labels.ts';
+import { detectLanguage } from '../src/transcripts/language.ts';
+import type { Bench } from './support/area.ts';
+import { printTable, type Row } from './support/table.ts';
+
+export const onRequest = true;
+export const flags = {
+  /** The folder under `podcasts`. */
+  set: { type: 'string', default: 'dev' },
+  shows: { type: 'string' },
+  'per-show': { type: 'string' },
+  model: { type: 'string' },
+  /** Strips capitals and punctuation first, as automatic captions do. */
+  captions: { type: 'boolean' },
+  /** Also prints this many titles, drawn from the shows in turn. */
+  sample: { type: 'string' },
+  threads: { type: 'string' },
+} as const;
+
+interface Titled {
+  show: string;
+  pairs: { makers: Chapter; kind?: ChapterKind; written: ChapterTitle }[];
+}
+
+function asCaptions(transcript: Transcript): Transcript {
+  const sentences = transcript.sentences.map((sentence) => ({
+    ...sentence,
+    text: sentence.text.toLowerCase().replace(/[.,?!;:"“”]+(?=\s|$)|["“]/g, ''),
+  }));
+  return { ...transcript, sentences };
+}
+
+function rouge(episodes: Titled[], topicsOnly: boolean): number {
+  return meanOverShows(
+    episodes.flatMap(({ show, pairs }) => {
+      const scored = pairs.filter(({ kind }) => !(topicsOnly && kind));
+      const score = mean(scored.map(({ makers, written }) => rougeL(makers.title, written.title)));
+      return scored.length > 0 ? { show, score } : [];
+    }),
+  );
+}
+
+function titleRow(show: string, episodes: Titled[]): Row {
+  return {
+    Show: show,
+    Chapters: sum(episodes.map(({ pairs }) => pairs.length)),
+    'ROUGE-L': rouge(episodes, false),
+    'Topics only': rouge(episodes, true),
+  };
+}
+
+/** A show counts as marking a kind when a fifth of its episodes have it. Elsewhere, its absence means nothing. */
+function kindRow(kind: ChapterKind, shows: Titled[][]): Row {
+  const marks = ({ pairs }: Titled): boolean => pairs.some((pair) => pair.kind === kind);
+  const marking = shows.filter((episodes) => episodes.filter(marks).length >= episodes.length / 5);
+  const pairs = marking.flat().flatMap((episode) => episode.pairs);
+  const marked = pairs.filter((pair) => pair.kind === kind);
+  const found = pairs.filter(({ written }) => written.kind === kind);
+  const right = found.filter((pair) => pair.kind === kind).length;
+  const { precision, recall } = precisionRecall(right, found.length, marked.length);
+  return {
+    Kind: kind,
+    Shows: marking.length,
+    Marked: marked.length,
+    Found: found.length,
+    ...(marked.length > 0 && { Precision: precision, Recall: recall }),
+  };
+}
+
+function sampleRows(shows: Titled[][], count: number): Row[] {
+  const topics = shows.map((episodes) =>
+    new Random(1).shuffled(episodes.flatMap(({ pairs }) => pairs).filter(({ written }) => !written.kind)),
+  );
+  return Array.from({ length: count }, (_, index) => {
+    const pair = topics[index % shows.length]![Math.floor(index / shows.length)];
+    return { Segue: pair?.written.title, Makers: pair?.makers.title };
+  });
+}
+
+export async function run({ data, flags: given }: Bench): Promise<void> {
+  if (!data) throw new Error('The titles benchmark needs --data.');
+  const {
+    set,
+    shows: names,
+    model: path,
+    captions,
+    sample,
+    threads,
+  } = given as Record<string, string | undefined>;
+  const all = await readTitledEpisodes(
+    join(data, 'podcasts', set!),
+    (show) => names?.split(',').includes(show) ?? true,
+  );
+  const episodes = [...groupByShow(all).values()].flatMap((own) =>
+    new Random(1).shuffled(own).slice(0, Number(given['per-show'] ?? Infinity)),
+  );
+  const model = await readTitleModel(path);
+  const { embedSentences, embed } = openEmbedder({ threads: Number(threads) || undefined });
+
+  const titled: Titled[] = [];
+  for (const { show, chapters, transcript: original } of episodes) {
+    const transcript = {
+      ...(captions ? asCaptions(original) : original),
+      language: detectLanguage(original.sentences),
+    };
+    // The English encoder ignores case and makes little of punctuation, so captions share the original's vectors.
+    const embeddings = await embedSentences(original);
+    const written = await titlesFrom(model, {
+      transcript,
+      starts: chapters.map(({ start }) => start),
+      embeddings,
+      embed,
+    });
+    const pairs = chapters.map((makers, index) => ({
+      makers,
+      kind: kindOfTitle(makers.title),
+      written: written[index]!,
+    }));
+    titled.push({ show, pairs });
+  }
+
+  const shows = groupByShow(titled);
+  printTable('Titles', [...[...shows].map(([show, own]) => titleRow(show, own)), titleRow('Mean', titled)]);
+  printTable(
+    'Kinds',
+    KINDS.map((kind) => kindRow(kind, [...shows.values()])),
+  );
+  if (sample) printTable('Sample', sampleRows([...shows.values()], Number(sample)));
+}

@@ -1,0 +1,112 @@
+import type { Span } from '../core/time.ts';
+import type { Sentence } from '../core/transcript.ts';
+import { row, type Tensor } from '../nn/tensor.ts';
+import { restoreCase } from './casing.ts';
+import { Counts } from './counts.ts';
+import { respell } from './hints.ts';
+import { type Language, loadLanguage } from './languages/language.ts';
+import type { Lexicon } from './lexicon.ts';
+import type { TitleRequest } from './titles.ts';
+import { isContent, type Token, tokenise } from './tokens.ts';
+import { blend } from './vectors.ts';
+
+/** A sentence, tagged. */
+export interface Line {
+  sentence: Sentence;
+  tokens: Token[];
+  /** For each token its stem, or nothing if it is no content word. */
+  stems: (string | undefined)[];
+  vector: Float32Array;
+}
+
+/** What was said in one chapter. */
+export interface Passage extends Span {
+  lines: Line[];
+  /** In tokens. */
+  length: number;
+  stems: Counts;
+  /** The unit vector of its overall meaning. */
+  centre: Float32Array;
+}
+
+/** An episode, read for titling. */
+export interface Episode {
+  passages: Passage[];
+  language: Language;
+  /** Only for English. */
+  lexicon?: Lexicon;
+}
+
+/** A recogniser that hears no speech may say one sentence over and over: this often within so many sentences. */
+const LOOP = { repeats: 4, within: 12 };
+
+function findLoops(sentences: readonly Sentence[]): Set<string> {
+  const texts = sentences.map(({ text }) => text);
+  const repeats = (text: string, place: number): number =>
+    texts.slice(place, place + LOOP.within).filter((other) => other === text).length;
+  return new Set(texts.filter((text, place) => repeats(text, place) >= LOOP.repeats));
+}
+
+/** In a text without punctuation, the loop lies inside the sentence. */
+function isLoop(tokens: readonly Token[]): boolean {
+  return tokens.length > 12 && new Set(tokens.map(({ key }) => key)).size * 2.5 < tokens.length;
+}
+
+/** For each chapter, the places of the sentences whose middles it holds. */
+export function sentencesByChapter(sentences: readonly Sentence[], starts: readonly number[]): number[][] {
+  const chapters = starts.map((): number[] => []);
+  let chapter = -1;
+  sentences.forEach(({ start, end }, place) => {
+    // A last sentence before a long silence may be timed to run through it.
+    const middle = Math.min((start + end) / 2, start + 10);
+    while (middle >= (starts[chapter + 1] ?? Infinity)) chapter++;
+    chapters[chapter]?.push(place);
+  });
+  return chapters;
+}
+
+/** The meaning of some lines. Long sentences count for more than "Yeah.", up to a point. */
+export function centreOf(lines: readonly Line[], width: number): Float32Array {
+  return blend(
+    width,
+    lines.map(({ vector, tokens }) => [vector, Math.min(tokens.length, 30)]),
+  );
+}
+
+function toPassage(span: Span, lines: Line[], embeddings: Tensor): Passage {
+  const stems = lines.flatMap((line) => line.stems);
+  return {
+    ...span,
+    lines,
+    length: stems.length,
+    stems: Counts.of(stems.filter((stem) => stem !== undefined)),
+    centre: centreOf(lines, embeddings.dims[1]!),
+  };
+}
+
+export async function readEpisode(request: TitleRequest, english: Lexicon): Promise<Episode> {
+  const { transcript, starts, embeddings, hints } = request;
+  const { sentences, duration, language: code = 'en' } = transcript;
+  const language = await loadLanguage(code);
+  const lexicon = code === 'en' ? english : undefined;
+
+  const loops = findLoops(sentences);
+  const spoken = sentences
+    .map(({ text }) => (loops.has(text) ? [] : tokenise(text)))
+    .map((tokens) => (isLoop(tokens) ? [] : tokens));
+  restoreCase(spoken, (key) => lexicon?.usualForm(key));
+  if (hints) respell(spoken, hints, lexicon);
+  language.tag(spoken, lexicon);
+
+  const toLine = (place: number): Line => ({
+    sentence: sentences[place]!,
+    tokens: spoken[place]!,
+    stems: spoken[place]!.map((token) => (isContent(token) ? language.stem(token.key) : undefined)),
+    vector: row(embeddings, place),
+  });
+  const passages = sentencesByChapter(sentences, starts).map((places, index) => {
+    const lines = places.map(toLine).filter(({ tokens }) => tokens.length > 0);
+    return toPassage({ start: starts[index]!, end: starts[index + 1] ?? duration }, lines, embeddings);
+  });
+  return { passages, language, lexicon };
+}

@@ -1,0 +1,142 @@
+import { rougeL } from '../evaluation/rouge.ts';
+import type { Lexicon } from './lexicon.ts';
+import { isMark, type Token, textOf, tokenise, wordToken } from './tokens.ts';
+
+/** A name as the hints spell it. */
+interface Name {
+  tokens: Token[];
+  letters: string;
+  /** It may replace words that only sound like it. */
+  corrects: boolean;
+}
+
+/** A recogniser may break a name into several words: "Cooper Netties". */
+const MOST_WORDS = 4;
+/** Words that more chapters than one in four say are never taken for names. */
+const EVERYDAY_RARITY = Math.log(4);
+
+function lettersOf(tokens: readonly Token[]): string {
+  const keys = tokens.map(({ key }) => key).join('');
+  return keys.normalize('NFD').replace(/'s$|[^\p{L}\p{N}]/gu, '');
+}
+
+const LIKE_SOUNDS: [RegExp, string][] = [
+  [/ph|[vw]/g, 'f'],
+  [/c(?=[eiy])|z/g, 's'],
+  [/x/g, 'ks'],
+  [/[cgq]/g, 'k'],
+  [/b/g, 'p'],
+  [/d/g, 't'],
+  [/[aeiouyh]/g, ''],
+  [/(.)\1+/g, '$1'],
+];
+
+/** The consonants, with those that a recogniser confuses made one. */
+function soundOf(letters: string): string {
+  return LIKE_SOUNDS.reduce((sound, [pattern, like]) => sound.replace(pattern, like), letters);
+}
+
+function hasCapital({ text }: Token): boolean {
+  return /\p{Lu}/u.test(text);
+}
+
+/** Runs of capitalised words. A sentence's first word counts only when a name follows or it is no known word. */
+function capitalisedRuns(tokens: Token[], isKnown: (token: Token) => boolean): Token[][] {
+  const shape = tokens.map((token) => (isMark(token) ? token.tag : hasCapital(token) ? 'C' : 'w')).join('');
+  return [...shape.matchAll(/C+/g)].flatMap(({ index, 0: match }) => {
+    const run = tokens.slice(index, index + match.length);
+    const opens = index === 0 || '.?'.includes(shape[index - 1]!);
+    if (!opens || !isKnown(run[0]!)) return [run];
+    return run.length > 1 ? [run, run.slice(1)] : [];
+  });
+}
+
+function findNames(hints: string, lexicon?: Lexicon): Name[] {
+  const isKnown = ({ key }: Token): boolean => !lexicon || lexicon.usualForm(key) === key;
+  const isEveryday = ({ key }: Token): boolean =>
+    lexicon ? (lexicon.facts(key)?.rarity ?? Infinity) < EVERYDAY_RARITY : key.length < 4;
+  const names: Name[] = [];
+  const add = (words: Token[], listed: boolean): void => {
+    if (words.length > MOST_WORDS || (words.length === 1 && isEveryday(words[0]!) && isKnown(words[0]!)))
+      return;
+    // Without a lexicon, a lone capitalised word in prose may be any German noun.
+    const corrects = words.some((word) => !isKnown(word)) || words.length > 1 || (listed && !lexicon);
+    const tokens = words.map(({ text, joined }) => wordToken(text.replace(/['’]s$/, ''), joined));
+    names.push({ tokens, letters: lettersOf(tokens), corrects });
+  };
+
+  for (const line of hints.replace(/<[^<>]{0,500}>|https?:\/\/\S+/g, '\n').split(/[\r\n]+/)) {
+    const entries = line.split(/[,;、，]/).map((entry) => tokenise(entry));
+    const isList = entries.every((entry) => entry.length <= MOST_WORDS && !entry.some(isMark));
+    if (isList) {
+      for (const entry of entries) {
+        if (entry.length > 0 && (!lexicon || entry.every(hasCapital) || !entry.every(isKnown)))
+          add(entry, true);
+      }
+    }
+    for (const run of (isList ? entries : [tokenise(line)]).flatMap((part) =>
+      capitalisedRuns(part, isKnown),
+    )) {
+      add(run, false);
+      // A guest is often called by one name alone.
+      for (const word of run.length > 1 ? run : [])
+        if (isList ? !lexicon || !isKnown(word) : !isKnown(word)) add([word], isList);
+    }
+  }
+  return names;
+}
+
+/** From 0 to 1, or 0 when `heard` is likelier to be what it says than a slip for the name. */
+function resemblance(heard: Token[], name: Name, lexicon?: Lexicon): number {
+  const letters = lettersOf(heard);
+  if (letters === name.letters) return 1;
+  const consonants = soundOf(letters).length;
+  const inflected =
+    heard.length === 1 && (letters.startsWith(name.letters) || name.letters.startsWith(letters));
+  if (!name.corrects || consonants < 3 || inflected) return 0;
+
+  const isOdd = heard.some((token) => hasCapital(token) || (lexicon && !lexicon.usualForm(token.key)));
+  if (!isOdd && heard.length === 1) return 0;
+  const alike = rougeL([...letters].join(' '), [...name.letters].join(' '));
+  return alike >= (!isOdd ? 0.85 : consonants >= 6 ? 0.55 : 0.7) ? alike : 0;
+}
+
+/** Rewrites, in place, the words that spell or sound like a name in the hints. */
+export function respell(lines: readonly Token[][], hints: string, lexicon?: Lexicon): void {
+  const bySound = new Map<string, Map<string, Name>>();
+  for (const name of findNames(hints, lexicon)) {
+    const sound = soundOf(name.letters);
+    if (!bySound.has(sound)) bySound.set(sound, new Map());
+    if (!bySound.get(sound)!.has(name.letters)) bySound.get(sound)!.set(name.letters, name);
+  }
+
+  for (const line of lines) {
+    for (let start = 0; start < line.length; start++) {
+      let best: { name: Name; heard: Token[]; alike: number } | undefined;
+      for (
+        let end = start + 1;
+        end <= Math.min(line.length, start + MOST_WORDS) && !isMark(line[end - 1]!);
+        end++
+      ) {
+        const heard = line.slice(start, end);
+        for (const name of bySound.get(soundOf(lettersOf(heard)))?.values() ?? []) {
+          const alike = resemblance(heard, name, lexicon);
+          const longerName = best && alike > 0 && name.tokens.length > best.name.tokens.length;
+          if (alike > (best?.alike ?? 0) || longerName) best = { name, heard, alike };
+        }
+      }
+      if (!best) continue;
+      const ending = textOf(best.heard).match(/['’]s$/)?.[0] ?? '';
+      const { tokens } = best.name;
+      const written = tokens.map(({ text, joined }, index) => ({
+        ...wordToken(
+          index === tokens.length - 1 ? text + ending : text,
+          index === 0 ? line[start]!.joined : joined,
+        ),
+        hinted: true,
+      }));
+      line.splice(start, best.heard.length, ...written);
+      start += written.length - 1;
+    }
+  }
+}

@@ -1,0 +1,23 @@
+import { pairKey } from '../casing.ts';
+import { Counts } from '../counts.ts';
+import { Tag, type Token } from '../tokens.ts';
+
+/**
+ * Without a tagger, two nouns in a row may be a compound or a coincidence. This takes them for a compound
+ * when the episode says them together again, or when `belongTogether` knows so.
+ */
+export function markCompounds(
+  lines: readonly Token[][],
+  belongTogether: (first: Token, second: Token) => boolean,
+): void {
+  const pairs = lines.flatMap((line) =>
+    line.slice(1).flatMap((second, index) => {
+      const first = line[index]!;
+      return first.tag === Tag.noun && second.tag === Tag.noun ? [[first, second] as const] : [];
+    }),
+  );
+  const counts = Counts.of(pairs.map((pair) => pairKey(...pair)));
+  for (const [first, second] of pairs) {
+    if (counts.count(pairKey(first, second)) > 1 || belongTogether(first, second)) second.tag = Tag.compound;
+  }
+}

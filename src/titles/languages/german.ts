@@ -1,0 +1,114 @@
+import { capitalise, isCapitalised, isMark, Tag, type Token, wordClasses } from '../tokens.ts';
+import { markCompounds } from './compounds.ts';
+import type { Language } from './language.ts';
+import { stopWords } from './stop-words.ts';
+
+const STOP_WORDS = stopWords('de');
+
+const CLASSES = wordClasses({
+  definite: 'die das',
+  indefinite: 'ein eine',
+  of: 'der des eines einer',
+  inflectedArticle: 'den dem einen einem',
+  link: 'von vom im in mit für bei beim zur zum gegen ohne',
+  preposition: 'aus nach zu an am auf über unter vor seit zwischen hinter neben wegen',
+  possessive: `diesem diesen dieses dieser diese meinem meinen meine deinem deinen deine seinem seinen seine ihrem
+    ihren ihre unserem unseren unsere keinem keinen keine allen vielen anderen manchen solchen beiden mehreren`,
+  and: 'und oder',
+  question: 'was wie warum wieso wann wo wer welche welcher welches woher wofür',
+  copula: 'ist sind',
+  person: 'man wir du',
+  vagueNoun: `ding dinge dingen sache sachen leute leuten beispiel beispiele fall art weise mal prinzip endeffekt
+    grunde thema themen frage fragen punkt zeit jahr jahre jahren tag tage tagen woche wochen monat monate monaten
+    stunde stunden minute minuten prozent teil seite ende anfang moment bisschen paar ahnung sinn richtung regel
+    menge bereich stelle episode folge hand meinung dank scheiße scheiß arsch`,
+  other: `eigentlich halt eben quasi sozusagen irgendwie irgendwas irgendwelche irgendeine irgendeinen genau okay
+    einfach relativ super total ne nen gerne glaube denke finde sagen gewisse gewissen verschiedene
+    verschiedenen bestimmte bestimmten letzte letzten nächste nächsten gleiche gleichen ganzen mehrere`,
+});
+
+const NOUN_ENDING = /(?:ung|heit|keit|schaft|tion|tät|ismus|ment|nis)(?:en|e)?$/;
+const ADJECTIVE_ENDING = /(?:e|e[mnrs])$/;
+const BEFORE_NOUN = 'TDOKIEY';
+
+function tagWord(token: Token): Tag {
+  const fixed = CLASSES.get(token.key);
+  if (fixed) return fixed;
+  if (/^[\d.,]+$|'/.test(token.key) || token.key.length < 2) return Tag.other;
+  if (isCapitalised(token.text) || token.hinted) return STOP_WORDS.has(token.key) ? Tag.vagueNoun : Tag.noun;
+  return STOP_WORDS.has(token.key) ? Tag.other : Tag.verb;
+}
+
+/** Captions without capitals hide the nouns: they are the words that mostly follow an article, or end like one. */
+function capitaliseNouns(lines: readonly Token[][]): void {
+  const evidence = new Map<string, number>();
+  for (const line of lines) {
+    line.forEach(({ key, tag }, index) => {
+      if (tag !== Tag.verb) return;
+      const previous = line[index - 1];
+      const opensPhrase =
+        previous && previous.key !== 'zu' && previous.key !== 'das' && BEFORE_NOUN.includes(previous.tag);
+      const modifies =
+        /(?:ig|lich|isch|bar|iv|al|ell|t)e[mnrs]?$/.test(key) && line[index + 1]?.tag === Tag.verb;
+      const vote = NOUN_ENDING.test(key) || (opensPhrase && !modifies) ? 2 : -1;
+      evidence.set(key, (evidence.get(key) ?? 0) + vote);
+    });
+  }
+  for (const token of lines.flat()) {
+    if (token.tag !== Tag.verb || evidence.get(token.key)! <= 0) continue;
+    token.text = capitalise(token.text);
+    token.tag = Tag.noun;
+  }
+}
+
+/** Finds adjectives, and the words whose endings come from a dative or genitive. */
+function tagInflections(line: readonly Token[]): void {
+  for (let index = line.length - 2; index >= 0; index--) {
+    const token = line[index]!;
+    const before = line[index - 1];
+    if (token.tag !== Tag.verb || !ADJECTIVE_ENDING.test(token.key) || !'NAH'.includes(line[index + 1]!.tag))
+      continue;
+    // "Ich nutze Docker" has the same endings as "die neue Datenbank".
+    if (
+      !(before && BEFORE_NOUN.includes(before.tag)) &&
+      !/(?:ig|lich|isch|bar|iv|al|ell)e[mnrs]?$/.test(token.key)
+    )
+      continue;
+    const isPlain = token.key.endsWith('e')
+      ? before?.key !== 'der' && before?.key !== 'das'
+      : before?.key === 'ein';
+    token.tag = isPlain ? Tag.adjective : Tag.inflectedAdjective;
+  }
+  line.forEach((token, index) => {
+    const before = line[index - 1];
+    if (token.tag !== Tag.noun || !before) return;
+    const genitive = /^(?:des|eines)$/.test(before.key) || before.tag === Tag.inflectedAdjective;
+    const dative = 'KIEHY'.includes(before.tag) && /(?<!io|unge|eite|afte)n$/.test(token.key);
+    if (dative || (genitive && token.key.endsWith('s'))) token.tag = Tag.inflected;
+  });
+}
+
+const NOUN = 'NM*(?!M)';
+const COMPLEMENT = '[AH]?[NL]M*(?![NLMZO])';
+
+/** German capitalises its nouns, so word lists and endings can stand in for a tagger. */
+export const german: Language = {
+  tag(lines) {
+    const words = lines.flat().filter((token) => !isMark(token));
+    for (const token of words) token.tag = tagWord(token);
+    if (words.filter(({ text }) => isCapitalised(text)).length < words.length / 30) capitaliseNouns(lines);
+    markCompounds(lines, (first, second) => Boolean(first.hinted && second.hinted));
+    for (const line of lines) tagInflections(line);
+  },
+  stem: (key) => key.replace(/(?<=.{4})(?:e[mnrs]?|s)$/, ''),
+  grammar: [
+    // "künstliche Intelligenz", "die Datenbank"
+    ['noun', `A?${NOUN}`],
+    ['noun', `(?<=[^,]|^)TA?${NOUN}(?![NLO])`],
+    // "die Zukunft der Arbeit", "Umgang mit Fehlern"
+    ['linked', `T?A?${NOUN}(?:O|I[TDOK]?)${COMPLEMENT}`],
+    // "was ist ein Message Broker?"
+    ['question', `(?<=^|[,J])WB[TD]?A?${NOUN}(?=\\?)`],
+    ['question', `(?<=^|[,J])WVU?[TDK]?[AH]?${NOUN}(?:I[TDOK]?${COMPLEMENT})?(?=\\?)`],
+  ],
+};
