@@ -163,13 +163,19 @@ export function describeCandidates(
 
   return shortlists.map((phrases, index) => {
     const overlap = (title: Phrase[]): number => expectedOverlap(title, keywords[index]!);
-    const topics = phrases.filter((phrase) => isTopic(phrase, episode.passages[index]!));
-    const pairs = topics.flatMap((first) =>
-      topics.filter((second) => canJoin(first, second, phrases)).map((second) => [first, second]),
-    );
+    const pairsOf = (halves: Phrase[]): Phrase[][] =>
+      halves.flatMap((first) =>
+        halves.filter((second) => canJoin(first, second, phrases)).map((second) => [first, second]),
+      );
     const singles = phrases
       .filter(({ tokens }) => tokens.length >= TITLE_WORDS.fewest)
       .map((phrase) => [phrase]);
+    // A chapter of a few sentences has to make do with any two nouns.
+    const pairs = pairsOf(
+      phrases.filter((phrase) =>
+        singles.length < 2 ? phrase.kind === 'noun' : isTopic(phrase, episode.passages[index]!),
+      ),
+    );
     const places = Object.entries({
       ...landmarks(episode, index, episodeCentre),
       consensus: blend(

@@ -12,7 +12,7 @@ function preference({ phrases, features }: Candidate): number {
   const [isPair, isNoun] = [phrases.length > 1, phrases.length === 1 && phrases[0]!.kind === 'noun'];
   const faults = [
     // "Agents and transactions" is half way to a bag of keywords.
-    0.2 * Number(isPair) + 0.1 * features.loneNouns!,
+    0.2 * Number(isPair) + 0.12 * features.loneNouns! ** 2,
     // "An email" says too little.
     0.3 * Number(features.contentWords === 1),
     // "Immature parent" wants its article.

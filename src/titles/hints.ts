@@ -52,7 +52,8 @@ function capitalisedRuns(tokens: Token[], isKnown: (token: Token) => boolean): T
 }
 
 function findNames(hints: string, lexicon?: Lexicon): Name[] {
-  const isKnown = ({ key }: Token): boolean => !lexicon || lexicon.usualForm(key) === key;
+  const isKnown = ({ key }: Token): boolean =>
+    !lexicon || (lexicon.usualForm(key) ?? (lexicon.facts(key) && key)) === key;
   const isEveryday = ({ key }: Token): boolean =>
     lexicon ? (lexicon.facts(key)?.rarity ?? Infinity) < EVERYDAY_RARITY : key.length < 4;
   const names: Name[] = [];

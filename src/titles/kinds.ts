@@ -32,7 +32,7 @@ const CUES: Record<ChapterKind, RegExp> = {
     at checkout; money.back; first (month|order|purchase); terms (and conditions )?apply
     werbung; werbepartner; präsentiert von; gutschein; rabatt; kostenlos testen; \.de ?(/|slash)
     patrocin; código promocional; de descuento; code promo; de réduction`),
-  intro: anyOf(String.raw`
+  intro: anyOf(`
     welcome (back )?to; (i'm|i am) your host; (today's|this) (episode|show|podcast); my guest; our guest
     you're listening to; (hi|hello),? (everyone|everybody); top stories; let's get started
     willkommen; (dieser|neuen|heutigen) (episode|folge); los geht; viel spaß
@@ -91,12 +91,18 @@ export function describeKind(kind: ChapterKind, episode: Episode, index: number,
   };
 }
 
+/** Makers often leave a topic's first minutes in an advert's chapter, so the trees alone would let it be skipped. */
+function sellsThroughout({ cues, firstCue, lastCue, weakestThird }: Features): boolean {
+  if (weakestThird === UNKNOWN) return firstCue! < 0.4 && lastCue! > 0.6;
+  return cues! > 0 && weakestThird! > 0.2 && lastCue! > 0.5;
+}
+
 export function findKind(episode: Episode, index: number, models: KindModels): ChapterKind | undefined {
   return KINDS.find((kind) => {
     if (!couldBe(kind, episode, index)) return false;
     const { probe, forest } = models[kind];
     const features = describeKind(kind, episode, index, probe);
-    if (kind === 'advert' && features.cues === 0) return false;
+    if (kind === 'advert' && !sellsThroughout(features)) return false;
     return sigmoid(logit(forest, features)) >= LEAST_CHANCE[kind];
   });
 }

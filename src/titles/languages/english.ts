@@ -174,8 +174,8 @@ function dropLooseLinks(line: readonly Token[], lexicon: Lexicon): void {
     const noun = line[index - 1];
     if (!LOOSE_LINKS.has(token.key) || !noun || !'NP'.includes(noun.tag)) return;
     const ofName = token.key === 'of' && noun.tag === Tag.name;
-    const inPlace = token.key === 'in' && line[index + 1]?.tag === Tag.name;
-    if (!ofName && !inPlace && !lexicon.takes(stem(noun.key), token.key)) token.tag = Tag.preposition;
+    const toName = /^(?:of|in)$/.test(token.key) && line[index + 1]?.tag === Tag.name;
+    if (!ofName && !toName && !lexicon.takes(stem(noun.key), token.key)) token.tag = Tag.preposition;
   });
 }
 

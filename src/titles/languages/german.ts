@@ -20,15 +20,18 @@ const CLASSES = wordClasses({
   person: 'man wir du',
   vagueNoun: `ding dinge dingen sache sachen leute leuten beispiel beispiele fall art weise mal prinzip endeffekt
     grunde thema themen frage fragen punkt zeit jahr jahre jahren tag tage tagen woche wochen monat monate monaten
-    stunde stunden minute minuten prozent teil seite ende anfang moment bisschen paar ahnung sinn richtung regel
+    stunde stunden euro dollar wort minute minuten prozent teil seite ende anfang moment bisschen paar ahnung sinn richtung regel
     menge bereich stelle episode folge hand meinung dank scheiße scheiß arsch`,
-  other: `eigentlich halt eben quasi sozusagen irgendwie irgendwas irgendwelche irgendeine irgendeinen genau okay
+  other: `teilweise beispielsweise normalerweise eigentlich halt eben quasi sozusagen irgendwie irgendwas irgendwelche irgendeine irgendeinen genau okay
     einfach relativ super total ne nen gerne glaube denke finde sagen gewisse gewissen verschiedene
     verschiedenen bestimmte bestimmten letzte letzten nächste nächsten gleiche gleichen ganzen mehrere`,
 });
 
-const NOUN_ENDING = /(?:ung|heit|keit|schaft|tion|tät|ismus|ment|nis)(?:en|e)?$/;
-const ADJECTIVE_ENDING = /(?:e|e[mnrs])$/;
+const NOUN_ENDING = /(?:ung|heit|keit|schaft|tion|tät|ismus|enz|ment|nis)(?:en|e)?$/;
+const ENDING = /e[mnrs]?$/;
+const ADJECTIVE = /(?:ig|lich|isch|bar|iv|al|ell)e[mnrs]?$/;
+/** After these, an adjective ends in -e where it would need -er or -es alone. */
+const WEAKENS = /^(?:der|das|ins|(?:dies|jed)e[rs])$/;
 const BEFORE_NOUN = 'TDOKIEY';
 
 function tagWord(token: Token): Tag {
@@ -48,9 +51,9 @@ function capitaliseNouns(lines: readonly Token[][]): void {
       const previous = line[index - 1];
       const opensPhrase =
         previous && previous.key !== 'zu' && previous.key !== 'das' && BEFORE_NOUN.includes(previous.tag);
-      const modifies =
-        /(?:ig|lich|isch|bar|iv|al|ell|t)e[mnrs]?$/.test(key) && line[index + 1]?.tag === Tag.verb;
-      const vote = NOUN_ENDING.test(key) || (opensPhrase && !modifies) ? 2 : -1;
+      const modifies = ADJECTIVE.test(key) && line[index + 1]?.tag === Tag.verb;
+      const modified = previous && ADJECTIVE.test(previous.key);
+      const vote = NOUN_ENDING.test(key) || ((opensPhrase || modified) && !modifies) ? 2 : -1;
       evidence.set(key, (evidence.get(key) ?? 0) + vote);
     });
   }
@@ -61,24 +64,26 @@ function capitaliseNouns(lines: readonly Token[][]): void {
   }
 }
 
-/** Finds adjectives, and the words whose endings come from a dative or genitive. */
-function tagInflections(line: readonly Token[]): void {
+/** An adjective may open a title only with the ending that it has there: "neue Datenbank", "ein neues Projekt". */
+function tagAdjectives(line: readonly Token[]): void {
   for (let index = line.length - 2; index >= 0; index--) {
     const token = line[index]!;
     const before = line[index - 1];
-    if (token.tag !== Tag.verb || !ADJECTIVE_ENDING.test(token.key) || !'NAH'.includes(line[index + 1]!.tag))
-      continue;
+    if (!ENDING.test(token.key) || !'NMAH'.includes(line[index + 1]!.tag)) continue;
     // "Ich nutze Docker" has the same endings as "die neue Datenbank".
-    if (
-      !(before && BEFORE_NOUN.includes(before.tag)) &&
-      !/(?:ig|lich|isch|bar|iv|al|ell)e[mnrs]?$/.test(token.key)
-    )
-      continue;
+    const afterArticle = token.tag === Tag.verb && before && BEFORE_NOUN.includes(before.tag);
+    if (!afterArticle && !('VN'.includes(token.tag) && ADJECTIVE.test(token.key))) continue;
+    const articles = line.slice(Math.max(0, index - 3), index).map(({ key }) => key);
     const isPlain = token.key.endsWith('e')
-      ? before?.key !== 'der' && before?.key !== 'das'
+      ? !articles.some((key) => WEAKENS.test(key))
       : before?.key === 'ein';
     token.tag = isPlain ? Tag.adjective : Tag.inflectedAdjective;
+    if (line[index + 1]!.tag === Tag.compound) line[index + 1]!.tag = Tag.noun;
   }
+}
+
+/** Nouns whose endings come from a dative or a genitive. */
+function tagInflectedNouns(line: readonly Token[]): void {
   line.forEach((token, index) => {
     const before = line[index - 1];
     if (token.tag !== Tag.noun || !before) return;
@@ -98,7 +103,10 @@ export const german: Language = {
     for (const token of words) token.tag = tagWord(token);
     if (words.filter(({ text }) => isCapitalised(text)).length < words.length / 30) capitaliseNouns(lines);
     markCompounds(lines, (first, second) => Boolean(first.hinted && second.hinted));
-    for (const line of lines) tagInflections(line);
+    for (const line of lines) {
+      tagAdjectives(line);
+      tagInflectedNouns(line);
+    }
   },
   stem: (key) => key.replace(/(?<=.{4})(?:e[mnrs]?|s)$/, ''),
   grammar: [

@@ -30,6 +30,8 @@ function couldBeNoun(code: string, { key }: Token, next?: Token): boolean {
   if (!/\p{L}/u.test(key) || (ELIDED_WORD.test(key) && !ELIDED_ARTICLE.test(key))) return false;
   // A Japanese verb's ending is in hiragana, and the word splitter may cut it off.
   if (code === 'ja') return KANJI_OR_KATAKANA.test(key) && (!next || JAPANESE_PARTICLE.test(next.key));
+  // The word splitter leaves some Chinese words in single characters, which may yet form a compound.
+  if (code === 'zh') return true;
   return key.length >= (/^[\p{sc=Latin}\p{sc=Cyrillic}]/u.test(key) ? 3 : 2);
 }
 
@@ -45,6 +47,13 @@ function keepNounsAfterArticles(lines: readonly Token[][]): void {
       introduced.has(token.key) || ELIDED_ARTICLE.test(token.key) || /^\p{Lu}(?!')/u.test(token.text);
     if (token.tag === Tag.noun && !isNoun) token.tag = Tag.verb;
   }
+}
+
+function dropLoneCharacters(line: readonly Token[]): void {
+  line.forEach((token, index) => {
+    if (token.tag === Tag.noun && token.key.length === 1 && line[index + 1]?.tag !== Tag.compound)
+      token.tag = Tag.other;
+  });
 }
 
 /** Any language, from its stop words alone: what is left, and is said together again, is taken for a noun phrase. */
@@ -65,6 +74,7 @@ export function otherLanguage(code: string): Language {
         lines,
         (first, second) => code === 'ja' || (isCapitalised(first.text) && isCapitalised(second.text)),
       );
+      if (code === 'zh') for (const line of lines) dropLoneCharacters(line);
       if (functionWords.definite) keepNounsAfterArticles(lines);
     },
     stem: (key) => key.replace(ELIDED_ARTICLE, '').replace(/(?<=^[\p{sc=Latin}\p{sc=Cyrillic}]{6}).+/u, ''),
@@ -72,7 +82,7 @@ export function otherLanguage(code: string): Language {
       ['noun', 'T?NM{0,2}(?!M)'],
       // A phrase that recurs may hold its verb, so its first two words are offered too.
       ['noun', 'T?NM(?=M)'],
-      ['linked', 'T?NM?[OI]T?NM?(?!M)'],
+      ['linked', 'T?NM{0,2}[OI]T?NM?(?!M)'],
     ],
   };
 }

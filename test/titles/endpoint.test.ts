@@ -1,0 +1,110 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { writeTitles } from '../../src/titles/titles.ts';
+import * as show from './episodes.ts';
+
+const request = await show.requestFor([show.garden, show.advert, show.strike], { hints: 'Petra Lind' });
+const builtIn = await writeTitles(request);
+
+const says = (content) => (response) => response.end(JSON.stringify({ choices: [{ message: { content } }] }));
+const titled = (title) => says(JSON.stringify({ title, summary: `About\n${title}.` }));
+const status = (code, headers?) => (response) => response.writeHead(code, headers).end();
+
+/** A loopback server that gives the replies in turn, and the last one from then on. */
+async function serve(...replies) {
+  const received = [];
+  const server = createServer(async (incoming, response) => {
+    received.push({ url: incoming.url, headers: incoming.headers, body: JSON.parse(await text(incoming)) });
+    replies[Math.min(received.length, replies.length) - 1](response);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close().closeAllConnections());
+  return { url: `http://127.0.0.1:${server.address().port}/v1`, received };
+}
+
+async function ask(endpoint, signal?) {
+  const warnings = [];
+  const task = { signal, onWarning: (warning) => warnings.push(warning) };
+  const titles = await writeTitles({ ...request, endpoint: { model: 'small', ...endpoint } }, task);
+  return { titles, warnings };
+}
+
+describe('a title endpoint', { timeout: 60_000 }, () => {
+  it('titles and sums up the topics, and leaves the advert its label', async () => {
+    const { url, received } = await serve(titled('Growing tomatoes'), titled('Trains stand still'));
+    const { titles, warnings } = await ask({ url, apiKey: 'secret' });
+    expect(warnings).toEqual([]);
+    expect(titles[0]).toMatchObject({ title: 'Growing tomatoes', summary: 'About Growing tomatoes.' });
+    expect(titles[0].alternatives[0]).toBe(builtIn[0].title);
+    expect(titles[1]).toEqual(builtIn[1]);
+    expect(titles[2].title).toBe('Trains stand still');
+    expect(received).toHaveLength(2);
+    expect(received[1]).toMatchObject({
+      url: '/v1/chat/completions',
+      headers: { authorization: 'Bearer secret' },
+      body: {
+        model: 'small',
+        messages: [
+          { content: expect.stringMatching(/Growing tomatoes.*Petra Lind/s) },
+          { content: show.strike.join(' ') },
+        ],
+      },
+    });
+  });
+
+  it('is understood through thoughts and fences', async () => {
+    const { url } = await serve(
+      says('<think>{hm}</think>Sure:\n```json\n{"title": "Tomato care"}\n```'),
+      titled('A strike'),
+    );
+    expect((await ask({ url })).titles[0].title).toBe('Tomato care');
+  });
+
+  it('is asked again after a passing fault or a repeated title', async () => {
+    const { url } = await serve(
+      status(429, { 'retry-after': '0.01' }),
+      titled('One'),
+      titled('one'),
+      titled('Two'),
+    );
+    const { titles, warnings } = await ask({ url });
+    expect([titles[0].title, titles[2].title, warnings]).toEqual(['One', 'Two', []]);
+  });
+
+  it.each([
+    ['refuses the key', status(401), /status 401/, 1],
+    ['stays down', status(503, { 'retry-after': '0.01' }), /status 503/, 3],
+    ['redirects', status(307, { location: '/elsewhere' }), /status 307/, 1],
+    ['hangs up', (response) => response.destroy(), /could not be reached/, 3],
+    ['sends a web page', (response) => response.end('<html>'), /not the JSON/, 6],
+    ['says nothing', says(''), /empty/, 6],
+    ['rambles', titled(show.garden[1]), /too long/, 6],
+    ['floods', (response) => response.end('x'.repeat(2e6)), /too long/, 1],
+  ])('leaves the built-in titles, with one warning, when it %s', async (_, reply, cause, requests) => {
+    const { url, received } = await serve(reply);
+    const { titles, warnings } = await ask({ url, apiKey: 'secret' });
+    expect(titles).toEqual(builtIn);
+    expect(warnings).toEqual([{ code: 'title-endpoint', message: expect.stringMatching(cause) }]);
+    expect(warnings[0].message).not.toContain('secret');
+    expect(received).toHaveLength(requests);
+  });
+
+  it('is given up on when it stalls', async () => {
+    const { url } = await serve((response) => response.write('{'));
+    const { titles, warnings } = await ask({ url, timeoutSeconds: 0.2 });
+    expect(titles).toEqual(builtIn);
+    expect(warnings[0].message).toMatch(/within 0.2 s/);
+  });
+
+  it('can be aborted while it thinks', async () => {
+    const controller = new AbortController();
+    const { url } = await serve(() => controller.abort(new Error('Stop')));
+    await expect(ask({ url }, controller.signal)).rejects.toThrow('Stop');
+  });
+
+  it('must have a web address', async () => {
+    await expect(ask({ url: 'ollama' })).rejects.toMatchObject({ code: 'usage' });
+  });
+});

@@ -1,0 +1,147 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { writeTitles } from '../../src/titles/titles.ts';
+import * as show from './episodes.ts';
+
+const write = async (...given: Parameters<typeof show.requestFor>) =>
+  writeTitles(await show.requestFor(...given));
+const titles = async (...given: Parameters<typeof write>) =>
+  (await write(...given)).map(({ title }) => title);
+
+describe('titles in English', { timeout: 120_000 }, () => {
+  it('names each story of a bulletin, and takes none for an intro or credits', async () => {
+    const written = await write([show.strike, show.garden, show.bread]);
+    expect(written.map(({ title }) => title)).toEqual([
+      expect.stringMatching(/rail strike/i),
+      expect.stringMatching(/tomato/i),
+      expect.stringMatching(/sourdough/i),
+    ]);
+    for (const { title, alternatives, kind } of written) {
+      expect(kind).toBeUndefined();
+      expect(alternatives.length).toBeGreaterThanOrEqual(2);
+      expect(new Set([title, ...alternatives]).size).toBe(alternatives.length + 1);
+      for (const text of [title, ...alternatives]) expect(text).toMatch(/^[A-Z]\S*( \S+){1,7}$/);
+    }
+  });
+
+  it('titles an only chapter by its topic, and not by a famous name in passing', async () => {
+    const [{ title, kind }] = await write([[...show.intro, ...show.garden, ...show.credits]]);
+    expect(title).toMatch(/tomato|garden/i);
+    expect(title).not.toMatch(/swift/i);
+    expect(kind).toBeUndefined();
+  });
+
+  it.each([
+    ['lower-case', show.asCaptions(show.strike)],
+    ['upper-case', show.strike.map((text) => text.toUpperCase())],
+  ])('restores the case of %s captions', async (_, captions) => {
+    const [{ title, alternatives }] = await write([captions]);
+    expect(title).toMatch(/[Rr]ail strike/);
+    expect([title, ...alternatives].join()).not.toMatch(/france|paris|[A-Z]{2}/);
+  });
+
+  it('repeats no title, even for chapters that say the same', async () => {
+    expect(new Set(await titles([show.bread, show.bread, show.bread])).size).toBe(3);
+  });
+
+  it('never takes a hallucinated loop for the topic', async () => {
+    const loop = Array(40).fill('Subtitles by the Amara community.');
+    const written = await write([[...loop, ...show.bread], loop, [show.asCaptions(loop).join(' ')]]);
+    expect(JSON.stringify(written)).not.toMatch(/amara|subtitles/i);
+    expect(written[0].title).toMatch(/sourdough/i);
+  });
+
+  it('spells names as the hints do', async () => {
+    const [title] = await titles([show.cluster], {
+      hints: 'This week we move to Kubernetes, with Ada Nowak.',
+    });
+    expect(title).toMatch(/Kubernetes/);
+  });
+
+  it('numbers a chapter in which nothing is said', async () => {
+    expect(await write([[]])).toEqual([{ title: 'Chapter 1', alternatives: [] }]);
+    expect(await titles([[]], { language: 'de' })).toEqual(['Kapitel 1']);
+    expect((await titles([show.bread, ['Yeah.', 'Um, okay.'], show.strike]))[1]).toBe('Chapter 2');
+  });
+
+  it('gives every chapter a title on one line, whatever the text', async () => {
+    const word = fc.oneof(
+      fc.string({ unit: 'grapheme', maxLength: 6 }),
+      fc.constantFrom('the', 'of', 'Paris', "cat's", 'constructor', '?'),
+    );
+    const sentence = fc.array(word, { maxLength: 12 }).map((words) => words.join(' '));
+    const chapters = fc.array(fc.array(sentence, { maxLength: 4 }), { minLength: 1, maxLength: 3 });
+    const language = fc.constantFrom('en', 'de', 'ja', 'fr', 'xx');
+    await fc.assert(
+      fc.asyncProperty(chapters, language, sentence, async (texts, language, hints) => {
+        const written = await titles(texts, { language, hints });
+        expect(written).toEqual(texts.map(() => expect.stringMatching(/^\S.*$/)));
+      }),
+      { seed: 1, numRuns: 60 },
+    );
+  });
+
+  it('stops when it is aborted', async () => {
+    const request = await show.requestFor([show.bread]);
+    await expect(writeTitles(request, { signal: AbortSignal.abort(new Error('Stop')) })).rejects.toThrow(
+      'Stop',
+    );
+  });
+});
+
+describe('kinds of chapter', { timeout: 120_000 }, () => {
+  const topics = [...show.garden, ...show.strike];
+
+  it('marks the intro, the advert and the credits, with predictable titles', async () => {
+    const written = await write([show.intro, topics, show.advert, show.bread, show.credits]);
+    expect(written.map(({ kind }) => kind)).toEqual(['intro', undefined, 'advert', undefined, 'credits']);
+    expect([0, 2, 4].map((index) => written[index].title)).toEqual(['Intro', 'Sponsor: Snoozewell', 'Outro']);
+  });
+
+  it('does not let a listener skip a topic that only begins with an advert or a greeting', async () => {
+    const written = await write([
+      [...show.intro, ...topics],
+      [...show.advert, ...show.bread, ...show.cluster],
+    ]);
+    expect(written.map(({ kind }) => kind)).toEqual([undefined, undefined]);
+  });
+
+  it('marks a German advert by its wording', async () => {
+    const advert = [
+      'Diese Folge wird präsentiert von Schlafgut, unserem Werbepartner.',
+      'Die Matratze könnt ihr hundert Nächte kostenlos testen.',
+      'Mit dem Gutschein KIOSK gibt es zwanzig Prozent Rabatt auf schlafgut.de/kiosk.',
+    ];
+    const written = await write([show.german[0], advert, show.german[1]], { language: 'de' });
+    expect(written[1]).toMatchObject({ kind: 'advert', title: 'Werbung: Schlafgut' });
+  });
+});
+
+describe('titles in other languages', { timeout: 120_000 }, () => {
+  it.each([
+    ['as written', show.german],
+    ['from captions', show.german.map(show.asCaptions)],
+  ])('writes German in the nominative, %s', async (_, chapters) => {
+    const written = await write(chapters, { language: 'de' });
+    expect(written[0].title).toMatch(/[Kk]ünstliche Intelligenz/);
+    expect(written[1].title).toMatch(/Radwege/);
+    for (const text of written.flatMap(({ title, alternatives }) => [title, ...alternatives])) {
+      expect(text).not.toMatch(/(^|und )(künstlicher|seltenen|Städten|Niederlanden)| and |äh\b/i);
+    }
+  });
+
+  it.each([
+    ['ja', show.japanese, [/地球温暖化/, /将棋/]],
+    ['zh', show.chinese, [/电动汽车/, /茶叶/]],
+  ])('writes %s without spaces or punctuation', async (language, chapters, topics) => {
+    const written = await titles(chapters, { language });
+    expect(written).toEqual(topics.map((topic) => expect.stringMatching(topic)));
+    for (const title of written) expect(title).toMatch(/^\p{L}{3,20}$/u);
+  });
+
+  it('keeps verbs out of a Spanish title', async () => {
+    const [{ title, alternatives }] = await write(show.spanish, { language: 'es' });
+    expect(title).toMatch(/cambio climático/i);
+    expect([title, ...alternatives].join()).not.toMatch(/afecta|sube|temen|acabe|hablamos/i);
+  });
+});

@@ -1,0 +1,89 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { Random } from '../../src/core/random.ts';
+import { openTitleModel, readTitleModel } from '../../src/titles/model.ts';
+import { titlesFrom } from '../../src/titles/titles.ts';
+import { logit, sigmoid } from '../../src/titles/trees.ts';
+import { fitForest, Table } from '../../src/training/titles/boosting.ts';
+import { kindOfTitle } from '../../src/training/titles/labels.ts';
+import { trainTitleModel } from '../../src/training/titles/train.ts';
+import { scratchFolder } from '../support/cli.ts';
+import * as show from './episodes.ts';
+
+describe('boosted trees', () => {
+  it('recover chances that depend on two features together', () => {
+    const random = new Random(1);
+    const chance = ({ x, y }) => (x > 0.5 === y > 0.3 ? 0.8 : 0.1);
+    const table = new Table();
+    for (let row = 0; row < 8000; row++) {
+      const features = { x: random.uniform(), y: random.uniform(), noise: random.uniform() };
+      table.add(features, Number(random.uniform() < chance(features)));
+    }
+    const forest = fitForest(table, { trees: 60, depth: 3, learningRate: 0.2, smoothing: 20 });
+    for (const [x, y] of [
+      [0.2, 0.1],
+      [0.2, 0.7],
+      [0.8, 0.1],
+      [0.8, 0.7],
+    ]) {
+      expect(Math.abs(sigmoid(logit(forest, { x, y, noise: 0.5 })) - chance({ x, y }))).toBeLessThan(0.1);
+    }
+  });
+});
+
+describe("makers' titles", () => {
+  it.each([
+    ['AD BREAK 2', 'advert'],
+    ['Sponsor - Acme', 'advert'],
+    ['Ad-based business models', undefined],
+    ['Intro.', 'intro'],
+    ['Introduction to nanobodies', undefined],
+    ['Outro and disclaimer', 'credits'],
+    ['Closing the loop', undefined],
+  ])('"%s" is of the kind %s', (title, kind) => {
+    expect(kindOfTitle(title)).toBe(kind);
+  });
+});
+
+describe('the title model', () => {
+  it("trains to the same file twice, which titles and holds none of one show's own words", {
+    timeout: 120_000,
+  }, async () => {
+    const episodes = [];
+    for (const [name, last] of [
+      ['one', show.cluster],
+      ['two', show.bread],
+      ['three', show.bread],
+    ]) {
+      const { transcript, starts } = await show.requestFor([show.intro, show.garden, show.strike, last]);
+      const titles = ['Intro', 'Growing tomatoes', 'Rail strike in France', 'Listener questions'];
+      const chapters = starts.map((start, index) => ({ start, title: titles[index] }));
+      episodes.push({ show: name, transcript, chapters }, { show: name, transcript, chapters });
+    }
+    const train = async () =>
+      JSON.stringify(await trainTitleModel({ episodes, perShow: 1, ...show.embedder, onStep() {} }));
+    const file = await train();
+    expect(await train()).toBe(file);
+    expect(file).toMatch(/"France"/);
+    expect(file).not.toMatch(/netties|rail strike/i);
+
+    const [{ title }] = await titlesFrom(
+      openTitleModel(JSON.parse(file)),
+      await show.requestFor([show.strike]),
+    );
+    expect(title).toMatch(/strike/i);
+  });
+
+  it.each(['{"format":"segue-titles/2"}', '{"format":"segue-titles/1","lex'])(
+    'refuses %s',
+    async (content) => {
+      const path = join(await scratchFolder(), 'titles.json');
+      await writeFile(path, content);
+      await expect(readTitleModel(path)).rejects.toMatchObject({
+        code: 'model',
+        message: expect.stringContaining(path),
+      });
+    },
+  );
+});
