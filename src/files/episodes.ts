@@ -23,6 +23,10 @@ const KINDS = {
 /** These may as well be show notes or settings, so only their content can tell. */
 const POSSIBLE_TRANSCRIPTS = extensions('json txt');
 
+/** Hidden files, and what disks and file servers keep for themselves, which is often unreadable or deleted. */
+const PASSED_OVER =
+  /^(?:\..*|node_modules|lost\+found|System Volume Information|\$RECYCLE\.BIN|#recycle|@eaDir)$/is;
+
 export function isMediaPath(path: string): boolean {
   return KINDS.media.includes(extname(path).toLowerCase());
 }
@@ -48,7 +52,7 @@ function groupByStem(folder: string, names: string[]): EpisodeFiles[] {
 /** Every stem under `folder` that has media, a transcript or chapters, in order of their paths. */
 export async function findEpisodes(folder: string): Promise<EpisodeFiles[]> {
   const entries = await withFile('read', folder, () => readdir(folder, { withFileTypes: true }));
-  const visible = entries.filter(({ name }) => !name.startsWith('.') && name !== 'node_modules');
+  const visible = entries.filter(({ name }) => !PASSED_OVER.test(name));
   const files = visible.filter((entry) => !entry.isDirectory()).map(({ name }) => name);
   const episodes = groupByStem(folder, files);
   for (const entry of visible) {

@@ -94,6 +94,8 @@ test('a folder’s files are grouped into episodes by their stems', async () => 
     'b/v1.2.vtt',
     'show.json',
     '.hidden/c.mp3',
+    'lost+found/d.mp3',
+    '$Recycle.Bin/e.mp3',
   ];
   for (const name of names) await writeFileAtomic(join(folder, name), '');
   const at = (name) => join(folder, name);
