@@ -8,6 +8,7 @@ import { serveStatic } from '@hono/node-server/serve-static';
 import { messageOf, SegueError } from '../core/errors.ts';
 import { cachePart } from '../files/cache-folder.ts';
 import { systemCode } from '../files/file-error.ts';
+import { identifyModels } from '../jobs/model-id.ts';
 import { Pool } from '../jobs/pool.ts';
 import type { SegueOptions } from '../pipeline/options.ts';
 import { Analyser } from './analyser.ts';
@@ -78,6 +79,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       `Other machines can reach ${host}; set SEGUE_TOKEN to a secret they must send.`,
     );
   }
+  // A server whose own model won't load would look healthy, and fail every job.
+  if (models.model || models.speechModel) await identifyModels(models);
   const jobs = new Jobs(options.maxQueue);
   const pool = new Pool({ ...models, processes });
   const titlePool = new Pool(models);

@@ -154,6 +154,11 @@ test.each([
   '/show/segue.json',
 ])('serves nothing at %s', async (path) => expect((await fetch(server.origin + path)).status).toBe(404));
 
+test('a model that won’t load is refused before the server starts', async () => {
+  const { code, stdout, stderr } = await segue(['serve', '--model', 'gone.safetensors', '--port', '0']);
+  expect([code, stdout, stderr]).toEqual([1, '', expect.stringContaining('gone.safetensors')]);
+});
+
 test('a missing file or an empty folder is refused before a browser opens', async () => {
   for (const [input, cause] of [
     ['gone.mp3', 'no such file'],
