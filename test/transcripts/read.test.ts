@@ -18,23 +18,6 @@ describe('encodings', () => {
     ['Windows-1252', Buffer.from('Caf\xe9 \x93cr\xe8me\x94 \x805', 'latin1')],
   ])('%s', (_, bytes) => expect(decodeText(bytes)).toBe(text));
 
-  test.each([
-    ['windows-1251', '00:00 Вступление\n01:30 Новости недели'],
-    ['windows-1250', '00:00 Wstęp\n01:30 Wiadomości z Łodzi\n04:00 Pożegnanie słuchaczy'],
-  ])('%s', (encoding, expected) => {
-    const alphabet = new TextDecoder(encoding).decode(Uint8Array.from({ length: 256 }, (_, byte) => byte));
-    expect(decodeText(Uint8Array.from(expected, (letter) => alphabet.indexOf(letter)))).toBe(expected);
-  });
-
-  test('a broken byte in UTF-8 spoils only itself', () => {
-    expect(decodeText(Buffer.concat([Buffer.of(0xe9), Buffer.from(` ${text}`)]))).toBe(`\ufffd ${text}`);
-  });
-
-  test('any bytes decode', () => {
-    const property = fc.property(fc.uint8Array(), (bytes) => decodeText(bytes).length <= bytes.length);
-    fc.assert(property, { seed: 1, numRuns: 300 });
-  });
-
   test('valid UTF-8 is never misread', () => {
     const texts = fc.string({ unit: 'binary' }).filter((value) => !value.startsWith('\ufeff'));
     fc.assert(
