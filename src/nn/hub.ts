@@ -1,17 +1,13 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, isAbsolute, join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { messageOf, SegueError } from '../core/errors.ts';
-import type { Progress, Task } from '../core/task.ts';
+import type { Task } from '../core/task.ts';
 import { removeStaleDrafts, writeFileAtomic } from '../files/atomic.ts';
-import { systemCode } from '../files/file-error.ts';
+import { withClaim } from './claim.ts';
 
 const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
 /** A download that has stood still this long has lost its process: `fetch` gives up sooner. */
 const ABANDONED_MS = 10 * 60_000;
-/** A claim on a download is renewed this often, and lapses when it hasn't been for ten times as long. */
-const CLAIM_MS = 500;
 
 export function isModelFolder(model: string): boolean {
   return isAbsolute(model) || !HUB_NAME.test(model) || existsSync(join(model, 'config.json'));
@@ -40,46 +36,6 @@ async function* download(model: string, file: string, task: Task): AsyncGenerato
   } catch (error) {
     task.signal?.throwIfAborted();
     throw failure(model, messageOf((error as Error).cause ?? error), error);
-  }
-}
-
-/** Waits while another process downloads the file, and passes on the progress that its claim holds. */
-async function takeClaim(claim: string, task: Task): Promise<void> {
-  const take = async (): Promise<boolean> => {
-    await mkdir(dirname(claim), { recursive: true });
-    await writeFile(claim, '', { flag: 'wx' });
-    return true;
-  };
-  // Any other refusal is for the download itself to report.
-  while (!(await take().catch((error) => systemCode(error) !== 'EEXIST'))) {
-    const renewed = (await stat(claim).catch(() => undefined))?.mtimeMs ?? 0;
-    if (Math.abs(Date.now() - renewed) > 10 * CLAIM_MS) return;
-    const progress: Progress | undefined = await readFile(claim, 'utf8')
-      .then(JSON.parse)
-      .catch(() => undefined);
-    if (progress) task.onProgress?.(progress);
-    await setTimeout(CLAIM_MS);
-    task.signal?.throwIfAborted();
-  }
-}
-
-/** Runs `work` while others wait for `claim`. That only spares downloads: two at once would do no harm. */
-async function withClaim(claim: string, task: Task, work: (task: Task) => Promise<void>): Promise<void> {
-  await takeClaim(claim, task);
-  let latest: Progress | undefined;
-  const onProgress = (progress: Progress): void => {
-    latest = progress;
-    task.onProgress?.(progress);
-  };
-  const renewal = setInterval(
-    () => writeFile(claim, JSON.stringify(latest ?? null), { flag: 'r+' }).catch(() => {}),
-    CLAIM_MS,
-  );
-  try {
-    await work({ ...task, onProgress });
-  } finally {
-    clearInterval(renewal);
-    await rm(claim).catch(() => {});
   }
 }
 
