@@ -1,3 +1,4 @@
+import { groupBy } from '../core/group.ts';
 import { mean } from '../core/statistics.ts';
 
 /** One episode's score. */
@@ -10,12 +11,7 @@ export interface ShowScore {
 export function groupByShow<Episode extends { show: string }>(
   episodes: readonly Episode[],
 ): Map<string, Episode[]> {
-  const shows = new Map<string, Episode[]>();
-  for (const episode of episodes) {
-    if (!shows.has(episode.show)) shows.set(episode.show, []);
-    shows.get(episode.show)!.push(episode);
-  }
-  return shows;
+  return new Map(groupBy(episodes, ({ show }) => show).map((own) => [own[0]!.show, own]));
 }
 
 /** Each show's scores. */

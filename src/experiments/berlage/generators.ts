@@ -15,7 +15,8 @@ import { holdOutFold } from '../../training/generator/train.ts';
 import { findSounds } from '../../training/joining/join.ts';
 import type { Lab, StudyOptions } from '../study.ts';
 
-const TEST_FOLD = 5;
+/** The fold of ESC that `sec` is tested on. */
+export const TEST_FOLD = 5;
 const SEED = 1;
 
 /** The shows that generators learn from, and the others, which the segmenter is tested on. */

@@ -8,9 +8,10 @@ import type { Generator } from '../../encoders/generator/file.ts';
 import { CLIP_RATE, melPower } from '../../encoders/generator/mel.ts';
 import { openGenerator, stack } from '../../encoders/generator/network.ts';
 import { row } from '../../nn/tensor.ts';
-import { type Clip, groupBy, playClips } from '../../training/generator/clips.ts';
+import { type Clip, playClips } from '../../training/generator/clips.ts';
 import type { Figure } from '../report.ts';
 import type { Lab } from '../study.ts';
+import { TEST_FOLD } from './generators.ts';
 import { tsne } from './tsne.ts';
 
 /** The page holds each point's sound, so both are kept small. */
@@ -112,8 +113,8 @@ export function mapsOfShow(show: Example, generators: Generator[], lab: Lab): Pr
   return maps(`Map of the words of ${show.name}`, words, generators, lab);
 }
 
-/** Labelled sounds. ESC's come from its last fold, which the study's `sec` doesn't learn from. */
+/** Labelled sounds. ESC's come from the fold that the study's `sec` doesn't learn from. */
 export function mapsOfClips(clips: Clip[], generators: Generator[], lab: Lab): Promise<Figure> {
-  const lastFold = groupBy(clips, ({ fold }) => String(fold)).at(-1)!;
-  return maps('Map of labelled sounds', lastFold, generators, lab);
+  const unheard = clips.filter(({ fold }) => fold === TEST_FOLD);
+  return maps('Map of labelled sounds', unheard.length ? unheard : clips, generators, lab);
 }

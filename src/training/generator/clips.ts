@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { SegueError } from '../../core/errors.ts';
+import { groupBy } from '../../core/group.ts';
 import type { Random } from '../../core/random.ts';
 import type { Task } from '../../core/task.ts';
 import type { Span } from '../../core/time.ts';
@@ -37,12 +38,6 @@ function seconds(from: number, count: number, rest: Omit<Clip, keyof Span>): Cli
     start: from + index,
     end: from + index + 1,
   }));
-}
-
-export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Item[][] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) groups.get(keyOf(item))?.push(item) ?? groups.set(keyOf(item), [item]);
-  return [...groups.values()];
 }
 
 /** `sec`: the first five seconds of each sound of ESC-50 or ESC-10, or of a folder with a folder for each class. */

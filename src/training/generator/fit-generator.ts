@@ -1,4 +1,5 @@
 import { SegueError } from '../../core/errors.ts';
+import { groupBy } from '../../core/group.ts';
 import { Random } from '../../core/random.ts';
 import { clamp, mean } from '../../core/statistics.ts';
 import type { Task } from '../../core/task.ts';
@@ -10,7 +11,7 @@ import { fit, triangular } from '../../nn/fit.ts';
 import type { Batch } from '../../nn/optimiser.ts';
 import type { Hardware } from '../../nn/session.ts';
 import { addScaled, bytesOf, floats, row, type Weights, zeros } from '../../nn/tensor.ts';
-import { type Clip, groupBy, playClips } from './clips.ts';
+import { type Clip, playClips } from './clips.ts';
 
 export interface GeneratorLesson {
   task: GeneratorTask;
