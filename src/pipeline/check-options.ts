@@ -1,6 +1,7 @@
 import { SegueError } from '../core/errors.ts';
 import type { Transcript } from '../core/transcript.ts';
 import { DETAIL_FACTORS } from '../segmenter/boundaries.ts';
+import { completionsUrl } from '../titles/endpoint.ts';
 import type { LayoutOptions, SegueOptions } from './options.ts';
 
 function demand(holds: boolean, message: string): void {
@@ -14,7 +15,8 @@ export function checkSegueOptions({ threads = 1 }: SegueOptions): void {
   demand(isCount(threads), '`threads` must be a whole number above 0.');
 }
 
-export function checkLayoutOptions({ count, detail, at, minLength }: LayoutOptions): void {
+export function checkLayoutOptions({ count, detail, at, minLength, titleEndpoint }: LayoutOptions): void {
+  if (titleEndpoint) completionsUrl(titleEndpoint.url);
   const given = [count, detail, at].filter((option) => option !== undefined);
   demand(given.length <= 1, 'Give at most one of `count`, `detail` and `at`.');
   demand(isCount(count ?? 1), '`count` must be a whole number above 0.');

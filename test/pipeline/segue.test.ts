@@ -72,24 +72,26 @@ describe('an analysis that has been through JSON', async () => {
     { at: [] },
     { minLength: -1 },
     { language: 'xx' },
+    { titleEndpoint: { url: 'nowhere', model: 'any' } },
   ])('refuses %j', (options) =>
     expect(segue.chapters(analysis, options)).rejects.toMatchObject({ code: 'usage' }),
   );
 });
 
 test('another language is chaptered by the multilingual model, with no flag', async () => {
-  const topics = [
-    'Ein Sauerteig braucht Mehl und Wasser. Der Teig ruht über Nacht in der Küche. Am Morgen backen wir das Brot im Ofen.',
-    'Der Jupiter hat viele Monde. Mit einem Fernrohr sieht man vier davon am Himmel. Die Monde kreisen um den Planeten.',
-  ];
-  const texts = topics.flatMap((topic) =>
-    Array(6)
-      .fill(topic.split(/(?<=\.) /))
-      .flat(),
+  const texts = `Ein Sauerteig braucht nur Mehl und Wasser. Der Teig ruht über Nacht in der warmen Küche.
+    Wilde Hefe lässt den Sauerteig aufgehen. Am Morgen kneten wir ihn mit frischem Mehl und etwas Salz.
+    Dann backen wir das Brot im heißen Ofen. Der Dampf gibt dem Brot seine knusprige Kruste.
+    Den Rest vom Sauerteig stellen wir in den Kühlschrank. So gibt es jede Woche frisches Brot.
+    Kommen wir nun zum Jupiter und seinen Monden. Mit einem Fernrohr sieht man vier Monde am Himmel.
+    Sie kreisen in wenigen Tagen um den Planeten. Der größte Mond des Jupiter heißt Ganymed.
+    Unter dem Eis von Europa liegt ein tiefer Ozean. Eine Raumsonde soll diesen Mond bald untersuchen.
+    Der Jupiter selbst besteht fast nur aus Gas. Kein anderer Planet der Sonne ist so schwer.`.split(
+    /(?<=\.)\s+/,
   );
   const sentences = texts.map((text, index) => ({ start: 5 * index, end: 5 * index + 5, text }));
-  const { chapters, transcript } = await segue.chapters({ sentences, duration: 180 }, { count: 2 });
-  expect([transcript.language, chapters[1].start]).toEqual(['de', 90]);
+  const { chapters, transcript } = await segue.chapters({ sentences, duration: 80 }, { count: 2 });
+  expect([transcript.language, chapters[1].start]).toEqual(['de', 40]);
   expect(chapters[1].title).toMatch(/Mond|Jupiter|Planet|Fernrohr/);
 });
 
