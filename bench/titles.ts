@@ -7,13 +7,20 @@ import type { Transcript } from '../src/core/transcript.ts';
 import { groupByShow, meanOverShows } from '../src/evaluation/averages.ts';
 import { precisionRecall } from '../src/evaluation/precision-recall.ts';
 import { rougeL } from '../src/evaluation/rouge.ts';
+import { best } from '../src/titles/counts.ts';
 import { KINDS } from '../src/titles/kinds.ts';
 import { readTitleModel } from '../src/titles/model.ts';
 import { type ChapterTitle, titlesFrom } from '../src/titles/titles.ts';
-import { openEmbedder, readTitledEpisodes } from '../src/training/titles/corpus.ts';
+import {
+  type Embedder,
+  openEmbedder,
+  readTitledEpisodes,
+  type TitledEpisode,
+} from '../src/training/titles/corpus.ts';
 import { kindOfTitle } from '../src/training/titles/labels.ts';
 import { detectLanguage } from '../src/transcripts/language.ts';
 import type { Bench } from './support/area.ts';
+import { timeCall } from './support/measure.ts';
 import { printTable, type Row } from './support/table.ts';
 
 export const onRequest = true;
@@ -90,6 +97,38 @@ function sampleRows(shows: Titled[][], count: number): Row[] {
   });
 }
 
+/** Runs before anything else is titled, so that it pays for loading the model and the tagger. */
+async function timeAnHour(
+  episodes: TitledEpisode[],
+  { embedSentences, embed }: Embedder,
+  path?: string,
+): Promise<void> {
+  const { transcript, chapters } = best(
+    episodes,
+    1,
+    (episode) => -Math.abs(episode.transcript.duration - 3600),
+  )[0]!;
+  const request = {
+    transcript,
+    starts: chapters.map(({ start }) => start),
+    embeddings: await embedSentences(transcript),
+    embed,
+  };
+  // The segmenter has loaded the encoder by the time that titles are written.
+  await embed(['Ready']);
+  const before = process.cpuUsage();
+  const seconds = await timeCall(async () => titlesFrom(await readTitleModel(path), request), 1);
+  const { user, system } = process.cpuUsage(before);
+  printTable('Speed, loading included', [
+    {
+      Minutes: transcript.duration / 60,
+      Chapters: chapters.length,
+      Seconds: seconds,
+      'CPU seconds': (user + system) / 1e6,
+    },
+  ]);
+}
+
 export async function run({ data, flags: given }: Bench): Promise<void> {
   if (!data) throw new Error('The titles benchmark needs --data.');
   const {
@@ -107,8 +146,10 @@ export async function run({ data, flags: given }: Bench): Promise<void> {
   const episodes = [...groupByShow(all).values()].flatMap((own) =>
     new Random(1).shuffled(own).slice(0, Number(given['per-show'] ?? Infinity)),
   );
+  const embedder = openEmbedder({ threads: Number(threads) || undefined });
+  const { embedSentences, embed } = embedder;
+  await timeAnHour(episodes, embedder, path);
   const model = await readTitleModel(path);
-  const { embedSentences, embed } = openEmbedder({ threads: Number(threads) || undefined });
 
   const titled: Titled[] = [];
   for (const { show, chapters, transcript: original } of episodes) {
