@@ -2,6 +2,8 @@ import type { Sentence } from '../core/transcript.ts';
 import { wordsOf } from '../transcripts/align.ts';
 import type { Episode } from './encoder.ts';
 
+const OPENING_SECONDS = 10;
+
 const known = new WeakMap<Episode, Episode>();
 
 /** The same episode with each word as a sentence, so that every encoder and network can work on words. */
@@ -19,6 +21,11 @@ export function asWords<Kind extends Episode>(episode: Kind): Kind {
     known.set(episode, { ...episode, unit: 'word', transcript: { ...episode.transcript, sentences } });
   }
   return known.get(episode) as Kind;
+}
+
+/** An episode's first words sound like any chapter's, and nothing in them says that they start no new one. */
+export function withoutOpening({ transcript: { sentences } }: Episode, byWord: Float32Array): Float32Array {
+  return byWord.map((chance, word) => (sentences[word]!.start < OPENING_SECONDS ? 0 : chance));
 }
 
 /** Chapters start on sentences, so each word's chance goes to the start of a sentence that is nearest to it. */

@@ -1,6 +1,6 @@
 import type { Task } from '../core/task.ts';
 import type { Episode, Resources } from '../encoders/encoder.ts';
-import { asWords, chancesBySentence } from '../encoders/words.ts';
+import { asWords, chancesBySentence, withoutOpening } from '../encoders/words.ts';
 import { sigmoid } from '../nn/activations.ts';
 import { Graph } from '../nn/graph.ts';
 import { Scope } from '../nn/scope.ts';
@@ -48,7 +48,8 @@ export class Segmenter {
       const { data } = await this.#encoders.encode(name, episode, task);
       inputs[`features/${name}`] = floats(data, [length, 1, width]);
     }
-    return (await this.#session.run(inputs)).chances.data;
+    const { data } = (await this.#session.run(inputs)).chances;
+    return episode.unit ? withoutOpening(episode, data) : data;
   }
 
   dispose(): Promise<void> {

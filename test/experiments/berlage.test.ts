@@ -1,4 +1,12 @@
-import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import {
+  copyFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -12,8 +20,9 @@ import { Segue } from '../../src/pipeline/segue.ts';
 import { readModel } from '../../src/segmenter/model.ts';
 import { trainGenerator } from '../../src/training/generator/train.ts';
 import { joinStories } from '../../src/training/joining/join.ts';
+import { formatTranscript } from '../../src/transcripts/write.ts';
 import { example } from '../support/audio.ts';
-import { segue } from '../support/cli.ts';
+import { scratchFolder, segue } from '../support/cli.ts';
 import { missing } from '../support/programs.ts';
 import { launchChromium } from '../support/server.ts';
 import { tone, writeStories, writeWav, writeWordVectors } from '../support/stories.ts';
@@ -57,6 +66,34 @@ test("t-SNE keeps each point's nearest neighbours in its own cluster", () => {
     const nearest = [...places.keys()].sort((left, right) => distance(left) - distance(right)).slice(0, 10);
     expect(nearest.map((other) => other % 3)).toEqual(new Array(10).fill(index % 3));
   });
+});
+
+test('the study finds the very word where the text gives a story away', async () => {
+  const folder = scratchFolder();
+  const random = new Random(1);
+  for (let number = 0; number < 11; number++) {
+    const openers = [0, 8 + random.below(5), 20 + random.below(5)];
+    const sentences = Array.from({ length: 32 }, (_, index) => ({
+      text: `${openers.includes(index) ? 'Next' : 'Then'} we talk and talk.`,
+      start: 5 * index,
+      end: 5 * index + 4,
+    }));
+    const chapters = openers.map((index) => ({ startTime: 5 * index, title: 'Story' }));
+    writeFileSync(join(folder, `${number}.vtt`), formatTranscript({ sentences, duration: 160 }));
+    writeFileSync(join(folder, `${number}.chapters.json`), JSON.stringify({ version: '1.2.0', chapters }));
+  }
+  const txt = join(folder, 'vectors');
+  writeFileSync(txt, 'next 1 0\nthen 0 1\n');
+  const options = {
+    output: join(folder, 'report'),
+    weights: { txt },
+    seeds: 1,
+    trials: 1,
+    epochs: 15,
+    units: 8,
+  };
+  const { sections } = await runExperiment('berlage', folder, options);
+  expect(sections[0]).toHaveProperty('rows.0.4', '1.000');
 });
 
 describe('on joined shows', () => {
