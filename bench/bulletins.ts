@@ -2,17 +2,18 @@
 //   --data DIR --bulletins FILE [--speech-model NAME]
 // FILE is JSON: for each kind of bulletin, a list of bulletins, each a list of story ids.
 import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readChapters, writeChapters } from '../src/chapters/files.ts';
 import type { Chapter } from '../src/core/chapter.ts';
 import { mean } from '../src/core/statistics.ts';
-import { formatClock, roundToMillisecond } from '../src/core/time.ts';
+import { formatClock } from '../src/core/time.ts';
 import type { Sentence } from '../src/core/transcript.ts';
 import { boundaryF1 } from '../src/evaluation/boundaries.ts';
 import { lowerCaseWords, rougeL } from '../src/evaluation/rouge.ts';
+import { layOut, type Piece, writeJoined } from '../src/training/joining/write.ts';
 import { parseTranscript, readTranscript } from '../src/transcripts/read.ts';
-import { type Fragment, joinAsMp3, type Part, readFragments } from './speech/recordings.ts';
+import { type Fragment, joinAsMp3, readFragments } from './speech/recordings.ts';
 import type { Bench } from './support/area.ts';
 import { execute, segue } from './support/measure.ts';
 import { printTable, type Row } from './support/table.ts';
@@ -22,8 +23,6 @@ export const onRequest = true;
 
 /** Seconds of silence between stories. */
 const GAP = 1.3;
-/** The mean level that each story is brought to, in dB. */
-const LEVEL = -23;
 
 interface Bulletin {
   audio: string;
@@ -36,41 +35,24 @@ interface Score {
   titles: Row[];
 }
 
-async function meanLevel(path: string): Promise<number> {
-  const { stderr } = await execute([
-    'ffmpeg',
-    '-nostats',
-    '-i',
-    path,
-    '-af',
-    'volumedetect',
-    '-f',
-    'null',
-    '-',
-  ]);
-  return Number(/mean_volume: (\S+)/.exec(stderr)![1]);
-}
-
 /** Writes `audio/NAME.mp3` and `reference/NAME.chapters.json`. A reader's sign-off would give a boundary away. */
 async function build(name: string, stories: Fragment[], folder: string, work: string): Promise<Bulletin> {
   const audio = join(work, 'audio', `${name}.mp3`);
-  const parts: Part[] = [];
-  const chapters: Chapter[] = [];
-  const sentences: Sentence[] = [];
-  let offset = 0;
+  const pieces: Piece[] = [];
   for (const { id, title, duration, signOffStart } of stories) {
-    const length = signOffStart ?? duration;
-    const path = join(folder, `${id}.opus`);
-    const gain = existsSync(audio) ? 0 : LEVEL - (await meanLevel(path));
-    parts.push({ path, filter: `atrim=end=${length},volume=${gain}dB,apad=whole_dur=${length + GAP}` });
-    chapters.push({ start: roundToMillisecond(offset), title });
-    for (const { start, end, text } of (await readTranscript(join(folder, `${id}.vtt`))).sentences) {
-      if (start < length) sentences.push({ start: offset + start, end: offset + end, text });
-    }
-    offset += length + GAP;
+    const { sentences } = await readTranscript(join(folder, `${id}.vtt`));
+    const spans = [{ start: 0, end: signOffStart ?? duration }];
+    pieces.push({ audio: join(folder, `${id}.opus`), title, spans, silence: GAP, sentences });
   }
+  if (!existsSync(audio)) {
+    const joined = join(work, 'joined.wav');
+    await writeJoined(joined, pieces, {});
+    await joinAsMp3([{ path: joined }], audio);
+    await rm(joined);
+  }
+  const { chapters, transcript } = layOut(pieces);
   await writeChapters(join(work, 'reference', `${name}.chapters.json`), { chapters }, { force: true });
-  return { audio: await joinAsMp3(parts, audio), chapters, sentences };
+  return { audio, chapters, sentences: transcript.sentences };
 }
 
 /** Two sentences match when they open with the same word, share most others, and lie within half a minute. */
