@@ -33,7 +33,7 @@ export async function fasterWhisper(
   return [await python(), join(import.meta.dirname, 'faster_whisper_peer.py'), model, audio, THREADS, setup];
 }
 
-/** whisper.cpp's `whisper-cli`, greedy and without timestamps. */
+/** whisper.cpp's `whisper-cli`, greedy. Without its timestamps, which scoring ignores, it skips passages. */
 export function whisperCpp(audio: string, program: string, model: string): Command {
   return [
     program,
@@ -49,7 +49,7 @@ export function whisperCpp(audio: string, program: string, model: string): Comma
     '1',
     '-bo',
     '1',
-    '-nt',
+
     '-np',
   ];
 }
