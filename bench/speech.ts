@@ -28,6 +28,8 @@ interface Sample {
 }
 
 const PEER = 'faster-whisper, int8, greedy, batched';
+/** What whisper.cpp puts before each line. */
+const TIMESTAMPS = /^\[.*?\]/gm;
 const SPEECH_MODELS = new Map([
   ['Segue, whole job', 'base'],
   ['Segue, whole job, `--speech-model tiny`', 'tiny'],
@@ -82,7 +84,11 @@ async function sideBySide({ audio, texts }: Sample, { runs, work, flags }: Bench
   const rows: Row[] = [];
   for (const [name, { seconds, cpuSeconds, megabytes, stdout }] of Object.entries(results)) {
     const transcript = transcripts.get(name);
-    const rates = await wordErrorRates(transcript ? textOf(transcript) : stdout, [...texts.values()], work);
+    const rates = await wordErrorRates(
+      transcript ? textOf(transcript) : stdout.replace(TIMESTAMPS, ''),
+      [...texts.values()],
+      work,
+    );
     rows.push({
       Program: name,
       Seconds: seconds,
