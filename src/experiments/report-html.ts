@@ -29,9 +29,9 @@ function table({ columns, rows }: Table): string {
   return `<table><tr>${head}</tr>\n${rows.map(line).join('\n')}</table>`;
 }
 
-function barChart({ bars }: Bars): string {
+function barChart({ bars, reach = 0 }: Bars): string {
   const values = bars.map(({ value }) => value);
-  const [low, high] = [Math.min(0, ...values), Math.max(0, ...values)];
+  const [low, high] = [Math.min(0, ...values), Math.max(reach, ...values)];
   const x = (value: number): number => BAR.left + (BAR.width * (value - low)) / (high - low || 1);
   const shapes = bars.map(({ label, value }, index) => {
     const [y, from, to] = [index * BAR.step, x(Math.min(0, value)), x(Math.max(0, value))];

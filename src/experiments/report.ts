@@ -14,6 +14,8 @@ export interface Table extends Titled {
 /** Bars from zero, to either side. */
 export interface Bars extends Titled {
   kind: 'bars';
+  /** The axis goes at least this far, so that small values look small. */
+  reach?: number;
   bars: { label: string; value: number }[];
 }
 

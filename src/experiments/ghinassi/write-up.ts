@@ -82,6 +82,7 @@ async function correlations({ corpus }: Findings): Promise<Bars> {
     );
   return {
     kind: 'bars',
+    reach: 0.5,
     title: 'Figure 4: correlation with the end of a segment',
     caption:
       'The paper finds that pauses go with boundaries in news, and much less in magazine shows; durations hardly do.',
