@@ -146,7 +146,13 @@ describe('on joined shows', () => {
   });
 
   test.skipIf(missing('chromium'))('a click on the map plays the clip', async () => {
-    const audio = { ...options, weights, trials: 1, encoders: ['txt', 'sec'], clips: at('sounds') };
+    const audio = {
+      ...options,
+      weights: { txt: weights.txt },
+      trials: 1,
+      encoders: ['txt', 'sec'],
+      sounds: at('sounds'),
+    };
     const { notes } = await runExperiment('berlage', at('shows'), audio);
     expect(notes.join()).toMatch(/Friedman/);
     const browser = await launchChromium();
