@@ -112,8 +112,11 @@ describe('a stored model', () => {
   // Every later release must open this file.
   const version1 = join(root, 'test/training/fixtures/version-1.safetensors');
 
-  test('of version 1 still finds the example’s topics', async () => {
-    expect(boundaryF1(truth, await startsWith(version1), 5)).toBeGreaterThan(0.7);
+  test('of version 1 still gives the scores that it gave when it was made', async () => {
+    const instance = await Segue.load({ model: version1 });
+    const { scores } = await instance.analyse(example('vtt')).finally(() => instance.dispose());
+    const stored = { 4: 0.398, 15: 0.473, 20: 0.022, 25: 0.435, 35: 0.525, 45: 0.369 };
+    for (const [sentence, score] of Object.entries(stored)) expect(scores[sentence]).toBeCloseTo(score, 1);
   });
 
   const relabelled = (change) => (bytes) => {
