@@ -4,7 +4,7 @@ import { withFile } from '../files/file-error.ts';
 
 /** The most that is held in memory at once: a whole tag, or an MP4's index. */
 export const MAX_HEADER_BYTES = 2 ** 28;
-const BLOCK_BYTES = 2 ** 20;
+const BLOCK_BYTES = 2 ** 22;
 
 /** Bytes of a file, from `start` up to `end`. */
 export interface Range {
