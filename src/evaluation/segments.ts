@@ -1,4 +1,5 @@
 import { SegueError } from '../core/errors.ts';
+import { firstAtLeast } from '../core/search.ts';
 import { sum } from '../core/statistics.ts';
 
 /** The length of each segment in turn, in units such as sentences or words. segeval calls them masses. */
@@ -16,15 +17,11 @@ export function segmentsFromStarts(starts: Iterable<number>, length: number): nu
 
 /** Cuts timed units, such as sentences, at the unit that starts nearest to each of `times`. */
 export function segmentsFromTimes(times: readonly number[], units: readonly { start: number }[]): number[] {
+  const unitStarts = units.map(({ start }) => start);
   const starts = times.map((time) => {
-    let low = 0;
-    let high = units.length - 1;
-    while (high - low > 1) {
-      const middle = (low + high) >> 1;
-      if (units[middle]!.start < time) low = middle;
-      else high = middle;
-    }
-    return high > low && units[high]!.start - time < time - units[low]!.start ? high : low;
+    const high = Math.min(Math.max(firstAtLeast(unitStarts, time), 1), units.length - 1);
+    const low = Math.max(high - 1, 0);
+    return high > low && unitStarts[high]! - time < time - unitStarts[low]! ? high : low;
   });
   return segmentsFromStarts(starts, units.length);
 }

@@ -5,11 +5,10 @@ import type { Task } from '../core/task.ts';
 import type { Example } from '../encoders/encoder.ts';
 import { encoderNamed } from '../encoders/registry.ts';
 import { groupByShow } from '../evaluation/averages.ts';
+import { scoredStarts } from '../evaluation/boundaries.ts';
 import { readLabelledFolder } from '../evaluation/labelled-episodes.ts';
 import type { EpisodeOptions, Transcriber } from '../pipeline/transcriber.ts';
 
-/** A start this early is the first chapter's, and no boundary. */
-const OPENING_SECONDS = 5;
 const VALIDATION = { share: 0.2, most: 60 };
 
 function evenSample<Item>(items: Item[], most = items.length): Item[] {
@@ -61,9 +60,7 @@ export async function readExamples(
       });
       continue;
     }
-    const boundaries = chapters
-      .map(({ start }) => start)
-      .filter((start) => start > OPENING_SECONDS && start < duration);
+    const boundaries = scoredStarts(chapters.map(({ start }) => start)).filter((start) => start < duration);
     examples.push({ ...episode, name, show, boundaries });
   }
   if (!examples.some(({ boundaries }) => boundaries.length > 0)) {

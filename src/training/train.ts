@@ -15,7 +15,7 @@ import type { CallOptions, SegueOptions } from '../pipeline/options.ts';
 import { Workshop } from '../pipeline/workshop.ts';
 import { type Design, type Model, readModel, writeModel } from '../segmenter/model.ts';
 import { shippedModel } from '../segmenter/shipped.ts';
-import { assess } from './calibration.ts';
+import { assess } from './assess.ts';
 import type { Encoded } from './crops.ts';
 import { readEncoderWeights } from './encoder-weights.ts';
 import { readExamples, splitExamples } from './examples.ts';
@@ -199,7 +199,7 @@ export async function train(folders: readonly string[], options: TrainOptions): 
     return join(checkpoints, `${name}-${key}.safetensors`);
   };
   const score = async (model: Model, encoders: Encoders, quiet: Task): Promise<number | undefined> =>
-    validation.length ? (await assess(model, encoders, split.validation, quiet))(model.eagerness) : undefined;
+    validation.length ? assess(model, encoders, split.validation, quiet) : undefined;
 
   const { tuned, f1Before } = await withEncoders(workshop, start, task, async (encoders, quiet) => ({
     f1Before: options.from ? await score(start, encoders, quiet) : undefined,

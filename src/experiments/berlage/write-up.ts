@@ -1,9 +1,9 @@
 import { Random } from '../../core/random.ts';
-import { mean, sum } from '../../core/statistics.ts';
+import { sum } from '../../core/statistics.ts';
 import type { Example } from '../../encoders/encoder.ts';
 import type { Generator } from '../../encoders/generator/file.ts';
 import { bonferroniDunn, friedmanAlignedRanks } from '../../evaluation/friedman.ts';
-import type { PrecisionRecall } from '../../evaluation/precision-recall.ts';
+import { meanScores, type PrecisionRecall } from '../../evaluation/precision-recall.ts';
 import { segmentsFromStarts } from '../../evaluation/segments.ts';
 import { winPR } from '../../evaluation/windows.ts';
 import { endsWithStop } from '../../transcripts/timing.ts';
@@ -34,11 +34,6 @@ const figure = (value: number): string => value.toFixed(3);
 const percent = (share?: number): string => (share === undefined ? '' : (100 * share).toFixed(1));
 const pValue = (value: number): string => (value < 0.001 ? '< 0.001' : figure(value));
 const stories = (shows: Example[]): number => sum(shows.map((show) => storyLengths(show).length));
-
-function meanScores(scores: PrecisionRecall[]): PrecisionRecall {
-  const meanOf = (name: keyof PrecisionRecall): number => mean(scores.map((score) => score[name]));
-  return { precision: meanOf('precision'), recall: meanOf('recall'), f1: meanOf('f1') };
-}
 
 /** A show's mean over the seeds, which are no independent samples. */
 function scoreShow(show: Example, { runs }: Row): PrecisionRecall {

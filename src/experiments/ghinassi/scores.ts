@@ -1,7 +1,7 @@
 import { mean } from '../../core/statistics.ts';
 import type { Example } from '../../encoders/encoder.ts';
 import { boundarySimilarity, nearMissWindow } from '../../evaluation/boundary-similarity.ts';
-import type { PrecisionRecall } from '../../evaluation/precision-recall.ts';
+import { meanScores, type PrecisionRecall } from '../../evaluation/precision-recall.ts';
 import { type Segments, segmentsFromStarts, segmentsFromTimes } from '../../evaluation/segments.ts';
 import type { Corpus } from './corpus.ts';
 import type { Run } from './grid.ts';
@@ -36,11 +36,6 @@ export function scoreRuns(
       );
     return scores.length ? { episode: example.name, ...meanScores(scores) } : [];
   });
-}
-
-export function meanScores(scores: readonly PrecisionRecall[]): PrecisionRecall {
-  const of = (metric: keyof PrecisionRecall): number => mean(scores.map((score) => score[metric]));
-  return { f1: of('f1'), precision: of('precision'), recall: of('recall') };
 }
 
 /** Pearson's r; 0 where either side never varies. */

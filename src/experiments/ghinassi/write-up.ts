@@ -4,13 +4,14 @@ import type { TuningLosses } from '../../encoders/encoder.ts';
 import { hardLabels } from '../../encoders/labels.ts';
 import { encoderNamed } from '../../encoders/registry.ts';
 import type { ShowScore } from '../../evaluation/averages.ts';
+import { meanScores } from '../../evaluation/precision-recall.ts';
 import { bootstrapInterval, pairedTest } from '../../evaluation/resampling.ts';
 import { row as rowOf } from '../../nn/tensor.ts';
 import type { Bars, Report, Section, Table } from '../report.ts';
 import type { Corpus } from './corpus.ts';
 import type { Row } from './grid.ts';
 import { PUBLISHED_DATA, PUBLISHED_TABLES } from './published.ts';
-import { correlation, type EpisodeScores, meanScores, scoreRuns, trueSegments } from './scores.ts';
+import { correlation, type EpisodeScores, scoreRuns, trueSegments } from './scores.ts';
 
 export interface Findings {
   folder: string;
