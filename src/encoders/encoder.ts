@@ -1,3 +1,4 @@
+import type { Interlude } from '../core/interlude.ts';
 import type { Random } from '../core/random.ts';
 import type { Task } from '../core/task.ts';
 import type { Transcript } from '../core/transcript.ts';
@@ -13,6 +14,8 @@ export interface Episode {
   name?: string;
   /** The media file, where there is one. */
   audio?: string;
+  /** What plays between the stretches of speech, where there is audio. */
+  interludes?: Interlude[];
   /** Set by `asWords`, where each of the transcript's sentences is one word. */
   unit?: 'word';
 }

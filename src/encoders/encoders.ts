@@ -1,7 +1,6 @@
 import { SegueError } from '../core/errors.ts';
 import { Loaded } from '../core/loaded.ts';
 import type { Task } from '../core/task.ts';
-import { digestFile } from '../files/digest.ts';
 import type { Codec, ResultCache } from '../files/result-cache.ts';
 import type { Runtime } from '../nn/runtime.ts';
 import { decodeSafetensors, digestWeights, encodeSafetensors } from '../nn/safetensors.ts';
@@ -73,7 +72,10 @@ export class Encoders implements Resources {
     const key = async (): Promise<string[]> => [
       `${name} ${encoder.cacheVersion} ${this.runtime.precision} ${digestWeights(learned)}${episode.unit ?? ''}`,
       ...(encoder.modality === 'audio'
-        ? [await digestFile(audio!, task), transcript.sentences.map(({ start, end }) => [start, end]).join()]
+        ? [
+            await (await import('../media/digest.ts')).digestAudio(audio!, task),
+            transcript.sentences.map(({ start, end }) => [start, end]).join(),
+          ]
         : [await this.runtime.identify(this.#textModel), ...transcript.sentences.map(({ text }) => text)]),
     ];
     return this.#cache.remember(key, MATRIX, task, compute);

@@ -9,6 +9,7 @@ import { chooseBoundaries } from '../segmenter/boundaries.ts';
 import type { Candidate, Scored } from '../segmenter/candidates.ts';
 import type { Model } from '../segmenter/model.ts';
 import { Segmenter } from '../segmenter/segmenter.ts';
+import { withSound } from '../segmenter/with-sound.ts';
 import { writeTitles } from '../titles/titles.ts';
 import type { GeneratedChapter, LayoutOptions } from './options.ts';
 import type { Workshop } from './workshop.ts';
@@ -24,21 +25,22 @@ export class Chapterer {
     this.#encoders = new Encoders(runtime, cache, model.textModel, model.weights);
   }
 
-  async score(episode: Episode, task: Task): Promise<number[]> {
+  async score(episode: Episode, task: Task): Promise<Scored & { scores: number[] }> {
     const segmenter = await this.#loaded.get('segmenter', () => Segmenter.load(this.#model, this.#encoders));
-    return Array.from(await segmenter.chances(episode, task), (chance) => Number(chance.toPrecision(4)));
+    const scored = await withSound(this.#model, episode, await segmenter.chances(episode, task));
+    return { ...scored, scores: Array.from(scored.scores, (chance) => Number(chance.toPrecision(4))) };
   }
 
   async layOut(
     episode: Episode,
-    scores: number[],
+    scored: Scored,
     options: LayoutOptions,
     task: Task,
   ): Promise<GeneratedChapter[]> {
     const { transcript } = episode;
     const starts = options.at
       ? givenStarts(options.at, episode)
-      : this.#chosenStarts({ transcript, scores }, options, task);
+      : this.#chosenStarts({ ...scored, transcript }, options, task);
     const titles = await writeTitles(
       {
         transcript,

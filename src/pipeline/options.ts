@@ -1,5 +1,6 @@
 import type { Chapter, ChapterList } from '../core/chapter.ts';
 import type { Progress, Warning } from '../core/task.ts';
+import type { Span } from '../core/time.ts';
 import type { Transcript } from '../core/transcript.ts';
 import type { RuntimeOptions } from '../nn/runtime.ts';
 import type { Detail } from '../segmenter/boundaries.ts';
@@ -59,6 +60,8 @@ export type { Candidate, Detail };
 export interface Analysis extends TranscribeResult {
   /** For each sentence, from 0 to 1, how likely a chapter is to start exactly there. */
   scores: number[];
+  /** Music that runs up to a sentence. A chapter that opens on that sentence starts with the music. */
+  jingles?: Span[];
   /** The peaks of the scores, best first. */
   candidates: Candidate[];
 }

@@ -71,8 +71,9 @@ export class Segue {
         options,
         task,
       );
-      const { transcript, scores, candidates } = earlier ?? (await this.#analyse(episode, task));
-      const chapters = await (await this.#chapterer(episode)).layOut(episode, scores, options, task);
+      const analysis = earlier ?? (await this.#analyse(episode, task));
+      const chapters = await (await this.#chapterer(episode)).layOut(episode, analysis, options, task);
+      const { transcript, scores, jingles, candidates } = analysis;
       const { duration, untimed } = transcript;
       return {
         chapters,
@@ -81,6 +82,7 @@ export class Segue {
         ...(untimed && { untimed }),
         transcript,
         scores,
+        ...(jingles && { jingles }),
         candidates,
       };
     });
@@ -128,10 +130,7 @@ export class Segue {
   }
 
   async #analyse(episode: Episode, task: Task): Promise<Omit<Analysis, 'warnings'>> {
-    const scored = {
-      transcript: episode.transcript,
-      scores: await (await this.#chapterer(episode)).score(episode, task),
-    };
+    const scored = await (await this.#chapterer(episode)).score(episode, task);
     return { ...scored, candidates: rankCandidates(scored) };
   }
 

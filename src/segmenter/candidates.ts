@@ -1,5 +1,6 @@
 import { firstAtLeast } from '../core/search.ts';
 import { clamp, runningTotals } from '../core/statistics.ts';
+import type { Span } from '../core/time.ts';
 import type { Transcript } from '../core/transcript.ts';
 
 /** A place where a chapter could start. */
@@ -14,6 +15,8 @@ export interface Scored {
   transcript: Transcript;
   /** For each sentence, from 0 to 1, how likely a chapter is to start exactly there. */
   scores: ArrayLike<number> & Iterable<number>;
+  /** Each runs up to a sentence's start. A chapter that opens on that sentence starts with its jingle. */
+  jingles?: Span[];
 }
 
 /** One boundary's chance is spread over the sentences within this many seconds. */
@@ -31,13 +34,17 @@ export function naturalMinLength(duration: number): number {
 }
 
 /** Every place where a chapter could start, best first, no two closer than `minLength` seconds. */
-export function rankCandidates({ transcript, scores }: Scored, minLength?: number): Candidate[] {
+export function rankCandidates(
+  { transcript, scores, jingles = [] }: Scored,
+  minLength?: number,
+): Candidate[] {
   const { sentences, duration } = transcript;
   const natural = naturalMinLength(duration);
   const spacing = minLength ?? natural;
   // A cold open or a sign-off may be shorter than other chapters, unless the user has set the length.
   const edge = minLength ?? Math.min(natural, 10);
-  const starts = sentences.map(({ start }) => start);
+  const leadIns = new Map(jingles.map(({ start, end }) => [end, start]));
+  const starts = sentences.map(({ start }) => leadIns.get(start) ?? start);
   const totals = runningTotals(scores);
   const within = (time: number, reach: number): [number, number] => [
     firstAtLeast(starts, time - reach),

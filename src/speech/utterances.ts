@@ -1,4 +1,5 @@
 import type { Heard } from '../audio/activity.ts';
+import { Tape } from '../audio/tape.ts';
 import type { Span } from '../core/time.ts';
 import { dot } from '../nn/tensor.ts';
 import { SAMPLE_RATE } from './whisper/config.ts';
@@ -19,43 +20,17 @@ const LULL = 0.08;
 /** Speech that has run for this long is passed on without waiting for its end. */
 const PATIENCE = 60;
 
-/** The part of a recording that is still needed. */
-class Tape {
-  readonly #blocks: { first: number; samples: Float32Array }[] = [];
-  #length = 0;
-
-  append(samples: Float32Array): void {
-    this.#blocks.push({ first: this.#length, samples });
-    this.#length += samples.length;
+/** The middle of the quietest moment between two times. */
+function lull(tape: Tape, from: number, to: number): number {
+  const samples = tape.copy(from, to);
+  const width = LULL * SAMPLE_RATE;
+  let best = { first: 0, energy: Infinity };
+  for (let first = 0; first + width <= samples.length; first += width / 2) {
+    const moment = samples.subarray(first, first + width);
+    const energy = dot(moment, moment);
+    if (energy < best.energy) best = { first, energy };
   }
-
-  forgetBefore(time: number): void {
-    while ((this.#blocks[1]?.first ?? Infinity) < time * SAMPLE_RATE) this.#blocks.shift();
-  }
-
-  copy(from: number, to: number): Float32Array {
-    const start = Math.round(from * SAMPLE_RATE);
-    const end = Math.min(Math.round(to * SAMPLE_RATE), this.#length);
-    const copy = new Float32Array(end - start);
-    for (const { first, samples } of this.#blocks) {
-      if (first >= end || first + samples.length <= start) continue;
-      copy.set(samples.subarray(Math.max(start - first, 0), end - first), Math.max(first - start, 0));
-    }
-    return copy;
-  }
-
-  /** The middle of the quietest moment between two times. */
-  lull(from: number, to: number): number {
-    const samples = this.copy(from, to);
-    const width = LULL * SAMPLE_RATE;
-    let best = { first: 0, energy: Infinity };
-    for (let first = 0; first + width <= samples.length; first += width / 2) {
-      const moment = samples.subarray(first, first + width);
-      const energy = dot(moment, moment);
-      if (energy < best.energy) best = { first, energy };
-    }
-    return from + best.first / SAMPLE_RATE + LULL / 2;
-  }
+  return from + best.first / SAMPLE_RATE + LULL / 2;
 }
 
 /** Cuts the speech out of a recording as it streams past, holding about a minute of it at most. */
@@ -75,7 +50,7 @@ export async function* findUtterances(recording: AsyncIterable<Heard>): AsyncGen
   function* shorten(from: number, end: number): Generator<Utterance, number> {
     let start = Math.max(from, passed);
     while (end - start > LONGEST) {
-      yield cut(start, tape.lull(start + LONGEST / 4, start + (LONGEST * 3) / 4), 0);
+      yield cut(start, lull(tape, start + LONGEST / 4, start + (LONGEST * 3) / 4), 0);
       start = passed;
     }
     return start;

@@ -15,6 +15,7 @@ import type { CallOptions, SegueOptions } from '../pipeline/options.ts';
 import { Workshop } from '../pipeline/workshop.ts';
 import { type Design, type Model, readModel, writeModel } from '../segmenter/model.ts';
 import { shippedModel } from '../segmenter/shipped.ts';
+import { withJingles } from '../segmenter/with-sound.ts';
 import { assess } from './assess.ts';
 import type { Encoded } from './crops.ts';
 import { readEncoderWeights } from './encoder-weights.ts';
@@ -226,12 +227,13 @@ export async function train(folders: readonly string[], options: TrainOptions): 
       threads: workshop.runtime.threads,
       checkpoint: checkpoint('segmenter', widths, tuned.network, epochs, pairs, frozenLayers),
     };
-    const { model } = await searchSegmenter(
+    const searched = await searchSegmenter(
       { ...tuned, encoders: widths },
       lesson,
       options.trials ?? 1,
       quiet,
     );
+    const model = withJingles(searched.model, split.training);
     await writeModel(output, model);
     return score(model, encoders, quiet);
   });

@@ -1,0 +1,52 @@
+import type { Interlude } from '../core/interlude.ts';
+import { firstAtLeast } from '../core/search.ts';
+import type { Span } from '../core/time.ts';
+
+/** Seconds by which a sentence's start may miss the interlude before it, where its time was only guessed. */
+const REACH = 4;
+/** Seconds of what passes for speech that may break one sound in two, as a drum or a sung note does. */
+const BREAK = 1.5;
+/** Decibels below speech. A quieter sound is a bed or a room, and is never a jingle. */
+const QUIETEST_JINGLE = -15;
+/** Longer music is a part of the show in itself, and the next chapter starts after it. */
+const LONGEST_JINGLE = 20;
+
+const lengthOf = ({ start, end }: Span): number => end - start;
+
+/** Parts of one sound as a whole, which the longest part describes. */
+function joined(earlier: Interlude, later: Interlude): Interlude {
+  const longest = lengthOf(earlier) >= lengthOf(later) ? earlier : later;
+  return later.start - earlier.end > BREAK ? longest : { ...longest, start: earlier.start, end: later.end };
+}
+
+/** What plays just before each sentence but the first, by the sentence's number and in order. */
+export function findLeadIns(
+  sentences: readonly Span[],
+  interludes: readonly Interlude[],
+): Map<number, Interlude> {
+  const starts = sentences.map(({ start }) => start);
+  const leadIns = new Map<number, Interlude>();
+  for (const interlude of interludes) {
+    const next = firstAtLeast(starts, interlude.start);
+    if (next === 0) continue;
+    const current = sentences[next - 1]!;
+    // One that plays within a sentence belongs to the nearer of its ends.
+    const [behind, ahead] = [interlude.start - current.start, current.end - interlude.end];
+    const index = behind < ahead ? next - 1 : next;
+    if (index === 0 || index === sentences.length || Math.min(behind, ahead) > REACH) continue;
+    const earlier = leadIns.get(index);
+    leadIns.set(index, earlier ? joined(earlier, interlude) : interlude);
+  }
+  return leadIns;
+}
+
+export function standsOut({ level }: Interlude): boolean {
+  return level > QUIETEST_JINGLE;
+}
+
+/** From the start of a sentence's lead-in to its own, where a chapter can start that early. */
+export function runUp(sentences: readonly Span[], index: number, { start }: Interlude): Span | undefined {
+  const end = sentences[index]!.start;
+  const fits = start > sentences[index - 1]!.start && start < end && end - start <= LONGEST_JINGLE;
+  return fits ? { start, end } : undefined;
+}
