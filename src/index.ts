@@ -7,17 +7,9 @@ export type { Chapter, ChapterKind, ChapterList } from './core/chapter.ts';
 export { type ErrorCode, SegueError } from './core/errors.ts';
 export type { Progress, Warning } from './core/task.ts';
 export type { Sentence, Transcript, Word } from './core/transcript.ts';
-export { meanOverShows, type ShowScore } from './evaluation/averages.ts';
-export { boundaryF1, boundaryScores } from './evaluation/boundaries.ts';
-export { boundarySimilarity, nearMissWindow } from './evaluation/boundary-similarity.ts';
 export { type EvaluateOptions, type Evaluation, evaluate } from './evaluation/evaluate.ts';
-export { bonferroniDunn, friedmanAlignedRanks } from './evaluation/friedman.ts';
-export { bootstrapInterval, pairedTest } from './evaluation/resampling.ts';
-export { rougeL } from './evaluation/rouge.ts';
-export { type Segments, segmentsFromStarts, segmentsFromTimes } from './evaluation/segments.ts';
-export { binnedScores, meanBinnedScores } from './evaluation/time-bins.ts';
-export { pk, windowDiff, winPR } from './evaluation/windows.ts';
 export { type EmbedOptions, embedChapters } from './media/embed.ts';
+export { type SplitOptions, splitMedia } from './media/split.ts';
 export type {
   Analysis,
   CallOptions,

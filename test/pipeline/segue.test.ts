@@ -1,7 +1,8 @@
 import { copyFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
-import { boundaryF1, readChapters, readTranscript, Segue } from '../../src/index.ts';
+import { readChapters, readTranscript, Segue } from '../../src/index.ts';
+import { boundaryF1 } from '../../src/metrics.ts';
 import { example } from '../support/audio.ts';
 import { scratchFolder } from '../support/cli.ts';
 

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Random } from '../../src/core/random.ts';
 import {
-  boundaryF1,
   formatTranscript,
   readChapters,
   readTranscript,
@@ -11,6 +10,7 @@ import {
   train,
   writeChapters,
 } from '../../src/index.ts';
+import { boundaryF1 } from '../../src/metrics.ts';
 import { decodeSafetensors, encodeSafetensors } from '../../src/nn/safetensors.ts';
 import { readModel } from '../../src/segmenter/model.ts';
 import { shippedModel } from '../../src/segmenter/shipped.ts';
