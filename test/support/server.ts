@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { type Browser, chromium } from 'playwright-core';
 
-// The benchmark and the screenshot script use these too, so nothing here depends on the test runner.
+// The benchmark and the scripts use these too, so nothing here depends on the test runner.
 
 const COMMAND = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
@@ -16,13 +16,22 @@ export interface Served {
   stop(signal?: NodeJS.Signals): Promise<number | null>;
 }
 
+interface Launch {
+  cwd?: string;
+  env?: NodeJS.ProcessEnv;
+  /** Another Node.js than this one. */
+  node?: string;
+  /** Another install's command. */
+  command?: string;
+}
+
 /** Runs the built `segue serve` or `segue review`, on a free port unless `args` names one. */
 export async function startSegue(
   [name, ...args]: ['serve' | 'review', ...string[]],
-  { cwd, env }: { cwd?: string; env?: NodeJS.ProcessEnv } = {},
+  { cwd, env, node = process.execPath, command = COMMAND }: Launch = {},
 ): Promise<Served> {
   const usual = ['--port', '0', ...(name === 'review' ? ['--no-open'] : [])];
-  const child = spawn(process.execPath, [COMMAND, name, ...usual, ...args], {
+  const child = spawn(node, [command, name, ...usual, ...args], {
     cwd,
     env: { ...process.env, ...env },
   });
