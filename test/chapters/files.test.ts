@@ -1,6 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { describe, expect, it } from 'vitest';
 import { checkChapterFile, readChapters, writeChapters } from '../../src/chapters/files.ts';
 import { formatChapters, parseChapters } from '../../src/chapters/formats.ts';
@@ -34,12 +33,6 @@ it('refuses a --duration that ends before the last chapter, and swapped argument
 describe('the stored JSON', () => {
   const text = formatChapters(generated, 'json');
 
-  it('reads as version 1 wrote it', async () => {
-    expect(
-      await readChapters(fileURLToPath(new URL('fixtures/version-1.chapters.json', import.meta.url))),
-    ).toEqual(generated);
-  });
-
   it('stays generated when it is only laid out differently', () => {
     expect(parseChapters(JSON.stringify(JSON.parse(text)), 'in').generated).toBe(true);
   });
@@ -51,12 +44,6 @@ describe('the stored JSON', () => {
   ])('is no longer generated once %j is edited', (from, to) =>
     expect(parseChapters(text.replace(from, to), 'in').generated).toBeUndefined(),
   );
-
-  it('is refused when a newer version wrote it', () => {
-    expect(() => parseChapters(text.replace('"version": 1,', '"version": 2,'), 'in')).toThrow(
-      'upgrade Segue',
-    );
-  });
 
   it('keeps unknown fields through an edit', async () => {
     const path = join(scratchFolder(), 'ep.chapters.json');

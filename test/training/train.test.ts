@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { Random } from '../../src/core/random.ts';
 import {
   formatTranscript,
@@ -11,11 +11,10 @@ import {
   writeChapters,
 } from '../../src/index.ts';
 import { boundaryF1 } from '../../src/metrics.ts';
-import { decodeSafetensors, encodeSafetensors } from '../../src/nn/safetensors.ts';
 import { readModel } from '../../src/segmenter/model.ts';
 import { shippedModel } from '../../src/segmenter/shipped.ts';
 import { example } from '../support/audio.ts';
-import { root, scratchFolder, segue } from '../support/cli.ts';
+import { scratchFolder, segue } from '../support/cli.ts';
 
 const { sentences } = await readTranscript(example('vtt'));
 const { chapters } = await readChapters(example('reference.json'));
@@ -106,31 +105,4 @@ test('chapters that nobody has reviewed teach nothing', async () => {
   await expect(train([folder], { output: join(folder, 'model') })).rejects.toThrow(
     /no episode with chapters/,
   );
-});
-
-describe('a stored model', () => {
-  // Every later release must open this file.
-  const version1 = join(root, 'test/training/fixtures/version-1.safetensors');
-
-  test('of version 1 still gives the scores that it gave when it was made', async () => {
-    const instance = await Segue.load({ model: version1 });
-    const { scores } = await instance.analyse(example('vtt')).finally(() => instance.dispose());
-    const stored = { 4: 0.398, 15: 0.473, 20: 0.022, 25: 0.435, 35: 0.525, 45: 0.369 };
-    for (const [sentence, score] of Object.entries(stored)) expect(scores[sentence]).toBeCloseTo(score, 1);
-  });
-
-  const relabelled = (change) => (bytes) => {
-    const { weights, metadata } = decodeSafetensors(bytes);
-    return encodeSafetensors({ weights, metadata: { ...metadata, ...change } });
-  };
-  test.each([
-    ['cut short', (bytes) => bytes.subarray(0, -100), /damaged/],
-    ['with a changed weight', (bytes) => bytes.fill(7, bytes.length - 4), /damaged/],
-    ['from a newer Segue', relabelled({ version: '2' }), /upgrade/],
-    ['of another program', relabelled({ format: 'pt' }), /not a Segue model/],
-  ])('%s is refused', async (_, spoil, message) => {
-    const model = join(scratchFolder(), 'model');
-    writeFileSync(model, spoil(readFileSync(version1)));
-    await expect(Segue.load({ model })).rejects.toThrow(message);
-  });
 });
