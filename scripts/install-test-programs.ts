@@ -7,19 +7,20 @@ const PACKAGES: Record<string, string[]> = {
   chromium: ['which', 'chromium'],
   ffmpeg: ['which', 'ffmpeg', 'ffprobe'],
   flac: ['which', 'flac'],
+  procps: ['which', 'ps'],
   'python3-mutagen': ['which', 'mutagen-inspect'],
   'redis-server': ['which', 'redis-server'],
 };
 
-function succeeds([program, ...args]: string[], stdio: 'ignore' | 'inherit' = 'ignore'): boolean {
-  return spawnSync(program!, args, { stdio }).status === 0;
+function succeeds([program, ...args]: string[], errors: 'ignore' | 'inherit' = 'ignore'): boolean {
+  return spawnSync(program!, args, { stdio: ['ignore', 'ignore', errors] }).status === 0;
 }
 
 function install(packages: string[]): boolean {
   const asRoot = process.getuid?.() === 0 ? [] : ['sudo', '--non-interactive'];
-  const apt = [...asRoot, 'env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq', '-o', 'Dpkg::Use-Pty=0'];
+  const apt = [...asRoot, 'env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq'];
   if (!succeeds([...apt, '--version'])) return false;
-  console.log(`Installing ${packages.join(', ')} for the tests.`);
+  console.log(`Installing ${packages.join(', ')} for the tests, which can take minutes.`);
   // One unreachable source fails the update, while the others may still have the packages.
   succeeds([...apt, 'update'], 'inherit');
   return succeeds([...apt, 'install', '--yes', '--no-install-recommends', ...packages], 'inherit');
