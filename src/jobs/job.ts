@@ -2,6 +2,7 @@ import type { ChapterList } from '../core/chapter.ts';
 import type { Warning } from '../core/task.ts';
 import type { Transcript } from '../core/transcript.ts';
 import { digest } from '../files/digest.ts';
+import { withoutPassword } from '../net/url.ts';
 import type {
   Analysis,
   CallOptions,
@@ -67,11 +68,6 @@ export function isRemote(input: Job['input']): input is RemoteEpisode {
 export function nameOf({ input }: Job): string {
   if (typeof input === 'string') return input;
   return isRemote(input) ? withoutPassword(input.url) : 'the transcript';
-}
-
-/** A URL that is safe to print and to log. */
-export function withoutPassword(url: string): string {
-  return url.replace(/^(\w+:\/\/)[^/?#]*@/, '$1');
 }
 
 /** The options that shape a result, with nothing secret and no path. */

@@ -1,60 +1,105 @@
 import { existsSync } from 'node:fs';
-import { dirname, isAbsolute, join } from 'node:path';
-import { messageOf, SegueError } from '../core/errors.ts';
+import { mkdir, open, readdir, rename, rm, stat } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { tryLock } from 'fs-native-extensions';
+import { SegueError } from '../core/errors.ts';
 import type { Task } from '../core/task.ts';
-import { removeStaleDrafts, writeFileAtomic } from '../files/atomic.ts';
-import { withClaim } from './claim.ts';
+import { digestFile } from '../files/digest.ts';
+import { withFile } from '../files/file-error.ts';
+import { type DownloadOptions, download } from '../net/download.ts';
+import { StatusError } from '../net/faults.ts';
+import { request } from '../net/http.ts';
+import { withRetries } from '../net/retry.ts';
 
-const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
-/** A download that has stood still this long has lost its process: `fetch` gives up sooner. */
-const ABANDONED_MS = 10 * 60_000;
+const POLL_MS = 200;
 
-export function isModelFolder(model: string): boolean {
-  return isAbsolute(model) || !HUB_NAME.test(model) || existsSync(join(model, 'config.json'));
+/** What the hub says of a file before sending it. A plain mirror says neither. */
+interface Version {
+  commit?: string;
+  /** Known for large files. */
+  sha256?: string;
 }
 
-function failure(model: string, reason: string, cause?: unknown): SegueError {
-  const advice = 'check the name and the connection, or name a folder that holds the model';
-  return new SegueError('network', `Can't download ${model} (${reason}); ${advice}.`, { cause });
+function advise(fault: unknown): string | undefined {
+  const answer = fault instanceof StatusError ? fault : undefined;
+  if (answer?.mayPass) return undefined;
+  const { 'x-error-code': code, 'x-error-message': message } = answer?.headers ?? {};
+  if (code === 'GatedRepo') return "accept the model's terms on the hub, and set HF_TOKEN";
+  if (code === 'EntryNotFound') return 'choose a model that has this file';
+  if (String(message).startsWith('Invalid credentials')) return 'correct or unset HF_TOKEN';
+  // The hub answers so for a model that doesn't exist, too.
+  if (answer?.status === 401) return "check the model's name, and set HF_TOKEN if it is private";
+  return 'check the name and the connection, or name a folder that holds the model';
 }
 
-async function* download(model: string, file: string, task: Task): AsyncGenerator<Uint8Array> {
-  const { HF_ENDPOINT, HF_TOKEN } = process.env;
-  try {
-    const response = await fetch(`${HF_ENDPOINT || 'https://huggingface.co'}/${model}/resolve/main/${file}`, {
-      headers: { 'accept-encoding': 'identity', ...(HF_TOKEN && { authorization: `Bearer ${HF_TOKEN}` }) },
-      signal: task.signal,
-    });
-    if (!response.ok || !response.body) throw new Error(`${file}: HTTP ${response.status}`);
-    const total = Number(response.headers.get('content-length')) || undefined;
-    let done = 0;
-    for await (const chunk of response.body) {
-      done += chunk.length;
-      task.onProgress?.({ stage: 'download', subject: `${model}/${file}`, done, total });
-      yield chunk;
-    }
-  } catch (error) {
-    task.signal?.throwIfAborted();
-    throw failure(model, messageOf((error as Error).cause ?? error), error);
+function addressOf(model: string, revision: string, file: string): string {
+  const hub = process.env.HF_ENDPOINT?.replace(/\/+$/, '') || 'https://huggingface.co';
+  return `${hub}/${model}/resolve/${revision}/${file}`;
+}
+
+function findVersion(url: string, options: DownloadOptions): Promise<Version> {
+  // With no network at all, the first run should say so soon.
+  return withRetries(url, { ...options, backOffMs: 250 }, async () => {
+    const { statusCode = 0, headers } = await request(url, {
+      ...options,
+      method: 'HEAD',
+      stopsAt: (redirect) => 'x-repo-commit' in redirect.headers,
+    }).then((response) => response.resume());
+    if (statusCode >= 400) throw new StatusError(statusCode, headers);
+    return {
+      commit: /^[\da-f]{40}$/.exec(String(headers['x-repo-commit']))?.[0],
+      sha256: /[\da-f]{64}/.exec(String(headers['x-linked-etag']))?.[0],
+    };
+  });
+}
+
+/** Removes what stopped downloads of `path` left. */
+async function removeParts(path: string): Promise<void> {
+  const folder = dirname(path);
+  for (const name of await readdir(folder)) {
+    if (name.startsWith(`${basename(path)}.`) && name.endsWith('.part')) await rm(join(folder, name));
   }
 }
 
 /**
- * The path of one of a model's files. `model` is a folder, or a name on Hugging Face, which is downloaded
- * into `modelsFolder` once. A file appears there only when it is whole.
+ * Downloads a file of a model on Hugging Face to `path`, where it appears only when it is whole. A stopped
+ * download goes on where it was, and processes that want the same file share one.
  */
-export async function modelFile(
+export async function fetchFromHub(
   model: string,
   file: string,
-  modelsFolder: string,
-  task: Task,
-): Promise<string> {
-  if (isModelFolder(model)) return join(model, file);
-  const path = join(modelsFolder, model, file);
-  if (existsSync(path)) return path;
-  await removeStaleDrafts(dirname(path), new Date(Date.now() - ABANDONED_MS));
-  await withClaim(`${path}.claim`, task, async (claimed) => {
-    if (!existsSync(path)) await writeFileAtomic(path, download(model, file, claimed));
+  path: string,
+  task: Task & { maxBytes: number },
+): Promise<void> {
+  const name = `${model}/${file}`;
+  if (/^(1|true|yes|on)$/i.test(process.env.HF_HUB_OFFLINE ?? ''))
+    throw new SegueError('network', `Can't download ${name} while HF_HUB_OFFLINE is set; unset it.`);
+  const options = { ...task, name, advise, token: process.env.HF_TOKEN?.trim() };
+  const { commit, sha256 } = await findVersion(addressOf(model, 'main', file), options);
+  const revision = commit ?? 'main';
+  const part = `${path}.${revision}.part`;
+
+  await withFile('write', path, async () => {
+    await mkdir(dirname(path), { recursive: true });
+    // The system frees the lock when its holder ends, however it ends. Removing the file would let two hold it.
+    const lock = await open(`${path}.lock`, 'a');
+    try {
+      while (!tryLock(lock.fd)) {
+        const done = (await stat(part).catch(() => undefined))?.size ?? 0;
+        task.onProgress?.({ stage: 'download', subject: name, done });
+        await setTimeout(POLL_MS);
+        task.signal?.throwIfAborted();
+      }
+      if (existsSync(path)) return;
+      await download(addressOf(model, revision, file), part, { ...options, immutable: commit !== undefined });
+      // A digest is the first half of a SHA-256.
+      const isWhole = sha256?.startsWith(await digestFile(part, task)) ?? true;
+      if (isWhole) await rename(part, path);
+      await removeParts(path);
+      if (!isWhole) throw new SegueError('network', `${name} arrived damaged; run the command again.`);
+    } finally {
+      await lock.close();
+    }
   });
-  return path;
 }

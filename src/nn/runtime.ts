@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readFile, rm, stat } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
-import { join, resolve } from 'node:path';
+import { isAbsolute, join, resolve } from 'node:path';
 import { SegueError } from '../core/errors.ts';
 import type { Task } from '../core/task.ts';
 import { writeFileAtomic } from '../files/atomic.ts';
@@ -9,11 +9,19 @@ import { defaultCacheFolder } from '../files/cache-folder.ts';
 import { digest } from '../files/digest.ts';
 import { withFile } from '../files/file-error.ts';
 import type { Graph } from './graph.ts';
-import { isModelFolder, modelFile } from './hub.ts';
 import { decodeSafetensors } from './safetensors.ts';
 import type { Precision } from './scope.ts';
 import { type Device, type Hardware, Session } from './session.ts';
 import type { Tensor, Weights } from './tensor.ts';
+
+const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
+/** Node reads no larger file in one piece, and ONNX holds no larger graph. */
+const MAX_FILE_BYTES = 2 ** 31 - 1;
+
+/** Whether `model` names a folder, rather than a model on Hugging Face. */
+export function isModelFolder(model: string): boolean {
+  return isAbsolute(model) || !HUB_NAME.test(model) || existsSync(join(model, 'config.json'));
+}
 
 export interface RuntimeOptions {
   /** Default: the cores that this process may use. */
@@ -41,9 +49,14 @@ export class Runtime implements Hardware {
     return this.device === 'cpu' ? 'int8' : 'float32';
   }
 
-  /** The path of a file of `model`, which is a folder or a name on Hugging Face. */
-  file(model: string, file: string, task: Task): Promise<string> {
-    return modelFile(model, file, this.modelsFolder, task);
+  /** The path of a file of `model`, which is a folder, or a name on Hugging Face that is downloaded once. */
+  async file(model: string, file: string, task: Task): Promise<string> {
+    if (isModelFolder(model)) return join(model, file);
+    const path = join(this.modelsFolder, model, file);
+    if (existsSync(path)) return path;
+    const { fetchFromHub } = await import('./hub.ts');
+    await fetchFromHub(model, file, path, { ...task, maxBytes: MAX_FILE_BYTES });
+    return path;
   }
 
   json<Content>(model: string, file: string, task: Task): Promise<Content> {
@@ -63,6 +76,11 @@ export class Runtime implements Hardware {
   ): Promise<Content> {
     for (let retry = !isModelFolder(model); ; retry = false) {
       const path = await this.file(model, file, task);
+      if ((await withFile('read', path, () => stat(path))).size > MAX_FILE_BYTES)
+        throw new SegueError(
+          'limit',
+          `${path} is over 2 GB, the most that Segue loads; choose a smaller model.`,
+        );
       const bytes = await withFile('read', path, () => readFile(path));
       try {
         return parse(bytes);

@@ -8,7 +8,7 @@ import { encoderNamed } from '../encoders/registry.ts';
 import { MINILM, MULTILINGUAL_MINILM } from '../encoders/sentence-encoder.ts';
 import { asWords } from '../encoders/words.ts';
 import { digest } from '../files/digest.ts';
-import { isModelFolder } from '../nn/hub.ts';
+import { isModelFolder } from '../nn/runtime.ts';
 import { digestWeights } from '../nn/safetensors.ts';
 import { type Weights, withoutPrefix, withPrefix } from '../nn/tensor.ts';
 import type { CallOptions, SegueOptions } from '../pipeline/options.ts';

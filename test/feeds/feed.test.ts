@@ -4,7 +4,7 @@ import { addChapters } from '../../src/feeds/copy.ts';
 import { parseFeed } from '../../src/feeds/feed.ts';
 import { stemsIn } from '../../src/feeds/names.ts';
 import { decodeXml } from '../../src/feeds/xml.ts';
-import { AddressGuard } from '../../src/jobs/web/address-guard.ts';
+import { AddressGuard } from '../../src/net/address-guard.ts';
 import { scratchFolder } from '../support/cli.ts';
 import { rss } from './support.ts';
 

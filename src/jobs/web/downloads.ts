@@ -5,9 +5,9 @@ import type { Task } from '../../core/task.ts';
 import { isMediaPath } from '../../files/episodes.ts';
 import { makeScratchFolder, removeScratchFolder } from '../../files/scratch.ts';
 import { MAX_TEXT_BYTES } from '../../files/text.ts';
-import { withoutPassword } from '../job.ts';
-import type { AddressGuard } from './address-guard.ts';
-import { download } from './download.ts';
+import type { AddressGuard } from '../../net/address-guard.ts';
+import { download } from '../../net/download.ts';
+import { withoutPassword } from '../../net/url.ts';
 
 /** About a day of CD-quality WAV. */
 const MAX_MEDIA_BYTES = 16 * 2 ** 30;

@@ -5,13 +5,14 @@ import { SegueError } from '../../core/errors.ts';
 import type { Task } from '../../core/task.ts';
 import { digestFile } from '../../files/digest.ts';
 import { isMediaPath } from '../../files/episodes.ts';
+import { AddressGuard } from '../../net/address-guard.ts';
+import { isPermanent } from '../../net/faults.ts';
+import { withoutPassword } from '../../net/url.ts';
 import type { ChapterOptions, ChapterResult } from '../../pipeline/options.ts';
 import type { Segue } from '../../pipeline/segue.ts';
-import { type RemoteEpisode, withoutPassword } from '../job.ts';
+import type { RemoteEpisode } from '../job.ts';
 import type { Source } from '../source.ts';
-import { AddressGuard } from './address-guard.ts';
 import { Downloads } from './downloads.ts';
-import { isFaultOfSource } from './permanent-error.ts';
 
 /** What a job can do without, by the code of the warning that says so. */
 const EXTRAS = {
@@ -19,6 +20,12 @@ const EXTRAS = {
   'published-chapters-unused': 'published chapters',
   'embedded-chapters-unused': 'embedded chapters',
 };
+
+/** Whether a file on the web is missing or unusable, rather than this machine or the line at fault. */
+function isFaultOfSource(error: unknown): error is SegueError {
+  if (!(error instanceof SegueError)) return false;
+  return error.code === 'input' || error.code === 'limit' || isPermanent(error.cause);
+}
 
 /** One chapter over the whole episode is what some hosts write when the publisher gave none. */
 function ifChaptered(list?: ChapterList): ChapterList | undefined {

@@ -2,7 +2,7 @@ import type { LookupAddress } from 'node:dns';
 import { lookup } from 'node:dns/promises';
 import { isIP } from 'node:net';
 import ipaddr from 'ipaddr.js';
-import { PermanentError } from './permanent-error.ts';
+import { PermanentError } from './faults.ts';
 
 export type Resolver = (host: string) => Promise<LookupAddress[]>;
 

@@ -3,16 +3,16 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { AddressGuard } from '../../src/jobs/web/address-guard.ts';
-import { type DownloadOptions, download } from '../../src/jobs/web/download.ts';
+import { AddressGuard } from '../../src/net/address-guard.ts';
+import { type DownloadOptions, download } from '../../src/net/download.ts';
+import { serve } from '../jobs/support.ts';
 import { scratchFolder } from '../support/cli.ts';
-import { serve } from './support.ts';
 
 const body = randomBytes(300_000);
 
 async function fetched(url: string, options: Partial<DownloadOptions> = {}) {
   const path = join(scratchFolder(), 'file');
-  await download(url, path, { maxBytes: 1e6, backOffMs: 1, ...options });
+  await download(url, path, { maxBytes: 1e6, backOffMs: 1, guard: new AddressGuard(), ...options });
   return readFileSync(path);
 }
 
@@ -56,19 +56,46 @@ describe('download', () => {
     expect((await fetched(url)).equals(body)).toBe(true);
   });
 
-  test('waits as long as Retry-After says', async () => {
-    const times: number[] = [];
-    const { url } = await serve((_, response) => {
-      if (times.push(Date.now()) === 1) response.writeHead(429, { 'retry-after': '1' });
-      response.end(body);
+  test('starts again when a server that ignores If-Range has a new version', async () => {
+    const { url, requests } = await serve(({ headers }, response) => {
+      if (requests.length === 1) {
+        response.writeHead(200, { 'content-length': body.length, etag: '"old"' });
+        return void response.write(randomBytes(100_000), () => setTimeout(() => response.destroy(), 30));
+      }
+      const first = Number(/\d+/.exec(headers.range ?? '0'));
+      const range = { 'content-range': `bytes ${first}-${body.length - 1}/${body.length}` };
+      response.writeHead(first ? 206 : 200, { etag: '"new"', ...range }).end(body.subarray(first));
+    });
+    expect((await fetched(url)).equals(body)).toBe(true);
+  });
+
+  test('follows a redirect to a name with accents', async () => {
+    const { url, requests } = await serve((_, response) => {
+      const location = Buffer.from('/épisode.mp3').toString('latin1');
+      if (requests.length === 1) response.writeHead(302, { location });
+      response.end();
     });
     await fetched(url);
-    expect(times[1] - times[0]).toBeGreaterThanOrEqual(990);
+    expect(decodeURIComponent(requests[1])).toBe('/épisode.mp3');
   });
+
+  test.each([{ 'retry-after': '1' }, { ratelimit: '"resolvers";r=0;t=1' }])(
+    'waits as %o says',
+    async (wait) => {
+      const times: number[] = [];
+      const { url } = await serve((_, response) => {
+        if (times.push(Date.now()) === 1) response.writeHead(429, wait);
+        response.end(body);
+      });
+      await fetched(url);
+      expect(times[1] - times[0]).toBeGreaterThanOrEqual(990);
+    },
+  );
 
   test.each([
     ['a missing file', 404, {}, 1, /HTTP 404/],
     ['a server that stays down', 503, {}, 4, /HTTP 503.*later/],
+    ['a host whose own server is down', 522, {}, 4, /HTTP 522.*later/],
     ['a wait of a day', 429, { 'retry-after': new Date(Date.now() + 864e5).toUTCString() }, 1, /later/],
     ['a loop of redirects', 302, { location: '/' }, 21, /redirects without end/],
     ['a redirect to a file', 302, { location: 'file:///episode.mp3' }, 1, /no http or https/],

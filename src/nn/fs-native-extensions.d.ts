@@ -1,0 +1,5 @@
+// The package is held at 1.5.1, which has no declarations: 1.6.0 crashes Node 20 as it loads.
+declare module 'fs-native-extensions' {
+  /** Takes the system's exclusive lock on an open file, unless another holds it. Closing the file frees it. */
+  export function tryLock(descriptor: number): boolean;
+}
