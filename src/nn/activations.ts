@@ -25,6 +25,18 @@ export function gelu(x: Value): Value {
   return x.op('Gelu').withGradient([x, (up) => up.mul(slope())]);
 }
 
+/** The approximation of `gelu` by a hyperbolic tangent, which T5 uses. */
+export function tanhGelu(x: Value): Value {
+  const slope = (): Value => {
+    const [linear, cubic] = [Math.sqrt(8 / Math.PI), 0.044715 * Math.sqrt(8 / Math.PI)];
+    const square = x.mul(x);
+    const gate = square.mul(cubic).add(linear).mul(x).op('Sigmoid');
+    const steepness = square.mul(3 * cubic).add(linear);
+    return gate.mul(gate.complement().mul(x).mul(steepness).add(1));
+  };
+  return x.op('Gelu', [], { approximate: 'tanh' }).withGradient([x, (up) => up.mul(slope())]);
+}
+
 /** Over the last axis. */
 export function softmax(x: Value): Value {
   const y = x.op('Softmax');

@@ -14,8 +14,8 @@ export interface Plan extends Problem {
   /** What progress reports call this network. */
   subject: string;
   steps: number;
-  /** Draws a batch. All chance must come from `random`, so that a resumed run repeats an unbroken one. */
-  batch(random: Random): Batch | Promise<Batch>;
+  /** Draws the batch for a step, counted from 1. All chance must come from `random`, so that a resumed run repeats an unbroken one. */
+  batch(random: Random, step: number): Batch | Promise<Batch>;
   /** The learning rate at a share of the run, from 0 to 1. */
   rate(share: number): number;
   /** Scores the learned weights on held-out data; lower is better. Without it, the last weights win. */
@@ -83,7 +83,7 @@ export async function fit(plan: Plan, hardware: Hardware, task: Task): Promise<F
         task.signal?.throwIfAborted();
         const random = new Random(plan.seed, step);
         const loss = await optimiser.step(
-          await plan.batch(random),
+          await plan.batch(random, step),
           step,
           plan.rate((step - 0.5) / steps),
           random,

@@ -14,7 +14,7 @@ function sumRows(x: Value): Value {
 }
 
 /** `x × weightᵀ`, for `x` [..., inputs] and `weight` [outputs, inputs]. */
-export function project(x: Value, weight: Value): Value {
+function project(x: Value, weight: Value): Value {
   return x
     .op('MatMul', [weight.op('Transpose')])
     .withGradient(
@@ -82,6 +82,22 @@ export function layerNorm(x: Value, scope: Scope, epsilon = 1e-5): Value {
     return scaled.sub(rowMean(scaled)).sub(alongZ).mul(inverseDeviation);
   };
   return y.withGradient([x, inputGradient], [gain, (up) => sumRows(up.mul(standardised()))], [bias, sumRows]);
+}
+
+/** Scales each row to a root mean square of 1, and then by a gain. */
+export function rmsNorm(x: Value, scope: Scope, epsilon: number): Value {
+  const gain = scope.parameter('weight');
+  const learning = x.needsGradient || gain.needsGradient;
+  const [y, inverseRoot] = x.graph.multiOp('SimplifiedLayerNormalization', [x, gain], learning ? 2 : 1, {
+    epsilon: { float: epsilon },
+  }) as [Value, Value];
+
+  const inputGradient = (up: Value): Value => {
+    const scaled = up.mul(gain);
+    const z = x.mul(inverseRoot);
+    return scaled.sub(z.mul(scaled.mul(z).op('ReduceMean', [[-1]]))).mul(inverseRoot);
+  };
+  return y.withGradient([x, inputGradient], [gain, (up) => sumRows(up.mul(x).mul(inverseRoot))]);
 }
 
 /** Joins values along their last axis. */

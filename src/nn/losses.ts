@@ -47,11 +47,22 @@ export function cosineLoss(left: Value, right: Value, targets: Value): Value {
   return total(gaps.mul(gaps)).div(targets.op('Size').cast('float32'));
 }
 
-/** The mean cross-entropy between `softmax(logits)` and one-hot targets, both [rows, classes]. */
+/**
+ * The mean cross-entropy between `softmax(logits)` and targets, both [..., classes]. A row weighs as much as
+ * its targets sum to.
+ */
 export function crossEntropy(logits: Value, targets: Value): Value {
   const logChances = logits.op('LogSoftmax');
+  const expected = (): Value => logChances.op('Exp').mul(targets.op('ReduceSum', [[-1]]));
   const losses = logChances
     .op('Mul', [targets.op('Neg')])
-    .withGradient([logits, (up) => up.mul(logChances.op('Exp').sub(targets))]);
+    .withGradient([logits, (up) => up.mul(expected().sub(targets))]);
   return total(losses).div(total(targets));
+}
+
+/** Whole numbers [..., 1] → targets [..., classes], with a share of each spread evenly over all classes. */
+export function oneHot(labels: Value, classes: number, smoothing = 0): Value {
+  const all = labels.graph.op('Range', [0, classes, 1]);
+  const hits = all.sub(labels.cast('float32')).op('Abs').complement().op('Relu');
+  return hits.mul(1 - smoothing).add(smoothing / classes);
 }

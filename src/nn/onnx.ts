@@ -6,11 +6,11 @@ import { type AnyTensor, bytesOf, type DataType } from './tensor.ts';
 export type Dimension = number | string;
 
 /** Bare numbers are integers; ONNX keeps floats apart. */
-export type Attribute = number | readonly number[] | string | { float: number } | { graph: OnnxGraph };
+type Attribute = number | readonly number[] | string | { float: number } | { graph: OnnxGraph };
 
 export type Attributes = Readonly<Record<string, Attribute>>;
 
-export interface OnnxNode {
+interface OnnxNode {
   /** Such as `Add`, or `com.microsoft.BiasGelu` for one of ONNX Runtime's own. */
   operator: string;
   inputs: string[];
@@ -18,7 +18,7 @@ export interface OnnxNode {
   attributes: Attributes;
 }
 
-export interface OnnxPort {
+interface OnnxPort {
   name: string;
   type?: DataType;
   shape?: readonly Dimension[];

@@ -2,13 +2,13 @@ import type { Value } from './graph.ts';
 import { floats, type Tensor } from './tensor.ts';
 
 /** A matrix as `values × scales`, with one scale for each of its original rows. */
-export interface Quantised {
+interface Quantised {
   values: Tensor<'int8'>;
   scales: Tensor;
 }
 
 /** Rounds each row to 8 bits. With `transposed`, the values come out as [columns, rows]. */
-export function quantiseRows({ data, dims }: Tensor, transposed = false): Quantised {
+function quantiseRows({ data, dims }: Tensor, transposed = false): Quantised {
   const [rows, columns] = dims as [number, number];
   const [rowStep, columnStep] = transposed ? [1, rows] : [columns, 1];
   const values = new Int8Array(data.length);

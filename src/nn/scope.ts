@@ -13,7 +13,7 @@ export interface Initial {
 }
 
 /** What a scope needs when its network is being trained. */
-export interface Training {
+interface Training {
   random: Random;
   /** Whether a parameter learns; the others stay as they are. */
   learns(name: string): boolean;

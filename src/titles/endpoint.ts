@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { messageOf, SegueError } from '../core/errors.ts';
 import type { Task } from '../core/task.ts';
-import { sentencesByChapter } from './episode.ts';
 import { TITLE_WORDS } from './phrases.ts';
+import { sentencesByChapter } from './speech.ts';
 import type { ChapterTitle, TitleRequest } from './titles.ts';
 import { isMark, tokenise } from './tokens.ts';
 

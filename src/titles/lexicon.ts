@@ -51,3 +51,12 @@ export function openLexicon({
     takes: (stem, preposition) => linked.has(`${stem} ${preposition}`),
   };
 }
+
+/** The part that a lower-case English word shares with its plural and its possessive. */
+export function englishStem(key: string): string {
+  if (!key.endsWith('s')) return key;
+  return key
+    .replace(/'s$/, '')
+    .replace(/(?<=..)ies$/, 'y')
+    .replace(/(?<=..[^su])s$/, '');
+}

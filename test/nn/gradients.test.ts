@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Random } from '../../src/core/random.ts';
-import { gelu, relu, sigmoid, softmax, tanh } from '../../src/nn/activations.ts';
+import { gelu, relu, sigmoid, softmax, tanh, tanhGelu } from '../../src/nn/activations.ts';
 import { convolve, maxPool } from '../../src/nn/convolution.ts';
 import {
   attend,
@@ -10,10 +10,11 @@ import {
   joinHeads,
   layerNorm,
   linear,
+  rmsNorm,
   splitHeads,
   total,
 } from '../../src/nn/layers.ts';
-import { binaryCrossEntropy, crossEntropy } from '../../src/nn/losses.ts';
+import { binaryCrossEntropy, crossEntropy, oneHot } from '../../src/nn/losses.ts';
 import { biLstm } from '../../src/nn/lstm.ts';
 import type { Scope } from '../../src/nn/scope.ts';
 import { floats, int32s } from '../../src/nn/tensor.ts';
@@ -40,7 +41,7 @@ const NETWORKS = {
   ),
   'reshape and transpose': (s: Scope) => free(s, 'x', 2, 3, 4).transpose(1, 2, 0).reshape([0, -1]),
   ...Object.fromEntries(
-    [sigmoid, tanh, relu, gelu, softmax].map((f) => [f.name, (s: Scope) => f(free(s, 'x', 3, 4))]),
+    [sigmoid, tanh, relu, gelu, tanhGelu, softmax].map((f) => [f.name, (s: Scope) => f(free(s, 'x', 3, 4))]),
   ),
   linear: (s: Scope) => linear(free(s, 'x', 2, 3, 4), s.at('layer'), [4, 5]),
   'linear with an adapter': (s: Scope) => {
@@ -55,6 +56,10 @@ const NETWORKS = {
     free(s, 'norm.bias', 5);
     return layerNorm(free(s, 'x', 2, 3, 5), s.at('norm'));
   },
+  rmsNorm: (s: Scope) => {
+    free(s, 'norm.weight', 5);
+    return rmsNorm(free(s, 'x', 2, 3, 5), s.at('norm'), 1e-6);
+  },
   concat: (s: Scope) => concat([free(s, 'a', 2, 3), fixed(s, [1, 2], 2, 1), free(s, 'b', 2, 2)]),
   dropout: (s: Scope) => dropout(free(s, 'x', 4, 5), s, 0.4),
   'masked attention': (s: Scope) => {
@@ -66,6 +71,11 @@ const NETWORKS = {
   convolve: (s: Scope) => convolve(free(s, 'x', 2, 2, 2, 5), s.at('layer'), 2, 3),
   'maxPool with a row and a column left over': (s: Scope) => maxPool(free(s, 'x', 2, 2, 5, 4), [2, 3]),
   crossEntropy: (s: Scope) => crossEntropy(free(s, 'x', 2, 3), fixed(s, [0, 1, 0, 1, 0, 0], 2, 3)),
+  'crossEntropy with smoothed labels and weighted rows': (s: Scope) =>
+    crossEntropy(
+      free(s, 'x', 3, 4),
+      oneHot(fixed(s, [2, 0, 3], 3, 1), 4, 0.1).mul(fixed(s, [1, 0, 2], 3, 1)),
+    ),
   binaryCrossEntropy: (s: Scope) =>
     binaryCrossEntropy(free(s, 'x', 4), fixed(s, [0, 1, 0.3, 1], 4), fixed(s, [1, 2, 1, 0], 4)),
 };

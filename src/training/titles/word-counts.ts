@@ -1,9 +1,9 @@
 import { sum } from '../../core/statistics.ts';
 import { pairKey, Spellings } from '../../titles/casing.ts';
 import { Counts } from '../../titles/counts.ts';
-import { sentencesByChapter } from '../../titles/episode.ts';
 import { english, LOOSE_LINKS } from '../../titles/languages/english.ts';
 import type { StoredLexicon } from '../../titles/lexicon.ts';
+import { sentencesByChapter } from '../../titles/speech.ts';
 import { isMark, type Token, tokenise } from '../../titles/tokens.ts';
 import type { TitledEpisode } from './corpus.ts';
 
