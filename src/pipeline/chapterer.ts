@@ -9,7 +9,6 @@ import { chooseBoundaries } from '../segmenter/boundaries.ts';
 import type { Candidate, Scored } from '../segmenter/candidates.ts';
 import type { Model } from '../segmenter/model.ts';
 import { Segmenter } from '../segmenter/segmenter.ts';
-import { withSound } from '../segmenter/with-sound.ts';
 import { writeTitles } from '../titles/titles.ts';
 import type { GeneratedChapter, LayoutOptions } from './options.ts';
 import type { Workshop } from './workshop.ts';
@@ -27,7 +26,7 @@ export class Chapterer {
 
   async score(episode: Episode, task: Task): Promise<Scored & { scores: number[] }> {
     const segmenter = await this.#loaded.get('segmenter', () => Segmenter.load(this.#model, this.#encoders));
-    const scored = await withSound(this.#model, episode, await segmenter.chances(episode, task));
+    const scored = await segmenter.score(episode, task);
     return { ...scored, scores: Array.from(scored.scores, (chance) => Number(chance.toPrecision(4))) };
   }
 
@@ -69,8 +68,7 @@ export class Chapterer {
   }
 
   #chosenStarts(scored: Scored, options: LayoutOptions, task: Task): Candidate[] {
-    const { eagerness, threshold } = this.#model;
-    const starts = [{ start: 0, confidence: 1 }, ...chooseBoundaries(scored, eagerness, options, threshold)];
+    const starts = [{ start: 0, confidence: 1 }, ...chooseBoundaries(scored, this.#model, options)];
     if (options.count && starts.length < options.count) {
       const message = `The episode has room for only ${starts.length} of the ${options.count} chapters asked for.`;
       task.onWarning?.({ code: 'fewer-chapters', message });

@@ -1,5 +1,7 @@
 import { sum } from '../core/statistics.ts';
 import { type Candidate, naturalMinLength, rankCandidates, type Scored } from './candidates.ts';
+import type { Design } from './model.ts';
+import { usualCount } from './pace.ts';
 
 export type Detail = 'coarse' | 'normal' | 'fine';
 
@@ -9,25 +11,32 @@ export interface Wishes {
   minLength?: number;
 }
 
+/** What a model brings to the choice. */
+type Habits = Pick<Design, 'eagerness' | 'pace' | 'threshold'>;
+
 export const DETAIL_FACTORS: Record<Detail, number> = { coarse: 0.55, normal: 1, fine: 1.7 };
 /** An episode with no candidate as likely as this is one chapter. */
 const LEAST_CONFIDENCE = 0.12;
 /** Seconds below which a recording is a clip, and has no parts. */
 const SHORTEST_EPISODE = 45;
+/** The F1 that a count gives up for being e times the usual one. Clear evidence outweighs it. */
+const PULL_TO_USUAL = 0.1;
 
 /**
  * How many candidates to keep: the number with the highest expected F1. Confidences are chances, so
  * their sum is the hits to expect, and the sum of all scores the number of true boundaries.
  */
-function naturalCount(scored: Scored, candidates: Candidate[], eagerness: number): number {
+function naturalCount(scored: Scored, candidates: Candidate[], { eagerness, pace }: Habits): number {
+  const usual = pace && usualCount(pace, scored.transcript.duration);
   const expected = eagerness * sum(scored.scores);
   let hits = 0;
-  let best = { count: 0, f1: 0 };
+  let best = { count: 0, merit: Number.NEGATIVE_INFINITY };
   for (const [index, { confidence }] of candidates.entries()) {
     if (eagerness * confidence < LEAST_CONFIDENCE) break;
     hits += Math.min(1, eagerness * confidence);
     const f1 = (2 * hits) / (index + 1 + expected);
-    if (f1 > best.f1) best = { count: index + 1, f1 };
+    const merit = usual ? f1 - PULL_TO_USUAL * Math.log((index + 2) / usual) ** 2 : f1;
+    if (merit > best.merit) best = { count: index + 1, merit };
   }
   return best.count;
 }
@@ -56,18 +65,14 @@ function candidatesAbove({ transcript: { sentences }, scores }: Scored, threshol
 }
 
 /** The starts of all chapters after the first, in order. A `threshold` alone decides, unless there are wishes. */
-export function chooseBoundaries(
-  scored: Scored,
-  eagerness: number,
-  wishes: Wishes = {},
-  threshold?: number,
-): Candidate[] {
+export function chooseBoundaries(scored: Scored, habits: Habits, wishes: Wishes = {}): Candidate[] {
+  const { threshold } = habits;
   const above = threshold === undefined ? undefined : candidatesAbove(scored, threshold);
   const { count, detail = 'normal', minLength } = wishes;
   if (above && count === undefined && minLength === undefined && detail === 'normal') return above;
   if (count === undefined && scored.transcript.duration < SHORTEST_EPISODE) return [];
   const candidates = candidatesFor(scored, wishes);
-  const natural = above?.length ?? naturalCount(scored, candidates, eagerness);
+  const natural = above?.length ?? naturalCount(scored, candidates, habits);
   const chapters = count ?? Math.round((natural + 1) * DETAIL_FACTORS[detail]);
   return candidates.slice(0, Math.max(0, chapters - 1)).sort((left, right) => left.start - right.start);
 }

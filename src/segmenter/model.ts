@@ -28,6 +28,8 @@ const Design = z.object({
   unit: z.optional(z.literal('word')),
   /** Above 1, weaker candidates become chapters. */
   eagerness: z.number(),
+  /** The chapters in an hour-long episode of the shows that it learned from. Doubtful counts lean towards it. */
+  pace: z.optional(z.number().check(z.positive())),
   /** Where set, every sentence that scores above it starts a chapter, and `eagerness` goes unused. */
   threshold: z.optional(z.number()),
   /** The preset that it was trained by, and so is adapted by. */

@@ -5,7 +5,6 @@ import { boundaryF1 } from '../evaluation/boundaries.ts';
 import { chooseBoundaries } from '../segmenter/boundaries.ts';
 import type { Model } from '../segmenter/model.ts';
 import { Segmenter } from '../segmenter/segmenter.ts';
-import { withSound } from '../segmenter/with-sound.ts';
 
 /** The model's F1 at ±15 s on these episodes. */
 export async function assess(
@@ -18,8 +17,8 @@ export async function assess(
   try {
     const results: ShowScore[] = [];
     for (const example of examples) {
-      const scored = await withSound(model, example, await segmenter.chances(example, task));
-      const starts = chooseBoundaries(scored, model.eagerness, {}, model.threshold).map(({ start }) => start);
+      const scored = await segmenter.score(example, task);
+      const starts = chooseBoundaries(scored, model).map(({ start }) => start);
       results.push({ show: example.show, score: boundaryF1(example.boundaries, starts) });
     }
     return meanOverShows(results);

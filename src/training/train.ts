@@ -14,6 +14,7 @@ import { type Weights, withoutPrefix, withPrefix } from '../nn/tensor.ts';
 import type { CallOptions, SegueOptions } from '../pipeline/options.ts';
 import { Workshop } from '../pipeline/workshop.ts';
 import { type Design, type Model, readModel, writeModel } from '../segmenter/model.ts';
+import { paceOf } from '../segmenter/pace.ts';
 import { shippedModel } from '../segmenter/shipped.ts';
 import { withJingles } from '../segmenter/with-sound.ts';
 import { assess } from './assess.ts';
@@ -62,7 +63,7 @@ export interface TrainResult {
 
 const USUAL_ENCODERS = ['minilm', 'cohesion', 'timing'];
 const USUAL_NETWORK = { layers: 1, units: 96, dropout: 0.25, bottleneck: 32 };
-const USUAL_EAGERNESS = 1.5;
+const USUAL_EAGERNESS = 1.25;
 /** An English show stays English with this share of episodes in other languages. */
 const STRAY_SHARE = 0.1;
 
@@ -233,7 +234,8 @@ export async function train(folders: readonly string[], options: TrainOptions): 
       options.trials ?? 1,
       quiet,
     );
-    const model = withJingles(searched.model, split.training);
+    const pace = tuned.preset ? undefined : paceOf(split.training);
+    const model = withJingles({ ...searched.model, pace }, split.training);
     await writeModel(output, model);
     return score(model, encoders, quiet);
   });

@@ -12,7 +12,8 @@ function scored(scores) {
 }
 
 const peaks = (length, heights) => scored(Array.from({ length }, (_, index) => heights[5 * index] ?? 0.001));
-const starts = (episode, wishes) => chooseBoundaries(episode, 1.3, wishes).map(({ start }) => start);
+const starts = (episode, wishes) =>
+  chooseBoundaries(episode, { eagerness: 1.3 }, wishes).map(({ start }) => start);
 
 test('a boundary whose chance is spread over neighbours lands once, on the likeliest', () => {
   expect(starts(peaks(200, { 295: 0.2, 300: 0.4, 305: 0.2, 700: 0.6, 900: 0.04 }))).toEqual([300, 700]);
@@ -23,6 +24,19 @@ test('detail adds and removes the least sure boundaries', () => {
   expect(starts(episode, { detail: 'coarse' })).toEqual([300]);
   expect(starts(episode)).toEqual([300, 700, 1100]);
   expect(starts(episode, { detail: 'fine' })).toEqual(expect.arrayContaining([300, 700, 1100, 1500]));
+});
+
+test("the show's usual pace settles a doubtful count, but not a clear one", () => {
+  const counts = (heights) => {
+    const episode = peaks(
+      720,
+      Object.fromEntries(heights.map((height, index) => [250 * (index + 1), height])),
+    );
+    return [4, 20].map((pace) => chooseBoundaries(episode, { eagerness: 1.3, pace }).length);
+  };
+  const [few, many] = counts(Array.from({ length: 12 }, (_, index) => 0.3 - index / 70));
+  expect(few).toBeLessThan(many - 2);
+  expect(counts([...Array(7).fill(0.95), 0.1, 0.1])).toEqual([7, 7]);
 });
 
 test('an episode on one subject, a clip and silence are one chapter each', () => {

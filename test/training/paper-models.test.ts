@@ -89,9 +89,11 @@ test('a threshold alone decides, until the user has a wish', () => {
   const scores = [0.9, 0.1, 0.6, 0.7, 0.4, 0.1];
   const sentences = [0, 100, 200, 203, 400, 500].map((start) => ({ start, end: start + 3, text: 'So.' }));
   const starts = (wishes = {}) =>
-    chooseBoundaries({ scores, transcript: { sentences, duration: 600 } }, 1, wishes, 0.5).map(
-      ({ start }) => start,
-    );
+    chooseBoundaries(
+      { scores, transcript: { sentences, duration: 600 } },
+      { eagerness: 1, threshold: 0.5 },
+      wishes,
+    ).map(({ start }) => start);
   expect([starts(), starts({ minLength: 60 }), starts({ count: 2 })]).toEqual([
     [200, 203],
     [203, 400],

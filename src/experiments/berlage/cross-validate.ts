@@ -76,10 +76,7 @@ export async function runCell(
   try {
     for (const show of split.test) {
       const { transcript } = show;
-      const found = chooseBoundaries(
-        { transcript, scores: await segmenter.chances(show, quiet) },
-        model.eagerness,
-      );
+      const found = chooseBoundaries({ transcript, scores: await segmenter.chances(show, quiet) }, model);
       segments.push([
         show.name,
         segmentsFromTimes(
