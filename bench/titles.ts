@@ -10,7 +10,8 @@ import { rougeL } from '../src/evaluation/rouge.ts';
 import { best } from '../src/titles/counts.ts';
 import { KINDS } from '../src/titles/kinds.ts';
 import { readTitleModel } from '../src/titles/model.ts';
-import { type ChapterTitle, titlesFrom } from '../src/titles/titles.ts';
+import type { ChapterTitle } from '../src/titles/request.ts';
+import { titlesFrom } from '../src/titles/titles.ts';
 import {
   type Embedder,
   openEmbedder,

@@ -5,7 +5,7 @@ import type { Transcript } from '../core/transcript.ts';
 import type { RuntimeOptions } from '../nn/runtime.ts';
 import type { Detail } from '../segmenter/boundaries.ts';
 import type { Candidate } from '../segmenter/candidates.ts';
-import type { TitleEndpoint } from '../titles/endpoint.ts';
+import type { TitleEndpoint } from '../titles/request.ts';
 
 /** What a `Segue` loads. Models load when a call first needs them. */
 export interface SegueOptions extends RuntimeOptions {

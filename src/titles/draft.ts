@@ -2,7 +2,7 @@ import { row } from '../nn/tensor.ts';
 import { type Candidate, describeCandidates, shortlist } from './candidates.ts';
 import type { Episode } from './episode.ts';
 import { describeKeywords } from './keywords.ts';
-import type { TitleRequest } from './titles.ts';
+import type { TitleRequest } from './request.ts';
 import { type Forest, logit, sigmoid } from './trees.ts';
 
 /** Each chapter's possible titles, ready to be ranked. */

@@ -3,20 +3,9 @@ import { z } from 'zod';
 import { messageOf, SegueError } from '../core/errors.ts';
 import type { Task } from '../core/task.ts';
 import { TITLE_WORDS } from './phrases.ts';
+import type { ChapterTitle, TitleEndpoint, TitleRequest } from './request.ts';
 import { sentencesByChapter } from './speech.ts';
-import type { ChapterTitle, TitleRequest } from './titles.ts';
 import { isMark, tokenise } from './tokens.ts';
-
-/** A server with OpenAI's chat completions API, such as Ollama. */
-export interface TitleEndpoint {
-  /** The API's base, such as `http://localhost:11434/v1`. */
-  url: string;
-  model: string;
-  /** Sent as a bearer token. */
-  apiKey?: string;
-  /** How long to wait for each reply. Default: 120. */
-  timeoutSeconds?: number;
-}
 
 const ATTEMPTS = 3;
 const RETRY_SECONDS = { first: 0.25, most: 20 };

@@ -2,10 +2,11 @@ import type { Span } from '../core/time.ts';
 import type { Sentence } from '../core/transcript.ts';
 import { row, type Tensor } from '../nn/tensor.ts';
 import { Counts } from './counts.ts';
-import { type Language, loadLanguage } from './languages/language.ts';
+import type { Language } from './languages/language.ts';
+import { loadLanguage } from './languages/load.ts';
 import type { Lexicon } from './lexicon.ts';
+import type { TitleRequest } from './request.ts';
 import { cleanSentences, sentencesByChapter } from './speech.ts';
-import type { TitleRequest } from './titles.ts';
 import { isContent, type Token } from './tokens.ts';
 import { blend } from './vectors.ts';
 

@@ -1,5 +1,5 @@
 /** What many shows say about one English word. None of it can give back any of their sentences. */
-export interface WordFacts {
+interface WordFacts {
   /** Minus the logarithm of the share of chapters that say it. */
   rarity: number;
   /** Of the chapters that say it, the share whose title has it. */

@@ -1,40 +1,13 @@
 import type { ChapterKind } from '../core/chapter.ts';
 import type { Task } from '../core/task.ts';
-import type { Transcript } from '../core/transcript.ts';
-import type { Tensor } from '../nn/tensor.ts';
 import { chooseTitles } from './choose.ts';
 import { draftTitles } from './draft.ts';
-import type { TitleEndpoint } from './endpoint.ts';
 import { type Passage, readEpisode } from './episode.ts';
 import { findKind } from './kinds.ts';
 import { readTitleModel, type TitleModel } from './model.ts';
+import type { ChapterTitle, TitleRequest } from './request.ts';
 import { findSponsors } from './sponsors.ts';
 import { type Wording, wordingFor } from './wording.ts';
-
-/** An episode whose chapters need titles. */
-export interface TitleRequest {
-  /** Without a language, it is taken for English. */
-  transcript: Transcript;
-  /** The chapters' starts in seconds, in order. */
-  starts: readonly number[];
-  /** Show notes or a list of names, so that titles spell them right. */
-  hints?: string;
-  /** [sentences, width]: unit vectors. For English they must be all-MiniLM-L6-v2's. */
-  embeddings: Tensor;
-  /** Embeds phrases with the encoder that made `embeddings`. */
-  embed(texts: string[]): Promise<Tensor>;
-  /** A language model to ask for titles and summaries. It is sent the transcript. */
-  endpoint?: TitleEndpoint;
-}
-
-export interface ChapterTitle {
-  title: string;
-  /** Other titles that would fit, best first. */
-  alternatives: string[];
-  kind?: ChapterKind;
-  /** One line about the chapter. Only an endpoint writes it. */
-  summary?: string;
-}
 
 /** Sponsors named in one title, which keeps it within eight words. */
 const MOST_SPONSORS = 2;

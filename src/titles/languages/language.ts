@@ -17,9 +17,3 @@ export interface Language {
   /** Regular expressions over a line's tags. Whatever one matches reads well without its context. */
   grammar: [kind: PhraseKind, pattern: string][];
 }
-
-export async function loadLanguage(code: string): Promise<Language> {
-  if (code === 'en') return (await import('./english.ts')).english;
-  if (code === 'de') return (await import('./german.ts')).german;
-  return (await import('./other.ts')).otherLanguage(code);
-}

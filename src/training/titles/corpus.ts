@@ -6,7 +6,8 @@ import { readLabelledFolder } from '../../evaluation/labelled-episodes.ts';
 import type { Tensor } from '../../nn/tensor.ts';
 import type { SegueOptions } from '../../pipeline/options.ts';
 import { Workshop } from '../../pipeline/workshop.ts';
-import type { TitleRequest } from '../../titles/titles.ts';
+import type { Episode } from '../../titles/episode.ts';
+import type { TitleRequest } from '../../titles/request.ts';
 import { readTranscript } from '../../transcripts/read.ts';
 
 /** An episode with its makers' chapters. */
@@ -14,6 +15,13 @@ export interface TitledEpisode {
   show: string;
   transcript: Transcript;
   chapters: Chapter[];
+}
+
+/** An episode as the titler reads it, and the makers' title for each of its passages. */
+export interface Example {
+  show: string;
+  episode: Episode;
+  titles: string[];
 }
 
 export interface Embedder {

@@ -5,8 +5,8 @@ import type { Episode } from '../../titles/episode.ts';
 import { couldBe, describeKind, type KindModels, type Probe } from '../../titles/kinds.ts';
 import { sigmoid } from '../../titles/trees.ts';
 import { fitForest, Table } from './boosting.ts';
+import type { Example } from './corpus.ts';
 import { kindOfTitle } from './labels.ts';
-import type { Example } from './train.ts';
 
 const BOOSTING = { trees: 80, depth: 3, learningRate: 0.15, smoothing: 3 };
 const PROBE = { steps: 40_000, learningRate: 0.3, decay: 2e-4 };

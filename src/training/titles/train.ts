@@ -5,17 +5,17 @@ import { rougeL } from '../../evaluation/rouge.ts';
 import { dot, row } from '../../nn/tensor.ts';
 import { titleText } from '../../titles/choose.ts';
 import { draftTitles } from '../../titles/draft.ts';
-import { type Episode, readEpisode } from '../../titles/episode.ts';
+import { readEpisode } from '../../titles/episode.ts';
 import { describeKeywords } from '../../titles/keywords.ts';
 import { KINDS, type KindModels } from '../../titles/kinds.ts';
 import { openLexicon } from '../../titles/lexicon.ts';
 import { type StoredTitleModel, TITLE_MODEL_FORMAT } from '../../titles/model.ts';
-import type { TitleRequest } from '../../titles/titles.ts';
+import type { TitleRequest } from '../../titles/request.ts';
 import { tokenise } from '../../titles/tokens.ts';
 import type { Forest } from '../../titles/trees.ts';
 import { wordingFor } from '../../titles/wording.ts';
 import { fitForest, Table } from './boosting.ts';
-import type { Embedder, TitledEpisode } from './corpus.ts';
+import type { Embedder, Example, TitledEpisode } from './corpus.ts';
 import { trainKind } from './kinds.ts';
 import { kindOfTitle } from './labels.ts';
 import { buildLexicon, countWords, findNamePairs, stemsOf } from './word-counts.ts';
@@ -25,13 +25,6 @@ export interface TitleTraining extends Embedder {
   /** The trees learn from at most this many episodes of a show, so that no show's style prevails. */
   perShow: number;
   onStep(step: string): void;
-}
-
-/** An episode as the titler reads it, and the makers' title for each of its passages. */
-export interface Example {
-  show: string;
-  episode: Episode;
-  titles: string[];
 }
 
 const KEYWORD_BOOSTING = { trees: 150, depth: 6, learningRate: 0.12, smoothing: 30 };
