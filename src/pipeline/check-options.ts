@@ -2,7 +2,20 @@ import { SegueError } from '../core/errors.ts';
 import type { Transcript } from '../core/transcript.ts';
 import { DETAIL_FACTORS } from '../segmenter/boundaries.ts';
 import { completionsUrl } from '../titles/endpoint.ts';
-import type { LayoutOptions, SegueOptions } from './options.ts';
+import type { ChapterOptions, SegueOptions } from './options.ts';
+
+const CHAPTER_OPTIONS = Object.keys({
+  count: true,
+  detail: true,
+  at: true,
+  minLength: true,
+  hints: true,
+  titleEndpoint: true,
+  transcript: true,
+  language: true,
+  signal: true,
+  onProgress: true,
+} satisfies Record<keyof ChapterOptions, true>);
 
 function demand(holds: boolean, message: string): void {
   if (!holds) throw new SegueError('usage', message);
@@ -15,7 +28,11 @@ export function checkSegueOptions({ threads = 1 }: SegueOptions): void {
   demand(isCount(threads), '`threads` must be a whole number above 0.');
 }
 
-export function checkLayoutOptions({ count, detail, at, minLength, titleEndpoint }: LayoutOptions): void {
+export function checkLayoutOptions(options: ChapterOptions): void {
+  const unknown = Object.keys(options).find((name) => !CHAPTER_OPTIONS.includes(name));
+  demand(!unknown, `There is no option \`${unknown}\`; choose from ${CHAPTER_OPTIONS.join(', ')}.`);
+  const { count, detail, at, minLength, hints = '', titleEndpoint } = options;
+  demand(typeof hints === 'string', '`hints` must be text, such as names with commas between them.');
   if (titleEndpoint) completionsUrl(titleEndpoint.url);
   const given = [count, detail, at].filter((option) => option !== undefined);
   demand(given.length <= 1, 'Give at most one of `count`, `detail` and `at`.');

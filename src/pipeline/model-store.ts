@@ -46,7 +46,8 @@ export async function listStore(cacheFolder: string): Promise<StoredItem[]> {
 export async function fillStore(options: SegueOptions, language: string, task: Task): Promise<void> {
   const segue = await Segue.load({ ...options, cache: false });
   const sentences = [{ start: 0, end: 1, text: 'Segue' }];
-  await segue.chapters({ sentences, duration: 1 }, { ...task, language }).finally(() => segue.dispose());
+  const call = { signal: task.signal, onProgress: task.onProgress, language };
+  await segue.chapters({ sentences, duration: 1 }, call).finally(() => segue.dispose());
   const recogniser = await Recogniser.load(new Workshop(options).runtime, options.speechModel, task);
   await recogniser.dispose();
 }

@@ -73,6 +73,8 @@ describe('an analysis that has been through JSON', async () => {
     { at: [] },
     { minLength: -1 },
     { language: 'xx' },
+    { chapters: 3 },
+    { hints: ['Ada'] },
     { titleEndpoint: { url: 'nowhere', model: 'any' } },
   ])('refuses %j', (options) =>
     expect(segue.chapters(analysis, options)).rejects.toMatchObject({ code: 'usage' }),
