@@ -1,12 +1,14 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import JSON5 from 'json5';
 import { expect, test } from 'vitest';
 import { root, scratchFolder } from '../support/cli.ts';
 
-const pages = ['README.md', ...readdirSync(join(root, 'docs')).map((name) => `docs/${name}`)]
+const read = (path) => readFileSync(join(root, path), 'utf8');
+const pages = ['README.md', 'CHANGELOG.md', ...readdirSync(join(root, 'docs')).map((name) => `docs/${name}`)]
   .filter((path) => path.endsWith('.md'))
-  .map((path) => ({ path, text: readFileSync(join(root, path), 'utf8') }));
+  .map((path) => ({ path, text: read(path) }));
 
 test('the manual’s programs type-check and run against the built package', () => {
   const folder = scratchFolder();
@@ -15,7 +17,7 @@ test('the manual’s programs type-check and run against the built package', () 
   for (const name of ['examples', 'node_modules/@types']) symlinkSync(join(root, name), join(folder, name));
   const programs = pages
     .flatMap(({ text }) => [...text.matchAll(/```ts\n(.*?)```/gs)].map(([, code]) => code))
-    .filter((code) => code.includes("from 'segue-chapters'"));
+    .filter((code) => code.includes("from 'segue-chapters"));
   expect(programs.length).toBeGreaterThan(2);
   for (const [index, code] of programs.entries()) writeFileSync(join(folder, `${index}.mts`), code);
 
@@ -31,11 +33,42 @@ test('the manual’s programs type-check and run against the built package', () 
   expect(existsSync(join(folder, 'chaptered.mp3'))).toBe(true);
 });
 
-test('the manual’s links lead to files that exist', () => {
+test('the library’s page names every export', () => {
+  const exported = ['src/index.ts', 'src/metrics.ts']
+    .flatMap((path) => [...read(path).matchAll(/^export (?:type )?\{(.*?)\}/gms)])
+    .flatMap(([, names]) => names.replaceAll('type ', '').match(/\w+/g));
+  expect(exported).toContain('ChapterResult');
+  expect(exported.filter((name) => !new RegExp(`\`${name}[\`(]`).test(read('docs/api.md')))).toEqual([]);
+});
+
+test('the linter holds every folder to the order on the architecture page', () => {
+  const order = [...read('docs/architecture.md').matchAll(/^\| `(\w+)` +\|[^|]*\|$/gm)].map(
+    ([, name]) => name,
+  );
+  const folders = readdirSync(join(root, 'src')).filter((name) => !name.includes('.'));
+  expect(order.toSorted()).toEqual(folders.toSorted());
+  const rules = JSON5.parse(read('src/biome.jsonc')).overrides.map(({ includes, linter }) => [
+    includes[0],
+    linter.rules.style.noRestrictedImports.options.patterns[0].group[0].match(/\w+/g),
+  ]);
+  expect(rules).toEqual(order.slice(0, -1).map((name, index) => [`${name}/**`, order.slice(index + 1)]));
+});
+
+test('the manual’s links lead to files and headings that exist', () => {
+  const anchorsOf = (path) =>
+    [...read(path).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+      heading
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
   const broken = pages.flatMap(({ path, text }) =>
-    [...text.matchAll(/\]\((?!https?:|#)([^)#\s]+)/g)]
-      .filter(([, target]) => !existsSync(join(root, dirname(path), target)))
-      .map(([, target]) => `${path}: ${target}`),
+    [...text.matchAll(/\]\((?!https?:)([^)#\s]*)(?:#([^)]+))?\)/g)]
+      .filter(([, file, anchor]) => {
+        const target = file ? join(dirname(path), file) : path;
+        return !existsSync(join(root, target)) || (anchor && !anchorsOf(target).includes(anchor));
+      })
+      .map(([link]) => `${path}: ${link}`),
   );
   expect(broken).toEqual([]);
 });
