@@ -23,7 +23,7 @@ export type {
   TranscribeResult,
 } from './pipeline/options.ts';
 export { Segue } from './pipeline/segue.ts';
-export type { TitleEndpoint } from './titles/endpoint.ts';
+export type { TitleEndpoint } from './titles/request.ts';
 export { type TrainOptions, type TrainResult, train } from './training/train.ts';
 export { parseTranscript, readTranscript } from './transcripts/read.ts';
 export { type FormatTranscriptOptions, formatTranscript } from './transcripts/write.ts';
