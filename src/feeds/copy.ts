@@ -4,13 +4,13 @@ import { chapterFormat } from '../chapters/formats.ts';
 import type { ChapterList } from '../core/chapter.ts';
 import { visible } from '../core/chapter-list.ts';
 import type { Feed, FeedItem } from './feed.ts';
-import { childrenNamed, isNamespace, NAMESPACES, namespaceAt } from './xml.ts';
+import { childrenNamed, declareUtf8, isNamespace, NAMESPACES, namespaceAt } from './xml.ts';
 
-/** An item's chapters, and the address at which their file will be served. */
+/** An item's chapters, and the address at which their file will be served, if that is known. */
 export interface Addition {
   item: FeedItem;
   list: ChapterList;
-  url: string;
+  url?: string;
 }
 
 const DECLARATION = ` xmlns:podcast="${NAMESPACES.podcast[0]}"`;
@@ -18,7 +18,7 @@ const DECLARATION = ` xmlns:podcast="${NAMESPACES.podcast[0]}"`;
 /** The tags that the item lacks. A publisher's own are never replaced. */
 function tagsFor({ item: { element }, list, url }: Addition): string[] {
   const tags = [];
-  if (childrenNamed(element, 'podcast:chapters').length === 0) {
+  if (url && childrenNamed(element, 'podcast:chapters').length === 0) {
     const bound = namespaceAt(element, 'podcast');
     const declaration = bound === undefined || isNamespace(bound, 'podcast') ? '' : DECLARATION;
     tags.push(
@@ -31,7 +31,7 @@ function tagsFor({ item: { element }, list, url }: Addition): string[] {
   return tags;
 }
 
-/** The feed's text with chapter tags put in. Every other character stays as it was. */
+/** The feed's text with chapter tags put in, to be saved as UTF-8. Every other character stays as it was. */
 export function addChapters({ text, root }: Feed, additions: Addition[]): string {
   const insertions = additions.flatMap((addition) => {
     const tags = tagsFor(addition);
@@ -51,5 +51,5 @@ export function addChapters({ text, root }: Feed, additions: Addition[]): string
   const pieces = insertions.map(
     ({ at, inserted }, index) => text.slice(insertions[index - 1]?.at, at) + inserted,
   );
-  return pieces.join('') + text.slice(insertions.at(-1)?.at);
+  return declareUtf8(pieces.join('') + text.slice(insertions.at(-1)?.at));
 }

@@ -1,31 +1,22 @@
-import { readFile, stat } from 'node:fs/promises';
 import type { Task } from '../core/task.ts';
-import { withFile } from '../files/file-error.ts';
-import { checkTextSize } from '../files/text.ts';
-import { withoutPassword } from '../jobs/job.ts';
-import type { AddressGuard } from '../jobs/web/address-guard.ts';
+import { readText } from '../files/text.ts';
 import { Downloads } from '../jobs/web/downloads.ts';
+import type { AddressGuard } from '../net/address-guard.ts';
+import { withoutPassword } from '../net/url.ts';
 import { type Feed, parseFeed } from './feed.ts';
-import { decodeXml } from './xml.ts';
-
-function readXml(path: string): Promise<string> {
-  return withFile('read', path, async () => {
-    checkTextSize((await stat(path)).size, path);
-    return decodeXml(await readFile(path));
-  });
-}
 
 /** A feed that came from a public address may lead only to public addresses; `guard` knows whether it did. */
 export async function fetchFeed(url: string, guard: AddressGuard, task: Task): Promise<Feed> {
   const downloads = new Downloads(task);
   try {
-    const text = await readXml(await downloads.fetch(url, 'text', guard));
-    return parseFeed(text, { name: withoutPassword(url), url, publicOnly: guard.publicOnly });
+    const name = withoutPassword(url);
+    const text = await readText(await downloads.fetch(url, 'text', guard), name);
+    return parseFeed(text, { name, url, publicOnly: guard.publicOnly });
   } finally {
     await downloads.dispose();
   }
 }
 
 export async function readFeed(path: string, publicOnly: boolean): Promise<Feed> {
-  return parseFeed(await readXml(path), { name: path, publicOnly });
+  return parseFeed(await readText(path), { name: path, publicOnly });
 }

@@ -1,5 +1,3 @@
-import { isUtf8 } from 'node:buffer';
-import { legacyHookDecode, normalizeEncoding } from '@exodus/bytes/encoding.js';
 import { DomUtils, type parseDocument } from 'htmlparser2';
 
 type XmlNode = ReturnType<typeof parseDocument>['children'][number];
@@ -22,13 +20,10 @@ type Vocabulary = keyof typeof NAMESPACES;
 
 const DECLARED_ENCODING = /^(\s*<\?xml[^>]*?encoding\s*=\s*["'])([^"']*)/;
 
-/** A document's text, with a declaration that is true of it once it is written as UTF-8. */
-export function decodeXml(bytes: Buffer): string {
-  const declared = normalizeEncoding(DECLARED_ENCODING.exec(bytes.toString('latin1', 0, 200))?.[2] ?? '');
-  const legacy = declared && !declared.startsWith('utf') ? declared : 'windows-1252';
-  return legacyHookDecode(bytes, isUtf8(bytes) ? 'utf-8' : legacy).replace(
-    DECLARED_ENCODING,
-    (whole, start, label) => (/^utf-8$/i.test(label) ? whole : `${start}UTF-8`),
+/** A document with a declaration that is true of it once it is written as UTF-8. */
+export function declareUtf8(text: string): string {
+  return text.replace(DECLARED_ENCODING, (whole, start, label) =>
+    /^utf-8$/i.test(label) ? whole : `${start}UTF-8`,
   );
 }
 

@@ -1,15 +1,46 @@
 import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { decodeBuffer } from 'encoding-sniffer';
 import { SegueError } from '../core/errors.ts';
 import { withFile } from './file-error.ts';
 
 /** The largest text file that Segue reads. A day of speech, with every word timed, takes about half of it. */
 export const MAX_TEXT_BYTES = 64 * 2 ** 20;
 
-/** Decodes UTF-8, UTF-16 with a byte-order mark, or Windows-1252, and drops the mark. */
-export function decodeText(bytes: Uint8Array): string {
-  return legacyHookDecode(bytes, isUtf8(bytes) ? 'utf-8' : 'windows-1252');
+/** Files that people take for text, by how they open. */
+const DOCUMENTS: [RegExp, string][] = [
+  [/^%PDF-/, 'a PDF document'],
+  [/^\{\\rtf/, 'an RTF document'],
+  [/^PK\p{Cc}{2}/u, 'a Word document, a spreadsheet or an archive'],
+];
+
+/** Refuses a document whose layout would be read as words. */
+export function checkPlainText(text: string, name: string): void {
+  const kind = DOCUMENTS.find(([opening]) => opening.test(text))?.[1];
+  if (kind) throw new SegueError('input', `${name} is ${kind}; save it as plain text.`);
+}
+
+/** `at` is where the decoder left its first replacement character. */
+function undecodable(text: string, at: number, name: string): SegueError {
+  if (text.includes('\0'))
+    return new SegueError('input', `${name} is not text; check that it is the right file.`);
+  const line = text.slice(0, at).replace(/[^\n]+/g, '').length + 1;
+  const [word] = /\S{0,20}?\ufffd\S{0,20}/u.exec(text.slice(Math.max(0, at - 20), at + 20))!;
+  const cause = `Line ${line} of ${name} has bytes that are not UTF-8, in "${word}"`;
+  return new SegueError('input', `${cause}; save the file as UTF-8, and check that word.`);
+}
+
+/**
+ * Decodes UTF-8, or the encoding that a byte-order mark or an XML or HTML declaration names. Nothing is
+ * guessed: the same bytes are other letters in each legacy encoding.
+ */
+export function decodeText(bytes: Buffer, name: string): string {
+  const text = decodeBuffer(bytes, { defaultEncoding: 'utf-8' });
+  checkPlainText(text, name);
+  const at = text.indexOf('\ufffd');
+  // A valid file may hold the replacement character itself, as recognisers' transcripts do.
+  if (at >= 0 && !isUtf8(bytes)) throw undecodable(text, at, name);
+  return text;
 }
 
 /** Refuses text past the limit. `size` counts bytes or characters. */
@@ -21,14 +52,14 @@ export function checkTextSize(size: number, name: string): void {
   );
 }
 
-/** Reads a text file, or a pipe, of at most `MAX_TEXT_BYTES`. */
-export async function readText(path: string): Promise<string> {
+/** Reads a text file, or a pipe, of at most `MAX_TEXT_BYTES`. `name` is what messages call it. */
+export async function readText(path: string, name = path): Promise<string> {
   const chunks: Buffer[] = await withFile('read', path, () =>
     createReadStream(path, { end: MAX_TEXT_BYTES, highWaterMark: 2 ** 18 }).toArray(),
   );
   checkTextSize(
     chunks.reduce((size, chunk) => size + chunk.length, 0),
-    path,
+    name,
   );
-  return decodeText(Buffer.concat(chunks));
+  return decodeText(Buffer.concat(chunks), name);
 }

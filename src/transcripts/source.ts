@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import JSON5 from 'json5';
 import { messageOf, SegueError } from '../core/errors.ts';
-import { checkTextSize } from '../files/text.ts';
+import { checkPlainText, checkTextSize } from '../files/text.ts';
 import { chaptersNotTranscript, hasChapterMarks } from './chapter-lists.ts';
 import { splitLines } from './limits.ts';
 import type { Source } from './reader.ts';
@@ -12,9 +12,6 @@ const JSON_OPENING =
 
 /** Files that would pass for text without times, by how they open. */
 const OTHER_KINDS: [RegExp, string][] = [
-  [/^%PDF-/, 'a PDF document'],
-  [/^\{\\rtf/, 'an RTF document'],
-  [/^PK\p{Cc}{2}/u, 'a Word document or an archive'],
   [/^\[Script Info\]/i, 'an ASS subtitle file'],
   [/^<(?:\?xml(?![^>]*>\s*<(?:!doctype )?html)|tt[\s>]|rss[\s>])/i, 'an XML document'],
 ];
@@ -46,6 +43,7 @@ export function toSource(content: string, name: string): Source {
   const text = (content.includes('\x1b[') ? stripVTControlCharacters(content) : content).trim();
   if (!text) throw new SegueError('input', `${name} is empty; give a transcript that has text in it.`);
   const head = text.slice(0, 2000);
+  checkPlainText(head, name);
   const title = JSON_OPENING.exec(head)?.[0];
   if (title !== undefined && !title.includes('-->')) {
     return { name, lines: [], json: parseJson(text.slice(title.length).replace(/```$/, ''), name) };

@@ -86,13 +86,12 @@ it('replaces no chapter file without force, and says what is there', async () =>
   expect(readFileSync(path, 'utf8')).toBe('00:00 Intro\n00:30 Gardening\n');
 });
 
-it.each([
-  ['UTF-16', Buffer.from('\ufeff00:00 Über\r\n01:00 Café\r\n', 'utf16le')],
-  ['Windows-1252', Buffer.from('00:00 Über\r\n01:00 Café\r\n', 'latin1')],
-])('reads a file in %s', async (_, bytes) => {
-  const path = join(scratchFolder(), 'ep.txt');
-  writeFileSync(path, bytes);
+it('reads UTF-16, and guesses at no legacy encoding', async () => {
+  const [path, text] = [join(scratchFolder(), 'ep.txt'), '00:00 Über\r\n01:00 Café\r\n'];
+  writeFileSync(path, `\ufeff${text}`, 'utf16le');
   expect((await readChapters(path)).chapters.map(({ title }) => title)).toEqual(['Über', 'Café']);
+  writeFileSync(path, text, 'latin1');
+  await expect(readChapters(path)).rejects.toThrow(/Line 1 of .*ep\.txt .*save the file as UTF-8/);
 });
 
 it('never writes text over media', async () => {

@@ -1,9 +1,11 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { parseRssFeed } from 'feedsmith';
 import { describe, expect, test } from 'vitest';
 import { addChapters } from '../../src/feeds/copy.ts';
 import { parseFeed } from '../../src/feeds/feed.ts';
 import { stemsIn } from '../../src/feeds/names.ts';
-import { decodeXml } from '../../src/feeds/xml.ts';
+import { readFeed } from '../../src/feeds/open.ts';
 import { AddressGuard } from '../../src/net/address-guard.ts';
 import { scratchFolder } from '../support/cli.ts';
 import { rss } from './support.ts';
@@ -65,9 +67,12 @@ describe('reading', () => {
     ).toBe(true);
   });
 
-  test('decodes the declared encoding, and declares the new one', () => {
-    const bytes = Buffer.from('<?xml version="1.0" encoding="ISO-8859-2"?><a>\xa3\xf3d\xbc</a>', 'latin1');
-    expect(decodeXml(bytes)).toBe('<?xml version="1.0" encoding="UTF-8"?><a>Łódź</a>');
+  test('decodes the declared encoding, and declares the new one', async () => {
+    const text = (encoding, title) =>
+      `<?xml version="1.0" encoding="${encoding}"?><rss><channel><title>${title}</title></channel></rss>`;
+    const path = join(scratchFolder(), 'feed.xml');
+    writeFileSync(path, text('ISO-8859-2', '\xa3\xf3d\xbc'), 'latin1');
+    expect(addChapters(await readFeed(path, true), [])).toBe(text('UTF-8', 'Łódź'));
   });
 
   test.each([
