@@ -108,16 +108,24 @@ test('doesn’t pass over the publisher’s chapters for want of a disk', async 
   await expect(new RemoteSource(episode, {}).identify()).rejects.toMatchObject({ code: 'file' });
 });
 
-test('a feed that counts as public reaches nothing private', async () => {
+test('a feed file reaches nothing private', async () => {
   const { url, out, requests } = await host([]);
   const links = `<podcast:chapters url="${url}/own.json"/>`;
   const feed = write(
     join(scratchFolder(), 'feed.xml'),
     rss([item(1, 'A', `${url}/show.mp3`, links), item(2, 'B', example('show.mp3'))]),
   );
-  const { code, stderr } = await segue(['feed', feed, '--out-dir', out, '--public-only', '--threads', '1']);
+  const { code, stderr } = await segue(['feed', feed, '--out-dir', out, '--threads', '1']);
   expect([code, requests, resultsIn(out)]).toEqual([1, [], {}]);
   expect(stderr).toMatch(/Failed:.*no http or https address.*127\.0\.0\.1 is a private address/s);
+});
+
+test('a feed file that doesn’t say where it is served gets chapters, and no link that apps can’t follow', async () => {
+  const { url, out } = await host([]);
+  const feed = write(join(scratchFolder(), 'feed.xml'), rss([item(1, 'A', `${url}/tagged.mp3`)]));
+  expect((await segue(['feed', feed, '--out-dir', out, '--allow-private'])).code).toBe(0);
+  const [{ podcast, psc }] = parseRssFeed(readFileSync(join(out, 'feed.xml'), 'utf8')).items!;
+  expect([podcast?.chapters, psc?.chapters?.length]).toEqual([undefined, 2]);
 });
 
 test('saves chaptered episodes as a training folder', async () => {

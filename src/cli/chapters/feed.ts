@@ -20,7 +20,7 @@ export interface FeedFlags extends BatchFlags {
   all?: boolean;
   baseUrl?: string;
   forTraining?: boolean;
-  publicOnly?: boolean;
+  allowPrivate?: boolean;
 }
 
 type StemOf = (item: FeedItem) => string;
@@ -63,25 +63,25 @@ async function writeCopy(feed: Feed, stemOf: StemOf, path: string, flags: FeedFl
     const name = `${stemOf(item)}.chapters.json`;
     const file = join(flags.outDir, name);
     const list = existsSync(file) && (await readChapters(file).catch(reportFailure));
-    if (list) additions.push({ item, list, url: base + name });
+    if (list) additions.push({ item, list, url: base && base + name });
   }
   await writeResult(path, addChapters(feed, additions), { fingerprint: base, force: flags.force });
-  const where = base
-    ? `expects the chapter files at ${base}`
-    : 'links to the chapter files by name alone, which apps ignore';
-  printNote(`Wrote ${path}. It ${where}${flags.baseUrl ? '' : '; --base-url changes that'}.`);
+  const links = base
+    ? `expects the chapter files at ${base}${flags.baseUrl ? '' : '; --base-url changes that'}`
+    : 'holds the chapters themselves; give --base-url to have it link to their files too';
+  printNote(`Wrote ${path}. It ${links}.`);
 }
 
 export async function runFeed(source: string, flags: FeedFlags): Promise<void> {
-  const { outDir, publicOnly = false, force } = flags;
+  const { outDir, allowPrivate, force } = flags;
   const copyPath = join(outDir, 'feed.xml');
   const planner = new Planner(flags);
   const { format: _, ...choices } = await planner.plan(outDir);
   if (!flags.forTraining) await claimResult(copyPath, force);
 
   const feed = isWebAddress(source)
-    ? await fetchFeed(source, new AddressGuard(publicOnly), task)
-    : await readFeed(source, publicOnly);
+    ? await fetchFeed(source, new AddressGuard(), task)
+    : await readFeed(source, !allowPrivate);
   if (feed.items.length === 0) {
     throw new SegueError(
       'input',

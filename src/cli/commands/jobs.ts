@@ -32,7 +32,7 @@ function addFeedCommand(program: Command): void {
         'baseUrl',
       ]),
     )
-    .option('--public-only', 'fetch nothing from a private address, even for a feed file or a private feed')
+    .option('--allow-private', 'let a feed file link to addresses on your own network')
     .option('--force', 'do every episode again, and replace edited chapter files');
   withBatchFlags(feed).action(async (source: string, flags: FeedFlags) => {
     const { runFeed } = await import('../chapters/feed.ts');
