@@ -34,3 +34,18 @@ export function withRuntimeFlags(command: Command): Command {
 export function segueOptions({ model, speechModel, threads, device, cache }: SegueOptions): SegueOptions {
   return { model, speechModel, threads, device, cache };
 }
+
+/** The commands whose result is text, which they print unless they are given a file. */
+const PRINTING = ['chapters', 'transcribe', 'convert'];
+
+/** Reads `-o -` as standard output. Elsewhere it refuses `-`, and the empty name that an unset variable leaves. */
+export function settleOutput(command: Command): void {
+  const { output, embed } = command.opts();
+  if (output === '-' && !embed && PRINTING.includes(command.name()))
+    command.setOptionValue('output', undefined);
+  for (const [name, flag] of Object.entries({ output: '-o', outDir: '--out-dir' })) {
+    const value = command.getOptionValue(name);
+    if (value === '') command.error(`${flag} is empty; give it a path.`);
+    if (value === '-') command.error(`This result can't go to standard output; give ${flag} a path.`);
+  }
+}

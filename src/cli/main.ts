@@ -22,11 +22,13 @@ for (const signal of ['SIGINT', 'SIGTERM'] as const) {
 }
 
 process.stdout.on('error', (error) => {
-  // A reader such as `head` that has seen enough is no failure.
-  if (systemCode(error) === 'EPIPE') process.exit(0);
+  // A reader such as `head` that has seen enough is no failure, and no reason to leave files unwritten.
+  if (systemCode(error) === 'EPIPE') return;
   printNote(`Can't write to standard output (${error.message}); check where it leads.`);
   process.exit(1);
 });
+// Nor is a log that has closed or filled its disk.
+process.stderr.on('error', () => {});
 
 try {
   await createProgram().parseAsync().finally(printWarningCounts);

@@ -11,13 +11,15 @@ import { addModelsCommand } from './commands/models.ts';
 import { addServerCommands } from './commands/server.ts';
 import { addTrainCommand } from './commands/train.ts';
 import { addTranscribeCommand } from './commands/transcribe.ts';
+import { settleOutput } from './flags.ts';
 
 /** Commands only declare their flags here. Each imports its code when it runs, so that starting is quick. */
 export function createProgram(): Command {
   const program = new Command('segue')
     .description('Split podcasts and radio shows into titled chapters, on your own machine.')
     .version(createRequire(import.meta.url)('../../package.json').version)
-    .exitOverride();
+    .exitOverride()
+    .hook('preAction', (_, command) => settleOutput(command));
   addChaptersCommand(program);
   addTranscribeCommand(program);
   addChapterFileCommands(program);

@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { rmSync } from 'node:fs';
-import { mkdir, open, readdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { open, readdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { withFile } from './file-error.ts';
+import { makeFolder } from './folders.ts';
 
 const drafts = new Set<string>();
 
@@ -22,7 +23,7 @@ export function replaceFile(path: string, write: (draft: string) => Promise<void
 
     const target = old ? await realpath(path) : path;
     const draft = join(dirname(target), `.segue-${randomBytes(6).toString('hex')}.tmp`);
-    await mkdir(dirname(target), { recursive: true });
+    await makeFolder(dirname(target));
     if (drafts.size === 0) process.on('exit', removeOwnDrafts);
     drafts.add(draft);
     try {

@@ -35,6 +35,11 @@ export function stemOf(path: string): string {
   return path.slice(0, path.length - extname(path).length);
 }
 
+/** The stem that the files of an episode share, from its recording or its transcript. */
+export function episodeStem(path: string): string {
+  return isMediaPath(path) ? stemOf(path) : stemOf(path).replace(/\.transcript$/i, '');
+}
+
 function groupByStem(folder: string, names: string[]): EpisodeFiles[] {
   const episodes = new Map<string, EpisodeFiles>();
   for (const kind of ['media', 'transcript', 'chapters'] as const) {
@@ -49,15 +54,25 @@ function groupByStem(folder: string, names: string[]): EpisodeFiles[] {
   return [...episodes.values()];
 }
 
-/** Every stem under `folder` that has media, a transcript or chapters, in order of their paths. */
-export async function findEpisodes(folder: string): Promise<EpisodeFiles[]> {
+/**
+ * Every stem under `folder` that has media, a transcript or chapters, in order of their paths. With
+ * `onUnreadable`, a folder inside it that can't be read is reported and passed over.
+ */
+export async function findEpisodes(
+  folder: string,
+  onUnreadable?: (folder: string, error: unknown) => void,
+): Promise<EpisodeFiles[]> {
   const entries = await withFile('read', folder, () => readdir(folder, { withFileTypes: true }));
   const visible = entries.filter(({ name }) => !PASSED_OVER.test(name));
   const files = visible.filter((entry) => !entry.isDirectory()).map(({ name }) => name);
   const episodes = groupByStem(folder, files);
-  for (const entry of visible) {
-    if (entry.isDirectory())
-      for (const episode of await findEpisodes(join(folder, entry.name))) episodes.push(episode);
+  for (const { name } of visible.filter((entry) => entry.isDirectory())) {
+    try {
+      for (const episode of await findEpisodes(join(folder, name), onUnreadable)) episodes.push(episode);
+    } catch (error) {
+      if (!onUnreadable) throw error;
+      onUnreadable(join(folder, name), error);
+    }
   }
   return episodes.sort((left, right) => (left.stem < right.stem ? -1 : 1));
 }

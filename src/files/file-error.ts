@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { SegueError } from '../core/errors.ts';
+import { messageOf, SegueError } from '../core/errors.ts';
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file or folder; check the path',
@@ -12,11 +12,21 @@ const CAUSES: Record<string, string> = {
   ENOSPC: 'the disk is full; free some space and try again',
   EDQUOT: 'the disk quota is used up; free some space and try again',
   EFBIG: 'the file would be larger than this system allows; choose another place',
+  EBUSY: 'another program is using it; close that program and try again',
+  EIO: 'the disk reported a fault; check the disk or its connection',
+  ESTALE: 'the network disk has lost track of it; mount the disk again',
+  ELOOP: 'its symbolic links lead in a circle; check the path',
   ENAMETOOLONG: 'the name is too long; choose a shorter one',
 };
 
 export function systemCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+/** Why the file system refused, without the next step. */
+export function causeOf(error: unknown): string {
+  const refusal = error instanceof SegueError ? error.cause : error;
+  return CAUSES[systemCode(refusal) ?? '']?.split(';')[0] ?? messageOf(error);
 }
 
 /** Runs `work`, and turns a refusal by the file system into one sentence about `path`. */
@@ -28,7 +38,10 @@ export async function withFile<Result>(
   try {
     return await work();
   } catch (error) {
-    const cause = CAUSES[systemCode(error) ?? ''];
+    const code = systemCode(error) ?? '';
+    // Node lists a name in a legacy encoding with replacement characters, and then can't find it.
+    const cause =
+      code === 'ENOENT' && path.includes('\ufffd') ? 'its name is not UTF-8; rename it' : CAUSES[code];
     if (!cause) throw error;
     throw new SegueError('file', `Can't ${action} ${path}: ${cause}.`, { cause: error });
   }

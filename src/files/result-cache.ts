@@ -1,9 +1,10 @@
-import { readdir, readFile, rm, stat, utimes } from 'node:fs/promises';
+import { readFile, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
-import { messageOf } from '../core/errors.ts';
 import type { Task } from '../core/task.ts';
 import { writeFileAtomic } from './atomic.ts';
+import { type CacheOptions, cacheLimit, cacheParts, trimFolders } from './cache-folder.ts';
 import { DIGEST_LENGTH, digest } from './digest.ts';
+import { causeOf } from './file-error.ts';
 
 /** How a kind of result is kept on disk. */
 export interface Codec<Value> {
@@ -18,19 +19,25 @@ export function jsonCodec<Value>(): Codec<Value> {
   };
 }
 
-const DEFAULT_LIMIT_MB = 4000;
 /** The share of the limit that a process writes between two looks at the folder's size. */
 const SLACK = 0.02;
 
 /** Costly results, found again by what they were made from. The least recently used go first. */
 export class ResultCache {
-  readonly #folder: string | undefined;
-  readonly #limit = (Number(process.env.SEGUE_CACHE_LIMIT_MB) || DEFAULT_LIMIT_MB) * 1e6;
+  readonly #folders: string[];
+  readonly #limit = cacheLimit();
   #writtenSinceTrim = Number.POSITIVE_INFINITY;
+  #hasWarned = false;
 
-  /** Without a folder, nothing is kept. */
-  constructor(folder?: string) {
-    this.#folder = folder;
+  /** Results go in the first folder; without one, nothing is kept. Files in the others make room for them. */
+  constructor(...folders: string[]) {
+    this.#folders = folders;
+  }
+
+  /** The one in the cache folder. A playback copy is quicker to make again than any result, so those give way. */
+  static for(options: CacheOptions): ResultCache {
+    const parts = cacheParts(options);
+    return parts ? new ResultCache(parts.results, parts.playback) : new ResultCache();
   }
 
   /** `key` gives everything that the result depends on. */
@@ -40,16 +47,19 @@ export class ResultCache {
     task: Task,
     compute: () => Promise<Value>,
   ): Promise<Value> {
-    if (!this.#folder) return compute();
-    const path = join(this.#folder, digest(await key()));
+    const [folder] = this.#folders;
+    if (!folder) return compute();
+    const path = join(folder, digest(await key()));
     const kept = await this.#read(path);
     if (kept) return codec.decode(kept);
 
     const value = await compute();
     // The result stands without its copy.
-    await this.#write(this.#folder, path, codec.encode(value)).catch((error) =>
-      task.onWarning?.({ code: 'not-cached', message: messageOf(error) }),
-    );
+    await this.#write(path, codec.encode(value)).catch((error) => {
+      const message = `Can't keep results in ${folder} (${causeOf(error)}), so later runs will repeat the work.`;
+      if (!this.#hasWarned) task.onWarning?.({ code: 'not-cached', message });
+      this.#hasWarned = true;
+    });
     return value;
   }
 
@@ -61,23 +71,11 @@ export class ResultCache {
     return content;
   }
 
-  async #write(folder: string, path: string, content: Uint8Array): Promise<void> {
+  async #write(path: string, content: Uint8Array): Promise<void> {
     await writeFileAtomic(path, [digest([content]), content]);
     this.#writtenSinceTrim += content.length;
     if (this.#writtenSinceTrim < this.#limit * SLACK) return;
     this.#writtenSinceTrim = 0;
-
-    const files = await Promise.all(
-      (await readdir(folder)).map(async (name) => {
-        // Another process may be trimming too.
-        const found = await stat(join(folder, name)).catch(() => ({ size: 0, mtimeMs: 0 }));
-        return { name, size: found.size, usedAt: found.mtimeMs };
-      }),
-    );
-    let room = this.#limit * (1 - SLACK);
-    for (const { name, size } of files.sort((left, right) => right.usedAt - left.usedAt)) {
-      room -= size;
-      if (room < 0) await rm(join(folder, name), { force: true });
-    }
+    await trimFolders(this.#folders, this.#limit * (1 - SLACK));
   }
 }

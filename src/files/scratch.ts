@@ -1,9 +1,10 @@
 import { rmSync } from 'node:fs';
-import { mkdir, mkdtemp, readdir, readlink, rm } from 'node:fs/promises';
+import { mkdtemp, readdir, readlink, rm } from 'node:fs/promises';
 import { hostname, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { digest } from './digest.ts';
 import { systemCode, withFile } from './file-error.ts';
+import { makeFolder } from './folders.ts';
 
 const WHOLE = { recursive: true, force: true };
 const folders = new Set<string>();
@@ -37,7 +38,7 @@ export async function makeScratchFolder(parent = tmpdir()): Promise<string> {
     await rm(join(parent, name), WHOLE).catch(() => {});
   }
   const folder = await withFile('write', parent, async () => {
-    await mkdir(parent, { recursive: true });
+    await makeFolder(parent);
     return mkdtemp(join(parent, `${prefix}${process.pid}-`));
   });
   if (folders.size === 0) process.on('exit', removeOwnFolders);

@@ -1,13 +1,16 @@
-import { existsSync } from 'node:fs';
-import { access, constants } from 'node:fs/promises';
-import { dirname, join, resolve, sep } from 'node:path';
-import { checkChapterFile, readChapters, writeChapters } from '../chapters/files.ts';
+import { stat } from 'node:fs/promises';
+import {
+  checkChapterFile,
+  readChapters,
+  type WriteChaptersOptions,
+  writeChapters,
+} from '../chapters/files.ts';
 import { formatChapters } from '../chapters/formats.ts';
 import type { ChapterList } from '../core/chapter.ts';
 import { messageOf, SegueError } from '../core/errors.ts';
 import type { Task } from '../core/task.ts';
 import { isMediaPath } from '../files/episodes.ts';
-import { withFile } from '../files/file-error.ts';
+import { checkWritable } from '../files/folders.ts';
 import type { EmbedOptions } from '../media/embed.ts';
 import { type Job, nameOf } from './job.ts';
 import { claimResult, readReceipt, writeReceipt, writeResult } from './receipts.ts';
@@ -22,6 +25,20 @@ export class DeliveryError extends SegueError {
   }
 }
 
+/** Chapters that Segue made, and that nobody has edited, are its own to replace. */
+async function holdsOwnChapters(path: string): Promise<boolean> {
+  // Reading a terminal or a pipe would wait for ever.
+  const isFile = (await stat(path).catch(() => undefined))?.isFile();
+  return Boolean(isFile && (await readChapters(path).catch(() => undefined))?.generated);
+}
+
+async function writing(
+  { path, format }: NonNullable<Job['output']>,
+  force?: boolean,
+): Promise<WriteChaptersOptions> {
+  return { format, force: force || (await holdsOwnChapters(path)) };
+}
+
 /** What to embed into, and how. */
 async function embedding(job: Job): Promise<{ media: string; options: EmbedOptions }> {
   const { input: media, embed, force } = job;
@@ -29,17 +46,8 @@ async function embedding(job: Job): Promise<{ media: string; options: EmbedOptio
     const cause = `--embed needs a media file on this machine, which ${nameOf(job)} isn't`;
     throw new SegueError('usage', `${cause}; write a chapter file instead.`);
   }
-  // Chapters that Segue embedded, and that nobody has edited, are its own to replace.
-  const own = !embed?.copy && (await readChapters(media).catch(() => undefined))?.generated;
+  const own = !embed?.copy && (await holdsOwnChapters(media));
   return { media, options: { output: embed?.copy, force: force || own } };
-}
-
-/** Throws if no file could be made at `path`, to judge by the nearest folder above it. */
-async function checkPlace(path: string): Promise<void> {
-  let nearest = resolve(path);
-  while (!existsSync(nearest) && nearest !== dirname(nearest)) nearest = dirname(nearest);
-  // The separator makes the system refuse a file that stands where a folder should.
-  await withFile('write', path, () => access(join(nearest, sep), constants.W_OK));
 }
 
 /**
@@ -53,12 +61,12 @@ export async function checkDelivery(job: Job): Promise<string | undefined> {
     const { media, options } = await embedding(job);
     const { checkEmbedding } = await import('../media/embed.ts');
     await checkEmbedding(media, options);
+    await checkWritable(embed.copy ?? media);
     if (repeatable) done = (await readReceipt(media))?.fingerprint;
   }
-  const target = output?.path ?? embed?.copy;
-  if (target && !existsSync(target)) await checkPlace(target);
+  if (output) await checkWritable(output.path);
   if (output && repeatable) done = (await claimResult(output.path, force))?.fingerprint;
-  else if (output) await checkChapterFile(output.path, { format: output.format, force });
+  else if (output) await checkChapterFile(output.path, await writing(output, force));
   return force ? undefined : done;
 }
 
@@ -81,7 +89,7 @@ export async function deliver(
       const text = formatChapters(list, output.format, task);
       await writeResult(output.path, text, { fingerprint: await fingerprint(), force });
     } else if (output) {
-      await writeChapters(output.path, list, { format: output.format, force, ...task });
+      await writeChapters(output.path, list, { ...(await writing(output, force)), ...task });
     }
   } catch (error) {
     task.signal?.throwIfAborted();

@@ -28,12 +28,16 @@ function receiptPath(path: string): string {
   return join(receiptsFolder(dirname(path)), `${basename(path)}.receipt`);
 }
 
-/** A missing or damaged receipt vouches for nothing, so the file counts as a person's. */
-export async function readReceipt(path: string): Promise<Receipt | undefined> {
-  const receipt: Receipt | undefined = await readFile(receiptPath(path), 'utf8')
+function parseReceipt(path: string): Promise<{ version: number } | undefined> {
+  return readFile(receiptPath(path), 'utf8')
     .then(JSON.parse)
     .catch(() => undefined);
-  return receipt?.version === 1 ? receipt : undefined;
+}
+
+/** A missing or damaged receipt vouches for nothing, so the file counts as a person's. */
+export async function readReceipt(path: string): Promise<Receipt | undefined> {
+  const receipt = await parseReceipt(path);
+  return receipt?.version === 1 ? (receipt as Receipt) : undefined;
 }
 
 export function writeReceipt(path: string, receipt: Omit<Receipt, 'version'>): Promise<void> {
@@ -54,6 +58,12 @@ export async function claimResult(path: string, force = false): Promise<OwnResul
   if (found === receipt?.digest) return { digest: found, fingerprint: receipt.fingerprint };
   if (found === receipt?.replaces) return { digest: found };
   if (force) return undefined;
+  if (Number((await parseReceipt(path))?.version) > 1) {
+    throw new SegueError(
+      'exists',
+      `A newer Segue wrote ${path}; upgrade Segue, or add --force to replace it.`,
+    );
+  }
   const cause = receipt ? 'has been edited' : 'is already there';
   throw new SegueError('exists', `${path} ${cause}; add --force to replace it.`);
 }

@@ -1,6 +1,7 @@
-import { appendFile, mkdir } from 'node:fs/promises';
+import { appendFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { withFile } from '../files/file-error.ts';
+import { makeFolder } from '../files/folders.ts';
 import { type Job, nameOf, settingsOf } from './job.ts';
 import type { Report } from './report.ts';
 
@@ -15,7 +16,7 @@ export class BatchRecord {
   /** It throws if nothing can be written in `folder`, which is worth knowing before a batch starts. */
   static async open(folder: string): Promise<BatchRecord> {
     const record = new BatchRecord(join(folder, 'segue-record.jsonl'));
-    await withFile('write', folder, () => mkdir(folder, { recursive: true }));
+    await withFile('write', folder, () => makeFolder(folder));
     await record.#append('');
     return record;
   }

@@ -1,4 +1,3 @@
-import { cachePart } from '../files/cache-folder.ts';
 import { ResultCache } from '../files/result-cache.ts';
 import { Runtime } from '../nn/runtime.ts';
 import type { SegueOptions } from './options.ts';
@@ -12,7 +11,7 @@ export class Workshop {
 
   constructor(options: SegueOptions) {
     this.runtime = new Runtime(options);
-    this.cache = new ResultCache(cachePart('results', options));
+    this.cache = ResultCache.for(options);
     this.transcriber = new Transcriber(this.runtime, this.cache, options.speechModel);
   }
 }

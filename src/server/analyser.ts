@@ -1,5 +1,4 @@
 import { fileURLToPath } from 'node:url';
-import { cachePart } from '../files/cache-folder.ts';
 import { stampFile } from '../files/digest.ts';
 import { jsonCodec, ResultCache } from '../files/result-cache.ts';
 import type { Job } from '../jobs/job.ts';
@@ -16,7 +15,7 @@ export class Analyser {
   constructor(pool: Pool, models: SegueOptions) {
     this.#pool = pool;
     this.#models = models;
-    this.#cache = new ResultCache(cachePart('results', models));
+    this.#cache = ResultCache.for(models);
   }
 
   /** `stamp` changes whenever the job's files do. */

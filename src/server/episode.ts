@@ -1,6 +1,7 @@
 import { basename, dirname } from 'node:path';
 import { readChapters } from '../chapters/files.ts';
 import type { Warning } from '../core/task.ts';
+import type { CacheParts } from '../files/cache-folder.ts';
 import { digest, stampFile } from '../files/digest.ts';
 import { transcriptsBeside } from '../files/episodes.ts';
 import type { Job as PoolJob } from '../jobs/job.ts';
@@ -18,6 +19,8 @@ export interface Source {
   stem: string;
   media?: string;
   transcript?: string;
+  /** Default: `<stem>.chapters.json`. */
+  chapters?: string;
 }
 
 /** What the episodes of a server share. */
@@ -27,14 +30,14 @@ export interface EpisodeServices {
   /** Apart from the analyser's, so that a title never waits for another episode's transcription. */
   titlePool: Pool;
   /** Where playback copies are kept. */
-  playbackFolder?: string;
+  cache?: CacheParts;
   /** How the episodes in a folder are to be chaptered. */
   plan: (folder: string) => Promise<Pick<PoolJob, 'options' | 'models'>>;
 }
 
 /** An episode that the editor can open. */
 export class Episode {
-  /** Comes from the path, so an open page finds its episode again on a restarted server. */
+  /** Comes from the paths, so an open page finds its episode again on a restarted server. */
   readonly id: string;
   readonly source: Source;
   readonly chapters: ChapterStore;
@@ -46,9 +49,9 @@ export class Episode {
   #stamp?: string;
 
   constructor(source: Source, services: EpisodeServices) {
-    this.id = digest([source.stem]).slice(0, 16);
+    this.id = digest([source.stem, source.chapters ?? '']).slice(0, 16);
     this.source = source;
-    this.chapters = new ChapterStore(`${source.stem}.chapters.json`, source.media);
+    this.chapters = new ChapterStore(source.chapters ?? `${source.stem}.chapters.json`, source.media);
     this.#services = services;
     this.#input = (source.media ?? source.transcript)!;
   }
@@ -60,7 +63,7 @@ export class Episode {
 
   /** Starts decoding on first use. */
   get playback(): Playback {
-    this.#playback ??= new Playback(this.media, this.#services.playbackFolder);
+    this.#playback ??= new Playback(this.media, this.#services.cache);
     return this.#playback;
   }
 

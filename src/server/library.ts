@@ -1,7 +1,7 @@
 import { readdir, rename } from 'node:fs/promises';
 import type { IncomingMessage } from 'node:http';
 import { basename, extname, join, resolve, sep } from 'node:path';
-import { isMediaPath, stemOf } from '../files/episodes.ts';
+import { episodeStem, isMediaPath } from '../files/episodes.ts';
 import { makeScratchFolder, removeScratchFolder } from '../files/scratch.ts';
 import { Episode, type EpisodeServices, type Source } from './episode.ts';
 import type { Playback } from './playback.ts';
@@ -16,8 +16,8 @@ export const EPISODE_PARTS = {
 };
 
 export interface LibraryOptions {
-  /** A recording or a transcript for each episode. */
-  files: string[];
+  /** A recording or a transcript for each episode, and its chapter file unless that lies beside it. */
+  files: { path: string; chapters?: string }[];
   /** A transcript for the one recording. */
   transcript?: string;
   /** Where dropped files are kept, with their chapters. It is made on the first drop. */
@@ -25,9 +25,8 @@ export interface LibraryOptions {
 }
 
 function sourceOf(path: string, transcript?: string): Source {
-  const stem = stemOf(path);
-  if (isMediaPath(path)) return { stem, media: path, transcript };
-  return { stem: stem.replace(/\.transcript$/i, ''), transcript: path };
+  const stem = episodeStem(path);
+  return isMediaPath(path) ? { stem, media: path, transcript } : { stem, transcript: path };
 }
 
 /** The episodes that the editor was given. Requests name them by id, so no request names a path. */
@@ -42,7 +41,10 @@ export class Library {
   constructor({ files, transcript, inbox }: LibraryOptions, services: EpisodeServices) {
     this.#inbox = resolve(inbox);
     this.#services = services;
-    for (const file of files) this.#add(sourceOf(resolve(file), transcript && resolve(transcript)));
+    for (const { path, chapters } of files) {
+      const source = sourceOf(resolve(path), transcript && resolve(transcript));
+      this.#add({ ...source, chapters: chapters && resolve(chapters) });
+    }
   }
 
   get episodes(): Episode[] {
@@ -78,7 +80,7 @@ export class Library {
     const folder = await makeScratchFolder(this.#inbox);
     try {
       const { file, transcript } = await receiveFiles(request, EPISODE_PARTS, folder, maxBytes);
-      const stem = await this.#freeStem(basename(sourceOf(file).stem));
+      const stem = await this.#freeStem(basename(episodeStem(file)));
       const keep = async (path: string): Promise<string> => {
         // A plain .json could be anything, and would not be found as a transcript next time.
         const target = stem + extname(path).replace(/^\.json$/i, '.transcript.json');

@@ -1,7 +1,13 @@
-import { type FileHandle, open, readdir, rm, stat, utimes } from 'node:fs/promises';
+import { type FileHandle, open, rm, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { replaceFile } from '../files/atomic.ts';
-import { defaultCacheFolder } from '../files/cache-folder.ts';
+import {
+  type CacheParts,
+  cacheLimit,
+  defaultCacheFolder,
+  filesByUse,
+  trimFolders,
+} from '../files/cache-folder.ts';
 import { digest, stampFile } from '../files/digest.ts';
 import { makeScratchFolder, removeScratchFolder } from '../files/scratch.ts';
 
@@ -16,18 +22,6 @@ export interface CopyUser {
   write(file: FileHandle): Promise<void>;
 }
 
-/** The drafts of killed servers go the same way. */
-async function makeRoom(folder: string): Promise<void> {
-  const copies = [];
-  for (const name of await readdir(folder).catch(() => [])) {
-    const found = await stat(join(folder, name)).catch(() => undefined);
-    if (found) copies.push({ name, usedAt: found.mtimeMs });
-  }
-  for (const { name } of copies.sort((a, b) => b.usedAt - a.usedAt).slice(MAX_COPIES - 1)) {
-    await rm(join(folder, name), { force: true });
-  }
-}
-
 /** A file with no name, which the system reclaims even when the server is killed. */
 async function openNameless(): Promise<FileHandle> {
   // The temporary folder is often held in memory.
@@ -35,15 +29,19 @@ async function openNameless(): Promise<FileHandle> {
   return open(join(folder, 'playback'), 'w+').finally(() => removeScratchFolder(folder));
 }
 
-/** Finds or starts the playback copy of `media` in `folder`. Without a folder, nothing is kept. */
-export async function openCopy(media: string, folder: string | undefined, user: CopyUser): Promise<void> {
-  if (!folder) return user.write(await openNameless());
-  const path = join(folder, digest(['playback 1', media, await stampFile(media)]));
+/** Finds or starts the playback copy of `media`. Without a cache, nothing is kept. */
+export async function openCopy(media: string, cache: CacheParts | undefined, user: CopyUser): Promise<void> {
+  if (!cache) return user.write(await openNameless());
+  const path = join(cache.playback, digest(['playback 1', media, await stampFile(media)]));
   const kept = await open(path).catch(() => undefined);
   if (kept) {
     await utimes(path, new Date(), new Date()).catch(() => {});
     return user.read(kept);
   }
-  await makeRoom(folder);
+  // The drafts of killed servers go the same way.
+  for (const old of (await filesByUse(cache.playback)).slice(MAX_COPIES - 1))
+    await rm(old.path, { force: true });
   await replaceFile(path, async (draft) => user.write(await open(draft, 'w+')));
+  // A copy that doesn't fit loses its name, and plays on until it is closed.
+  await trimFolders([cache.results, cache.playback], cacheLimit());
 }

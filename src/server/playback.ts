@@ -3,7 +3,7 @@ import type { FileHandle } from 'node:fs/promises';
 import { decodeAudio } from '../audio/decode.ts';
 import { wavHeader } from '../audio/wav.ts';
 import { clamp } from '../core/statistics.ts';
-import { defaultCacheFolder } from '../files/cache-folder.ts';
+import { type CacheParts, defaultCacheFolder } from '../files/cache-folder.ts';
 import { withFile } from '../files/file-error.ts';
 import { openCopy } from './playback-copies.ts';
 import type { Peaks } from './schemas.ts';
@@ -34,9 +34,9 @@ export class Playback {
   #complete = false;
   #error?: unknown;
 
-  /** The copy is kept in `folder` for later servers, if one is given. */
-  constructor(media: string, folder?: string) {
-    this.#decoded = openCopy(media, folder, {
+  /** The copy is kept in `cache` for later servers, if one is given. */
+  constructor(media: string, cache?: CacheParts) {
+    this.#decoded = openCopy(media, cache, {
       read: (file) => this.#adopt(file),
       write: (file) => this.#decode(media, file),
     }).catch((error) => {

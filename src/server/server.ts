@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { getRequestListener } from '@hono/node-server';
 import { serveStatic } from '@hono/node-server/serve-static';
 import { messageOf, SegueError } from '../core/errors.ts';
-import { cachePart } from '../files/cache-folder.ts';
+import { cacheParts } from '../files/cache-folder.ts';
 import { systemCode } from '../files/file-error.ts';
 import { identifyModels } from '../jobs/model-id.ts';
 import { Pool } from '../jobs/pool.ts';
@@ -90,7 +90,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       jobs,
       analyser: new Analyser(pool, models),
       titlePool,
-      playbackFolder: cachePart('playback', models),
+      cache: cacheParts(models),
       plan: editor.plan,
     });
 

@@ -1,11 +1,11 @@
 import { createWriteStream } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
 import type { IncomingMessage } from 'node:http';
 import { dirname, extname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { Busboy } from '@fastify/busboy';
 import { withFile } from '../files/file-error.ts';
+import { makeFolder } from '../files/folders.ts';
 import { Refusal } from './problems.ts';
 
 /** An upload that stops for this long gives up its place. */
@@ -35,7 +35,7 @@ function store(stream: Readable, path: string, signal: AbortSignal): Promise<voi
   // The form may fail while the folder is being made; `pipeline` then reports it.
   stream.on('error', () => {});
   return withFile('write', path, async () => {
-    await mkdir(dirname(path), { recursive: true });
+    await makeFolder(dirname(path));
     await pipeline(stream, createWriteStream(path), { signal });
   });
 }

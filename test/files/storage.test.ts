@@ -29,6 +29,10 @@ describe('replacing a file', () => {
     expect(lstatSync(link).isSymbolicLink()).toBe(true);
   });
 
+  test.runIf(process.platform === 'linux')('fails where the disk takes no new folder', async () => {
+    await expect(writeFileAtomic('/proc/segue/a/b', '')).rejects.toMatchObject({ code: 'file' });
+  });
+
   test('on a full disk leaves the old one and no draft', async () => {
     const folder = scratchFolder();
     writeFileSync(join(folder, 'file'), 'old');
@@ -78,8 +82,36 @@ describe('the result cache', () => {
     const file = join(scratchFolder(), 'file');
     writeFileSync(file, '');
     const onWarning = vi.fn();
-    expect(await remember(new ResultCache(join(file, 'results')), 'a', 1, { onWarning })).toBe(1);
-    expect(onWarning.mock.lastCall[0].code).toBe('not-cached');
+    const cache = new ResultCache(join(file, 'results'));
+    for (const key of ['a', 'b']) expect(await remember(cache, key, 1, { onWarning })).toBe(1);
+    expect(onWarning.mock.calls).toEqual([
+      [
+        {
+          code: 'not-cached',
+          message: expect.stringMatching(/results \(part of the path is not a folder\)/),
+        },
+      ],
+    ]);
+  });
+
+  test('shares its limit with playback copies, which go first', async () => {
+    vi.stubEnv('SEGUE_CACHE_LIMIT_MB', '0.0025');
+    const cacheFolder = scratchFolder();
+    const cache = ResultCache.for({ cacheFolder });
+    await remember(cache, 'a', 'x'.repeat(1000));
+    await writeFileAtomic(join(cacheFolder, 'playback/copy'), 'x'.repeat(1000));
+    await remember(cache, 'b', 'x'.repeat(1000));
+    expect(['results', 'playback'].map((part) => readdirSync(join(cacheFolder, part)).length)).toEqual([
+      2, 0,
+    ]);
+  });
+
+  test('takes a limit of 0, and refuses one that is no number', async () => {
+    vi.stubEnv('SEGUE_CACHE_LIMIT_MB', '0');
+    const cache = new ResultCache(scratchFolder());
+    expect([await remember(cache, 'a', 1), await remember(cache, 'a', 2)]).toEqual([1, 2]);
+    vi.stubEnv('SEGUE_CACHE_LIMIT_MB', '2GB');
+    expect(() => new ResultCache()).toThrow(/can't be "2GB"/);
   });
 });
 

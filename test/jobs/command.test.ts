@@ -1,11 +1,14 @@
-import { copyFileSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readChapters } from '../../src/chapters/files.ts';
 import { findInputs } from '../../src/cli/chapters/inputs.ts';
 import { planJobs } from '../../src/cli/chapters/plan.ts';
-import { root, scratchFolder, segue } from '../support/cli.ts';
-import { serve, slowEpisode, tinyTranscript, until, write } from './support.ts';
+import { command, root, scratchFolder, segue } from '../support/cli.ts';
+import { recordIn, serve, slowEpisode, tinyTranscript, until, write } from './support.ts';
 
 function show(files: Record<string, string> = {}) {
   const folder = scratchFolder();
@@ -13,7 +16,7 @@ function show(files: Record<string, string> = {}) {
   for (const [name, text] of Object.entries(all)) write(join(folder, name), text);
   const run = (line: string) => segue(line.split(' ').filter(Boolean), { cwd: folder });
   const plan = async (inputs: string[], flags = {}) =>
-    planJobs(await findInputs(inputs.map((input) => join(folder, input))), flags);
+    planJobs((await findInputs(inputs.map((input) => join(folder, input)))).episodes, flags);
   return { folder, run, plan };
 }
 
@@ -34,6 +37,9 @@ describe('segue INPUT', () => {
     ['a.vtt b.vtt -o c.json', 2, /use --out-dir/],
     ['a.vtt b.vtt --format json', 2, /add --out-dir/],
     ['a.vtt --title-model llama', 2, /give both/],
+    ['a.vtt --out-dir -', 2, /can't go to standard output/],
+    ['embed a.mp3 a.txt -o -', 2, /can't go to standard output/],
+    ['transcribe gone.mp3 -o b.vtt/c.srt', 1, /Can't write b\.vtt\/c\.srt/],
   ])('refuses `%s`', async (line, code, message) => {
     expect(await show().run(line)).toEqual({ code, stdout: '', stderr: expect.stringMatching(message) });
   });
@@ -42,6 +48,56 @@ describe('segue INPUT', () => {
     const { stdout, code } = await show().run('b.vtt a.vtt --chapters 2 --processes 1 --no-cache');
     expect(stdout).toMatch(/^b\.vtt\n00:00 .+\n0\d:00 .+\n\na\.vtt\n00:00 .+\n0\d:00 .+\n\n$/);
     expect(code).toBe(0);
+  });
+
+  test.each(['a.vtt', 'transcribe a.vtt', 'convert notes.txt'])('`%s -o -` prints', async (line) => {
+    const { folder, run } = show({ 'notes.txt': '00:00 One\n01:00 Two\n' });
+    expect(await run(`${line} -o -`)).toMatchObject({ code: 0, stdout: expect.stringContaining('00:00') });
+    expect(readdirSync(folder)).toHaveLength(3);
+  });
+
+  test('replaces its own chapter file until a person edits it, and then points to that file', async () => {
+    const { folder, run } = show();
+    const path = join(folder, 'a.chapters.json');
+    for (const count of [1, 2]) await run(`a.vtt -o a.chapters.json --chapters ${count}`);
+    expect((await readChapters(path)).chapters).toHaveLength(2);
+    write(path, readFileSync(path, 'utf8').replace(/"title": ".*"/, '"title": "Mine"'));
+    expect((await run('a.vtt -o a.chapters.json')).stderr).toMatch(/already holds 2 chapters \("Mine"/);
+    expect((await run('a.vtt')).stderr).toMatch(/To use the ones in a\.chapters\.json/);
+  });
+
+  test.runIf(process.platform === 'linux')('counts a folder that it can’t read as one failure', async () => {
+    const { folder, run } = show({ 'x/c.vtt': tinyTranscript(), 'art/cover.png': '' });
+    // Permissions wouldn't stop root.
+    mkdirSync(Buffer.from(join(folder, 'x/caf\xe9'), 'latin1'));
+    const { code, stderr } = await run('x art --out-dir out');
+    expect([code, recordIn(join(folder, 'out')).map(({ status }) => status)]).toEqual([
+      1,
+      ['failed', 'failed', 'made'],
+    ]);
+    expect(stderr).toMatch(/x\/caf.: its name is not UTF-8.*\n.*art holds no audio.*\n1 chaptered, 2 failed/);
+  });
+
+  test('finishes a batch whose readers have gone', async () => {
+    const { folder } = show();
+    for (const name of ['a.mp3', 'b.mp3']) copyFileSync(join(root, 'examples/show.mp3'), join(folder, name));
+    for (const name of ['a.vtt', 'b.vtt']) copyFileSync(join(root, 'examples/show.vtt'), join(folder, name));
+    const child = spawn(process.execPath, [command, folder, '--embed', '--processes', '1']);
+    child.stdout.destroy();
+    child.stderr.destroy();
+    expect(await once(child, 'exit')).toEqual([0, null]);
+    expect((await readChapters(join(folder, 'b.mp3'))).generated).toBe(true);
+  });
+
+  test('prints a transcript if its file is taken while it works', async () => {
+    const { folder, run } = show();
+    execFileSync('mkfifo', [join(folder, 'slow.vtt')]);
+    const running = run('transcribe slow.vtt -o late.srt');
+    const pipe = await open(join(folder, 'slow.vtt'), 'w');
+    write(join(folder, 'late.srt'), 'Mine');
+    await pipe.writeFile(tinyTranscript()).finally(() => pipe.close());
+    expect(await running).toMatchObject({ code: 1, stdout: expect.stringContaining('Tomatoes') });
+    expect(readFileSync(join(folder, 'late.srt'), 'utf8')).toBe('Mine');
   });
 
   test('refuses to replace a file before it fetches anything', async () => {
@@ -99,7 +155,10 @@ describe('planning', () => {
     await expect(show({ 'x/a.vtt': '' }).plan(['a.vtt', 'x'], { outDir: 'out' })).rejects.toThrow(
       /both be written/,
     );
-    const episodes = await findInputs(['http://127.0.0.1/1/..%2Faudio.mp3', 'http://127.0.0.1/2/audio.mp3']);
+    const { episodes } = await findInputs([
+      'http://127.0.0.1/1/..%2Faudio.mp3',
+      'http://127.0.0.1/2/audio.mp3',
+    ]);
     expect(new Set(episodes.map(({ stem }) => /^audio-\w{8}$/.exec(stem)![0])).size).toBe(2);
   });
 

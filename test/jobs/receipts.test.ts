@@ -15,6 +15,14 @@ test('a result stays Segue’s own if a kill comes between the receipt and the f
   expect((await claimResult(path))?.fingerprint).toBe('b');
 });
 
+test('a newer Segue’s result is kept, and says why', async () => {
+  const folder = scratchFolder();
+  write(join(folder, '.segue/ep.chapters.json.receipt'), '{"version":2}');
+  await expect(claimResult(write(join(folder, 'ep.chapters.json'), 'abc'))).rejects.toThrow(
+    /A newer Segue wrote/,
+  );
+});
+
 test('a person’s file that was forced out and then restored is theirs again', async () => {
   const path = write(join(scratchFolder(), 'ep.chapters.txt'), 'mine');
   await writeResult(path, 'generated', { fingerprint: 'a', force: true });

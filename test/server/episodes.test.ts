@@ -29,9 +29,9 @@ const publishers = [
 let server: Served;
 let ids: Record<string, string>;
 
-async function call(method, path, body) {
+async function call(method, path, body, origin = server.origin) {
   const json = { body: JSON.stringify(body), headers: { 'Content-Type': 'application/json' } };
-  const response = await fetch(`${server.origin}/v1/${path}`, {
+  const response = await fetch(`${origin}/v1/${path}`, {
     method,
     ...(body instanceof FormData ? { body } : json),
   });
@@ -141,6 +141,38 @@ test('a new server reopens an episode from the cache, with no model and no decod
   expect(second.events).not.toContain('running');
 });
 
+test('a playback copy past the cache’s limit plays, and isn’t kept', async () => {
+  const cache = scratchFolder();
+  const env = { SEGUE_CACHE_DIR: cache, SEGUE_CACHE_LIMIT_MB: '1' };
+  const { origin, stop } = await startSegue(['review', show('tagged.mp3')], { env });
+  onTestFinished(async () => void (await stop()));
+  const play = async () =>
+    Buffer.from(await (await fetch(`${origin}/v1/episodes/${ids.tagged}/playback.wav`)).arrayBuffer());
+  symlinkSync(join(defaultCacheFolder(), 'models'), join(cache, 'models'));
+  const first = await play();
+  await vi.waitUntil(() => readdirSync(join(cache, 'playback')).length === 0, { timeout: 60_000 });
+  expect(first.length).toBeGreaterThan(1e7);
+  expect((await play()).equals(first)).toBe(true);
+});
+
+test.each([
+  [['.', '--out-dir', 'out'], 'out/show/ep.chapters.json'],
+  [['show/ep.vtt', '-o', 'from-feed.json'], 'from-feed.json'],
+])('`review %j` opens and saves the chapters there', async (args, file) => {
+  const cwd = scratchFolder();
+  mkdirSync(join(cwd, 'show'));
+  copyFileSync(example('vtt'), join(cwd, 'show/ep.vtt'));
+  await writeChapters(join(cwd, file), { chapters: publishers, generated: true });
+  const { origin, stop } = await startSegue(['review', ...args], { cwd });
+  onTestFinished(async () => void (await stop()));
+  const [{ id }] = (await call('GET', 'episodes', undefined, origin)).body.episodes;
+  const { revision, chapters } = (await call('GET', `episodes/${id}/chapters`, undefined, origin)).body;
+  expect(chapters).toEqual(publishers);
+  await call('PUT', `episodes/${id}/chapters`, { revision, chapters, duration: 99 }, origin);
+  expect(await readChapters(join(cwd, file))).toEqual({ chapters: publishers, duration: 99 });
+  expect(readdirSync(join(cwd, 'show'))).toEqual(['ep.vtt']);
+});
+
 test('a dropped file never replaces an earlier one, nor leaves the inbox', async () => {
   for (const text of ['first', 'second'])
     await call('POST', 'episodes', formOf({ file: ['../../talk.vtt', text] }));
@@ -160,9 +192,12 @@ test('a model that won’t load is refused before the server starts', async () =
 });
 
 test('a missing file or an empty folder is refused before a browser opens', async () => {
+  const results = scratchFolder();
+  writeFileSync(join(results, 'ep.chapters.json'), '');
   for (const [input, cause] of [
     ['gone.mp3', 'no such file'],
     [scratchFolder(), 'no audio'],
+    [results, `add --out-dir ${results}`],
   ]) {
     const { code, stderr } = await segue(['review', input, '--no-open', '--port', '0']);
     expect([code, stderr]).toEqual([1, expect.stringContaining(cause)]);

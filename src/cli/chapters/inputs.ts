@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises';
 import { basename, dirname, relative, resolve } from 'node:path';
 import { SegueError } from '../../core/errors.ts';
 import { digest } from '../../files/digest.ts';
-import { findEpisodes, isMediaPath, stemOf } from '../../files/episodes.ts';
+import { episodeStem, findEpisodes, isMediaPath, stemOf } from '../../files/episodes.ts';
 import { withFile } from '../../files/file-error.ts';
 import { isWebAddress } from './flags.ts';
 import { SETTINGS_FILE } from './show-settings.ts';
@@ -17,6 +17,13 @@ export interface Episode {
   folder?: string;
   /** Whether it was found in a folder rather than named. */
   found?: boolean;
+}
+
+/** What the command line's inputs stand for. */
+export interface Inputs {
+  episodes: Episode[];
+  /** The folders that couldn't be read or held no episode, each with its error. They don't stop the rest. */
+  faults: Map<string, unknown>;
 }
 
 /** How many letters must be added, dropped or changed to turn one word into the other. */
@@ -53,18 +60,22 @@ function episodeOnWeb(url: string): Episode {
   return { source: url, stem: name.replace(/^-+/, '').slice(0, 100) || 'episode' };
 }
 
-async function episodesIn(folder: string): Promise<Episode[]> {
-  const episodes = (await findEpisodes(folder)).flatMap(({ stem, media, transcript }) => {
+async function episodesIn(folder: string, faults: Inputs['faults']): Promise<Episode[]> {
+  const stems = await findEpisodes(folder, (inner, error) => faults.set(inner, error));
+  const episodes = stems.flatMap(({ stem, media, transcript }) => {
     const source = media ?? transcript;
     return source ? [{ source, stem: relative(folder, stem), folder: dirname(source), found: true }] : [];
   });
   if (episodes.length > 0) return episodes;
-  const kinds = 'no audio, video or transcript (.vtt, .srt, .transcript.json)';
-  throw new SegueError('input', `${folder} holds ${kinds}; check the path, or name the files themselves.`);
+  const cause =
+    stems.length > 0
+      ? `chapter files but not their episodes; name the episodes' folder, and add --out-dir ${folder}`
+      : 'no audio, video or transcript (.vtt, .srt, .transcript.json); check the path, or name the files themselves';
+  throw new SegueError('input', `${folder} holds ${cause}.`);
 }
 
 function episodeInFile(path: string): Episode {
-  return { source: path, stem: stemOf(basename(path)).replace(/\.transcript$/i, ''), folder: dirname(path) };
+  return { source: path, stem: basename(episodeStem(path)), folder: dirname(path) };
 }
 
 /** A pattern such as `show/*` also matches transcripts, chapter files and settings. They are no episodes. */
@@ -95,17 +106,24 @@ function withDistinctWebStems(episodes: Episode[]): Episode[] {
   );
 }
 
-/** The episodes that `inputs` stand for. Among several inputs, a missing one is left to fail as a job. */
-export async function findInputs(inputs: string[]): Promise<Episode[]> {
-  const groups: Episode[][] = [];
+/** Among several inputs, a missing one is left to fail as a job. It throws if no episode is found. */
+export async function findInputs(inputs: string[]): Promise<Inputs> {
+  const found: Episode[][] = [];
+  const faults: Inputs['faults'] = new Map();
   for (const input of inputs) {
     if (isWebAddress(input)) {
-      groups.push([episodeOnWeb(input)]);
+      found.push([episodeOnWeb(input)]);
       continue;
     }
     const examined = withFile('read', input, () => stat(input));
     const stats = await (inputs.length === 1 ? examined : examined.catch(() => undefined));
-    groups.push(stats?.isDirectory() ? await episodesIn(input) : [episodeInFile(input)]);
+    try {
+      found.push(stats?.isDirectory() ? await episodesIn(input, faults) : [episodeInFile(input)]);
+    } catch (error) {
+      faults.set(input, error);
+    }
   }
-  return inputs.length === 1 ? groups.flat() : withDistinctWebStems(withoutCompanions(groups.flat()));
+  if (found.length === 0) throw [...faults.values()][0];
+  const episodes = inputs.length === 1 ? found.flat() : withDistinctWebStems(withoutCompanions(found.flat()));
+  return { episodes, faults };
 }

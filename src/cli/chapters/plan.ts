@@ -78,16 +78,17 @@ async function planEpisode(
   return { job, format };
 }
 
-function checkOutputsDiffer(planned: PlannedJob[]): void {
-  const writers = new Map<string, Job>();
-  for (const { job } of planned) {
-    if (!job.output) continue;
-    const rival = writers.get(job.output.path);
+/** Refuses two episodes that would share one chapter file. */
+export function checkOutputsDiffer(pairs: [input: string, output?: string][]): void {
+  const writers = new Map<string, string>();
+  for (const [input, output] of pairs) {
+    if (!output) continue;
+    const rival = writers.get(output);
     if (rival) {
       const advice = 'name the folder that holds both, or run them with different --out-dir';
-      refuse(`${nameOf(rival)} and ${nameOf(job)} would both be written to ${job.output.path}; ${advice}.`);
+      refuse(`${rival} and ${input} would both be written to ${output}; ${advice}.`);
     }
-    writers.set(job.output.path, job);
+    writers.set(output, input);
   }
 }
 
@@ -99,7 +100,7 @@ export async function planJobs(episodes: Episode[], flags: ChaptersFlags): Promi
   const planner = new Planner(flags);
   const planned: PlannedJob[] = [];
   for (const episode of episodes) planned.push(await planEpisode(episode, flags, planner));
-  checkOutputsDiffer(planned);
+  checkOutputsDiffer(planned.map(({ job }) => [nameOf(job), job.output?.path]));
   const unprintable =
     planned.length > 1 && !flags.outDir && !flags.embed && planned.find(({ format }) => format !== 'text');
   if (unprintable)

@@ -3,10 +3,11 @@ import { removeDrafts } from '../../jobs/drafts.ts';
 import type { Job } from '../../jobs/job.ts';
 import { identifyModels } from '../../jobs/model-id.ts';
 import { BatchRecord } from '../../jobs/record.ts';
-import type { Report } from '../../jobs/report.ts';
+import { type Report, reportError } from '../../jobs/report.ts';
 import { segueOptions } from '../flags.ts';
 import { interruption, printNote } from '../terminal.ts';
 import type { BatchFlags } from './flags.ts';
+import type { Inputs } from './inputs.ts';
 import { Tally } from './tally.ts';
 
 /** Names the models of each job, for the record. A model that won't load stops the batch before it starts. */
@@ -23,7 +24,7 @@ async function modelsOf(jobs: readonly Job[]): Promise<(job: Job) => string | un
 export async function runMany(
   jobs: readonly Job[],
   flags: BatchFlags,
-  onReport?: BatchListener['onReport'],
+  { faults = new Map(), onReport }: Partial<Pick<Inputs, 'faults'> & Pick<BatchListener, 'onReport'>> = {},
 ): Promise<void> {
   const { signal } = interruption;
   const started = new Date();
@@ -31,7 +32,12 @@ export async function runMany(
   const record = flags.outDir ? await BatchRecord.open(flags.outDir) : undefined;
   const addToRecord = async (job: Job, report: Report): Promise<void> =>
     record?.add(job, report, modelOf(job));
-  const tally = new Tally(jobs.length, record?.path);
+  const tally = new Tally(jobs.length + faults.size, record?.path);
+  for (const [input, error] of faults) {
+    const [job, report] = [{ input, options: {} }, reportError(error)];
+    await addToRecord(job, report);
+    tally.add(job, report);
+  }
   const listener: BatchListener = {
     signal,
     onProgress: (job, progress) => tally.progress(job, progress),

@@ -1,4 +1,6 @@
+import { readChapters } from '../../chapters/files.ts';
 import { formatChapters } from '../../chapters/formats.ts';
+import { episodeStem } from '../../files/episodes.ts';
 import { DeliveryError } from '../../jobs/delivery.ts';
 import { type Job, nameOf } from '../../jobs/job.ts';
 import { runJob } from '../../jobs/run-job.ts';
@@ -30,6 +32,18 @@ async function runOne({ job, format }: PlannedJob, flags: ChaptersFlags): Promis
   }
 }
 
+/** Someone who has corrected an episode in the editor may expect this command to publish those chapters. */
+async function mentionEditedChapters({ input, output, embed }: Job): Promise<void> {
+  if (typeof input !== 'string' || (output && !embed)) return;
+  const path = `${episodeStem(input)}.chapters.json`;
+  const list = await readChapters(path).catch(() => undefined);
+  if (!list || list.generated) return;
+  const command = embed ? 'embed' : 'convert';
+  printNote(
+    `These chapters are new. To use the ones in ${path} instead, give that file to \`segue ${command}\`.`,
+  );
+}
+
 /** Prints each episode's chapters under its name, in the order of the inputs. */
 function printerFor(jobs: Job[]): (job: Job, text?: string) => Promise<void> {
   const ready = new Map<Job, string | undefined>();
@@ -48,15 +62,24 @@ function printerFor(jobs: Job[]): (job: Job, text?: string) => Promise<void> {
 /** `commands` are the names that a first input which doesn't exist may have been meant for. */
 export async function runChapters(inputs: string[], flags: ChaptersFlags, commands: string[]): Promise<void> {
   await refuseMistypedCommand(inputs[0]!, commands);
-  const episodes = await findInputs(inputs);
+  const { episodes, faults } = await findInputs(inputs);
   const planned = await planJobs(episodes, flags);
-  const batch = planned.length > 1 || flags.redis || (flags.outDir && episodes[0]?.found);
+  const batch = planned.length > 1 || faults.size > 0 || flags.redis || (flags.outDir && episodes[0]?.found);
   for (const { job } of planned)
     job.repeatable = Boolean(flags.outDir || (batch && flags.embed && !flags.output));
-  if (!batch) return runOne(planned[0]!, flags);
+  if (!batch) {
+    await runOne(planned[0]!, flags);
+    if (!flags.at) await mentionEditedChapters(planned[0]!.job);
+    return;
+  }
+  // Once a reader such as `head` has seen enough, a batch that only prints has nothing left to do.
+  if (!flags.embed && !flags.outDir) process.stdout.once('error', () => process.exit());
 
   const { runMany } = await import('./run-many.ts');
   const jobs = planned.map(({ job }) => job);
   const print = printerFor(jobs);
-  await runMany(jobs, flags, (job, { result }) => print(job, result && formatChapters(result, 'text')));
+  await runMany(jobs, flags, {
+    faults,
+    onReport: (job, { result }) => print(job, result && formatChapters(result, 'text')),
+  });
 }

@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { positiveInteger, withModelFlags } from '../flags.ts';
 import type { ReviewFlags, ServeFlags } from '../serving.ts';
 
@@ -13,9 +13,7 @@ function withServerFlags(command: Command): Command {
   return withModelFlags(
     command
       .option('--port <n>', 'default: 4770', port)
-      .option('--host <address>', 'any but loopback needs a token in SEGUE_TOKEN', '127.0.0.1')
-      .option('--max-upload <megabytes>', 'the largest upload', positiveInteger, 4000)
-      .option('--max-queue <n>', 'the most jobs that may wait or run', positiveInteger, 32),
+      .option('--host <address>', 'any but loopback needs a token in SEGUE_TOKEN', '127.0.0.1'),
   );
 }
 
@@ -27,6 +25,13 @@ export function addServerCommands(program: Command): void {
     .option('--transcript <file>', 'default: one with the same stem, else speech recognition')
     .option('--language <code>', 'the spoken language, such as de (default: detected)')
     .option('--hints <file>', 'show notes or a list of names, so that titles spell them right')
+    .addOption(
+      new Option(
+        '-o, --output <file>',
+        'the JSON chapters to open and save (default: <stem>.chapters.json)',
+      ).conflicts('outDir'),
+    )
+    .option('--out-dir <dir>', 'open and save the chapters that a batch wrote there')
     .option('--inbox <dir>', 'where dropped files and their chapters are kept', 'segue-episodes')
     .option('--no-open', "print the address, but don't start a browser");
   withServerFlags(review).action(async (inputs: string[], flags: ReviewFlags) =>
@@ -37,6 +42,8 @@ export function addServerCommands(program: Command): void {
     .command('serve')
     .description('run the HTTP API')
     .option('--processes <n>', 'jobs at a time, which share the cores', positiveInteger, 1)
+    .option('--max-upload <megabytes>', 'the largest upload', positiveInteger, 4000)
+    .option('--max-queue <n>', 'the most jobs that may wait or run', positiveInteger, 32)
     .option('--cache', "keep uploads' transcripts and embeddings for later jobs (default: keep nothing)");
   withServerFlags(serve).action(async (flags: ServeFlags) => (await import('../serving.ts')).serve(flags));
 }

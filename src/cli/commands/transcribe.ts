@@ -4,6 +4,7 @@ import type { Chapter } from '../../core/chapter.ts';
 import { SegueError } from '../../core/errors.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import { isMediaPath } from '../../files/episodes.ts';
+import { checkWritable } from '../../files/folders.ts';
 import type { SegueOptions } from '../../pipeline/options.ts';
 import { segueOptions, withModelFlags } from '../flags.ts';
 import { interruption, printResult, printWarning, showProgress } from '../terminal.ts';
@@ -24,6 +25,7 @@ interface Material {
 }
 
 async function checkOutput({ output, force }: Flags): Promise<void> {
+  if (output) await checkWritable(output);
   const old = output && !force ? await stat(output).catch(() => undefined) : undefined;
   if (!old?.isFile() || old.size === 0) return;
   throw new SegueError('exists', `${output} already exists; add --force to replace it.`);
@@ -83,9 +85,14 @@ async function transcribe(input: string, flags: Flags): Promise<void> {
   const headings = flags.headings ? await readHeadings(flags.headings) : undefined;
   const { transcript, chapters = headings } = await gather(input, flags, name === 'markdown' && !headings);
   const text = formatTranscript(transcript, name, { chapters, words: flags.words });
-  // Recognition takes minutes, in which someone may have saved a file there.
-  await checkOutput(flags);
-  await printResult(text, flags.output);
+  try {
+    // Recognition takes minutes, in which someone may have saved a file there, or the disk filled.
+    await checkOutput(flags);
+    await printResult(text, flags.output);
+  } catch (error) {
+    await printResult(text);
+    throw error;
+  }
 }
 
 export function addTranscribeCommand(program: Command): void {
