@@ -6,7 +6,7 @@ import { roundToMillisecond } from './time.ts';
 
 export const MAX_CHAPTERS = 10_000;
 /** ID3 counts milliseconds in 32 bits, which reach a little further. */
-export const MAX_HOURS = 1000;
+const MAX_HOURS = 1000;
 
 /** The error for chapters in `name` that can't be read. `advice` is the next step. */
 export function unreadable(name: string, cause: string, advice = 'correct it and try again'): SegueError {

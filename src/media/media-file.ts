@@ -1,4 +1,4 @@
-import { type FileHandle, open } from 'node:fs/promises';
+import { type FileHandle, open, stat } from 'node:fs/promises';
 import { SegueError } from '../core/errors.ts';
 import { withFile } from '../files/file-error.ts';
 
@@ -29,6 +29,9 @@ export class MediaFile {
 
   /** Opens the file for as long as `work` takes. */
   static async use<Result>(path: string, work: (file: MediaFile) => Promise<Result>): Promise<Result> {
+    // Opening a pipe would wait for a writer, and containers need to seek.
+    if (!(await withFile('read', path, () => stat(path))).isFile())
+      throw new SegueError('input', `${path} is a folder, pipe or device; name a media file.`);
     const handle = await withFile('read', path, () => open(path));
     const file = new MediaFile(path, (await handle.stat()).size, handle);
     try {
@@ -42,14 +45,23 @@ export class MediaFile {
     }
   }
 
-  damaged(cause: string, error?: unknown): SegueError {
-    const message = `${this.path} is damaged: ${cause}; export or download it again.`;
-    return new SegueError('input', message, { cause: error });
+  /** `problem` goes on from the file's name, and gives the next step. */
+  refusal(problem: string, cause?: unknown): SegueError {
+    return new SegueError('input', `${this.path} ${problem}.`, { cause });
+  }
+
+  damaged(reason: string, cause?: unknown): SegueError {
+    return this.refusal(`is damaged: ${reason}; export or download it again`, cause);
   }
 
   /** Up to `length` bytes: fewer at the end of the file. */
   peek(start: number, length: number): Promise<Buffer> {
-    return this.#fill(Buffer.allocUnsafe(Math.max(0, Math.min(length, this.size - start))), start);
+    return this.#fill(Buffer.allocUnsafeSlow(Math.max(0, Math.min(length, this.size - start))), start);
+  }
+
+  /** As `peek`, with a character for each byte. */
+  async text(start: number, length: number): Promise<string> {
+    return (await this.peek(start, length)).toString('latin1');
   }
 
   /** Exactly `length` bytes. */

@@ -1,6 +1,5 @@
 import type { Chapter, ChapterList } from '../core/chapter.ts';
 import { fingerprint, tidyList } from '../core/chapter-list.ts';
-import { hasText } from './bytes.ts';
 import type { Container } from './container.ts';
 import { MediaFile } from './media-file.ts';
 import { openMp3 } from './mp3/mp3.ts';
@@ -25,8 +24,8 @@ const WRAPPERS = [
 /** Recognises a file by its content. Returns nothing for a kind that holds no chapters. */
 export async function openContainer(file: MediaFile): Promise<Container | undefined> {
   const signed = (await openMp4(file)) ?? (await openOgg(file)) ?? (await openFlac(file));
-  const start = await file.peek(0, 4);
-  return signed ?? (WRAPPERS.some((signature) => hasText(start, signature)) ? undefined : openMp3(file));
+  const start = await file.text(0, 4);
+  return signed ?? (WRAPPERS.some((signature) => start.startsWith(signature)) ? undefined : openMp3(file));
 }
 
 /** The mark for these chapters: a version, and a fingerprint of all that a container holds exactly. */

@@ -88,6 +88,14 @@ describe.skipIf(missing('ffmpeg'))('decodeAudio', () => {
     expect(await decodeAll(source, { sampleRate: 22_050 })).toHaveLength(SECONDS * 22_050);
   });
 
+  test("applies the gain in an Opus file's header", async () => {
+    const plain = encode('level.opus');
+    const bytes = readFileSync(plain);
+    bytes.writeInt16LE(-6 * 256, bytes.indexOf('OpusHead') + 16);
+    const [before, after] = [await decodeAll(plain), await decodeAll(save('quieter.opus', bytes))];
+    expect(10 * Math.log10(dot(after, after) / dot(before, before))).toBeCloseTo(-6);
+  });
+
   test.each([
     ['rate.mp3', '-ar 44100 -ac 2', '-ar 22050'],
     ['channels.mp3', '-ar 44100', '-ar 44100 -ac 2'],

@@ -13,9 +13,10 @@ import {
   QTFF,
   WEBM,
 } from 'mediabunny';
-import type { AudioFile } from './audio-file.ts';
+import type { MediaFile } from '../../media/media-file.ts';
+import { findBoxes } from '../../media/mp4/boxes.ts';
 import { isPcmEncoding } from './pcm.ts';
-import type { Codec, Run, Source } from './source.ts';
+import { type Codec, type Run, type Source, unsupported } from './source.ts';
 
 /** No playlist format is among them, so a file can't send the reader anywhere else. */
 const FORMATS = [MP4, QTFF, MATROSKA, WEBM, FLAC, ADTS, MPEG_TS];
@@ -39,24 +40,18 @@ function vorbisCodec(laced: Uint8Array): Codec {
 }
 
 /** Mediabunny doesn't know Apple Lossless, so its settings are taken from their 36-byte box inside `moov`. */
-function alacCodec(file: AudioFile): Codec {
-  for (let at = 0; ; ) {
-    const header = file.read(at, 16);
-    const size = header.readUInt32BE() === 1 ? Number(header.readBigUInt64BE(8)) : header.readUInt32BE();
-    if (header.toString('latin1', 4, 8) === 'moov') {
-      const movie = file.read(at, size);
-      const box = movie.indexOf('\0\0\0\x24alac');
-      return { name: 'alac', config: movie.subarray(box, box + 36) };
-    }
-    at += Math.max(8, size);
-  }
+async function alacCodec(file: MediaFile): Promise<Codec> {
+  const { start, end } = (await findBoxes(file)).find(({ type }) => type === 'moov')!;
+  const movie = await file.read(start, end - start);
+  const box = movie.indexOf('\0\0\0\x24alac');
+  return { name: 'alac', config: movie.subarray(box, box + 36) };
 }
 
-async function codecOf(file: AudioFile, track: InputAudioTrack): Promise<Codec> {
+async function codecOf(file: MediaFile, track: InputAudioTrack): Promise<Codec> {
   const name = await track.getCodec();
   const id = String(await track.getInternalCodecId());
   if (id === 'alac') return alacCodec(file);
-  if (!name) throw file.unsupported(id);
+  if (!name) throw unsupported(file, id);
   const { description, numberOfChannels: channels, sampleRate } = (await track.getDecoderConfig())!;
   const config = description as Uint8Array | undefined;
   if (isPcmEncoding(name)) return { name: 'pcm', encoding: name, channels, sampleRate };
@@ -65,7 +60,7 @@ async function codecOf(file: AudioFile, track: InputAudioTrack): Promise<Codec> 
   if (name === 'aac') return { name, config };
   if (name === 'opus' && config) return { name, head: config };
   if (name === 'vorbis' && config) return vorbisCodec(config);
-  throw file.unsupported(name);
+  throw unsupported(file, name);
 }
 
 async function* runs(track: InputAudioTrack, codec: Codec, origin: number): AsyncGenerator<Run> {
@@ -90,10 +85,10 @@ async function* runs(track: InputAudioTrack, codec: Codec, origin: number): Asyn
 }
 
 /** Undefined when the file is in none of these formats. */
-export async function openContainer(file: AudioFile): Promise<Source | undefined> {
+export async function containerSource(file: MediaFile): Promise<Source | undefined> {
   const source = new CustomSource({
     getSize: (): number => file.size,
-    read: (start, end): Uint8Array => new Uint8Array(file.read(start, end - start)),
+    read: async (start, end): Promise<Uint8Array> => new Uint8Array(await file.peek(start, end - start)),
     prefetchProfile: 'fileSystem',
   });
   const input = new Input({ source, formats: FORMATS });
@@ -101,8 +96,8 @@ export async function openContainer(file: AudioFile): Promise<Source | undefined
 
   const track = await input.getPrimaryAudioTrack();
   const hasVideo = (await input.getVideoTracks()).length > 0;
-  if (!track && hasVideo) throw file.error('has video but no audio; name a file with sound');
-  if (!track) throw file.error('is cut short or has no audio; download or export it again');
+  if (!track && hasVideo) throw file.refusal('has video but no audio; name a file with sound');
+  if (!track) throw file.refusal('is cut short or has no audio; download or export it again');
 
   // Broadcast clocks start anywhere, and players count from the first picture or sound.
   const origin = Math.max(0, await input.getFirstTimestamp());

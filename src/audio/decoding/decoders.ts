@@ -1,11 +1,11 @@
 // One WebAssembly library for each codec, loaded when a file needs it.
 import type { OggPage } from 'codec-parser';
 import type { OpusDecoderSampleRate } from 'opus-decoder';
-import type { AudioFile } from './audio-file.ts';
+import type { MediaFile } from '../../media/media-file.ts';
 import { readPcm } from './pcm.ts';
 import type { Codec } from './source.ts';
 
-export interface Decoded {
+interface Decoded {
   channelData: Float32Array[];
   sampleRate: number;
 }
@@ -29,9 +29,11 @@ async function flac(): Promise<Decoder> {
 }
 
 /** AAC or Apple Lossless. With neither's settings, each packet carries an ADTS header. */
-async function mpeg4(file: AudioFile, settings: { asc?: Uint8Array; alac?: Uint8Array }): Promise<Decoder> {
+async function mpeg4(file: MediaFile, settings: { asc?: Uint8Array; alac?: Uint8Array }): Promise<Decoder> {
   const library = await import('@audio/decode-aac').catch(() => {
-    throw file.error('holds AAC or ALAC audio; install the optional package @audio/decode-aac to decode it');
+    throw file.refusal(
+      'holds AAC or ALAC audio; install the optional package @audio/decode-aac to decode it',
+    );
   });
   const decoder = await library.decoder(settings);
   return (packets) => decoder.decode(settings.asc || settings.alac ? packets : Buffer.concat(packets));
@@ -51,7 +53,13 @@ async function opus(head: Uint8Array, wantedRate: number): Promise<Decoder> {
   const sampleRate = OPUS_RATES.find((rate) => rate >= wantedRate) ?? 48_000;
   const decoder = new OpusDecoder({ channels, sampleRate, ...mapping });
   await decoder.ready;
-  return (packets) => decoder.decodeFrames(packets);
+  // The library leaves out the header's gain, which is in 256ths of a decibel and which players apply.
+  const gain = 10 ** (Buffer.from(head).readInt16LE(16) / 256 / 20);
+  return (packets) => {
+    const decoded = decoder.decodeFrames(packets);
+    if (gain === 1) return decoded;
+    return { ...decoded, channelData: decoded.channelData.map((channel) => channel.map((x) => x * gain)) };
+  };
 }
 
 async function vorbis(identification: Uint8Array, vorbisSetup: Uint8Array): Promise<Decoder> {
@@ -65,7 +73,7 @@ async function vorbis(identification: Uint8Array, vorbisSetup: Uint8Array): Prom
   };
 }
 
-export async function openDecoder(file: AudioFile, codec: Codec, wantedRate: number): Promise<Decoder> {
+export async function openDecoder(file: MediaFile, codec: Codec, wantedRate: number): Promise<Decoder> {
   switch (codec.name) {
     case 'mpeg':
       return mpeg();

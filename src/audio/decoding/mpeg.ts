@@ -1,44 +1,39 @@
 // MP3 and MP2: frames one after another, with no container.
-import type { CodecFrame } from 'codec-parser';
 import { sum } from '../../core/statistics.ts';
-import type { AudioFile } from './audio-file.ts';
-import { parseFrames } from './frames.ts';
-import type { Run, Source } from './source.ts';
+import type { MediaFile, Range } from '../../media/media-file.ts';
+import { type AudioFrame, readSummary, walkFrames } from '../../media/mp3/frames.ts';
+import { CHUNK_BYTES, type Run, type Source } from './source.ts';
 
 const PROBE_BYTES = 2 ** 17;
 
-function firstFrames(file: AudioFile, start: number): CodecFrame[] {
-  return [...parseFrames<CodecFrame>('audio/mpeg', [file.read(start, PROBE_BYTES)])].flat();
+interface Packet {
+  frame: AudioFrame;
+  data: Buffer;
 }
 
-const bytesIn = (frames: CodecFrame[]): number => sum(frames.map(({ data }) => data.length));
-
-/** Any bytes hold a frame header here and there, so frames must make up much of the opening. */
-export function isMpeg(file: AudioFile, start: number): boolean {
-  const frames = firstFrames(file, start);
-  return frames.length > 1 && bytesIn(frames) > Math.min(PROBE_BYTES, file.size - start) / 4;
+/** The frames in a range, a few seconds at a time. */
+async function* packetsIn(file: MediaFile, { start, end }: Range): AsyncGenerator<Packet[]> {
+  for (let at = start; at < end; ) {
+    const block = await file.peek(at, Math.min(CHUNK_BYTES, end - at));
+    const packets: Packet[] = [];
+    at += walkFrames(block, (frame, offset) => {
+      packets.push({ frame, data: block.subarray(offset, offset + frame.bytes) });
+    });
+    yield packets;
+  }
 }
 
-/** The number of frames that a Xing, Info or VBRI header in the first frame announces. */
-function announcedFrames({ data }: CodecFrame): number | undefined {
-  const bytes = Buffer.from(data);
-  const tag = /Xing|Info|VBRI/.exec(bytes.toString('latin1', 0, 42));
-  if (!tag) return undefined;
-  if (tag[0] === 'VBRI') return bytes.readUInt32BE(tag.index + 14);
-  return bytes.readUInt32BE(tag.index + 4) & 1 ? bytes.readUInt32BE(tag.index + 8) : undefined;
-}
-
-function* runs(file: AudioFile, start: number, end: number): Generator<Run> {
+async function* runs(file: MediaFile, range: Range): AsyncGenerator<Run> {
   let run: Run = { codec: { name: 'mpeg' }, packets: [] };
   let sampleRate: number | undefined;
-  for (const frames of parseFrames<CodecFrame>('audio/mpeg', file.chunks(start, end))) {
-    for (const { header, data } of frames) {
+  for await (const packets of packetsIn(file, range)) {
+    for (const { frame, data } of packets) {
       // Spliced adverts often bring their own rate.
-      if (sampleRate !== undefined && header.sampleRate !== sampleRate) {
+      if (frame.sampleRate !== sampleRate) {
         yield run;
         run = { codec: { name: 'mpeg' }, packets: [] };
       }
-      sampleRate = header.sampleRate;
+      sampleRate = frame.sampleRate;
       run.packets.push(data);
     }
     yield run;
@@ -46,13 +41,19 @@ function* runs(file: AudioFile, start: number, end: number): Generator<Run> {
   }
 }
 
-export function openMpeg(file: AudioFile, start: number, end: number): Source {
-  const frames = firstFrames(file, start);
-  const frameSeconds = frames[0]!.duration / 1000;
-  const announced = announcedFrames(frames[0]!);
+/** Any bytes hold a frame header here and there, so this gives nothing unless frames make up much of the opening. */
+export async function mpegSource(file: MediaFile, { start, end }: Range): Promise<Source | undefined> {
+  const probed = Math.min(PROBE_BYTES, end - start);
+  const opening: Packet[] = [];
+  for await (const packets of packetsIn(file, { start, end: start + probed })) opening.push(...packets);
+  const bytes = sum(opening.map(({ data }) => data.length));
+  if (opening.length < 2 || bytes <= probed / 4) return undefined;
+
+  const { frame, data } = opening[0]!;
+  const announced = readSummary(data)?.frames;
   return {
-    runs: runs(file, start, end),
-    promised: announced ? announced * frameSeconds : undefined,
-    estimate: ((end - start) / bytesIn(frames)) * frames.length * frameSeconds,
+    runs: runs(file, { start, end }),
+    promised: announced ? announced * frame.seconds : undefined,
+    estimate: ((end - start) / bytes) * opening.length * frame.seconds,
   };
 }

@@ -1,11 +1,8 @@
-import type { CodecFrame, OggPage, OpusHeader, VorbisHeader } from 'codec-parser';
+import CodecParser, { type CodecFrame, type OggPage, type OpusHeader, type VorbisHeader } from 'codec-parser';
 import { sum } from '../../core/statistics.ts';
-import type { AudioFile } from './audio-file.ts';
-import { parseFrames } from './frames.ts';
-import type { Codec, Run, Source } from './source.ts';
-
-/** The most that a page can hold. */
-const PAGE_BYTES = 65_307;
+import type { MediaFile } from '../../media/media-file.ts';
+import { openOgg } from '../../media/xiph/ogg.ts';
+import { CHUNK_BYTES, type Codec, type Run, type Source } from './source.ts';
 
 /** One recording. A file may chain several, each with its own format and clock. */
 interface Link {
@@ -28,48 +25,44 @@ function statedBytes({ rawData }: OggPage): number {
   return headerBytes + sum(rawData.subarray(27, headerBytes));
 }
 
-function* runs(file: AudioFile, start: number): Generator<Run> {
+/** Bytes between the pages are passed over. */
+async function* pagesOf(file: MediaFile, start: number): AsyncGenerator<OggPage> {
+  const parser = new CodecParser<OggPage>('audio/ogg', { enableFrameCRC32: false });
+  for (let at = start; at < file.size; at += CHUNK_BYTES)
+    yield* parser.parseChunk(await file.peek(at, CHUNK_BYTES)) as Generator<OggPage>;
+  yield* parser.flush() as Generator<OggPage>;
+}
+
+async function* runs(file: MediaFile, start: number): AsyncGenerator<Run> {
   let link: Link | undefined;
   let time = 0;
   let parsedBytes = start;
   let closed = false;
-  for (const pages of parseFrames<OggPage>('audio/ogg', file.chunks(start, file.size))) {
-    for (const page of pages) {
-      parsedBytes += statedBytes(page);
-      closed = page.isLastPage;
-      if (page.isFirstPage) link = undefined;
-      const [first] = page.codecFrames;
-      if (!first || (link && link.serial !== page.streamSerialNumber)) continue;
+  for await (const page of pagesOf(file, start)) {
+    parsedBytes += statedBytes(page);
+    closed = page.isLastPage;
+    if (page.isFirstPage) link = undefined;
+    const [first] = page.codecFrames;
+    if (!first || (link && link.serial !== page.streamSerialNumber)) continue;
 
-      const { sampleRate, preSkip = 0 } = first.header as OpusHeader;
-      const clockEnd = Number(page.absoluteGranulePosition) / sampleRate;
-      const clockStart = clockEnd - sum(page.codecFrames.map(({ samples }) => samples)) / sampleRate;
-      link ??= {
-        serial: page.streamSerialNumber,
-        codec: codecOf(first),
-        origin: time - clockStart - preSkip / sampleRate,
-      };
-      time = link.origin + clockEnd;
-      const packets = page.codecFrames.map(({ data }) => data);
-      yield { codec: link.codec, packets, start: link.origin + clockStart };
-    }
+    const { sampleRate, preSkip = 0 } = first.header as OpusHeader;
+    const clockEnd = Number(page.absoluteGranulePosition) / sampleRate;
+    const clockStart = clockEnd - sum(page.codecFrames.map(({ samples }) => samples)) / sampleRate;
+    link ??= {
+      serial: page.streamSerialNumber,
+      codec: codecOf(first),
+      origin: time - clockStart - preSkip / sampleRate,
+    };
+    time = link.origin + clockEnd;
+    const packets = page.codecFrames.map(({ data }) => data);
+    yield { codec: link.codec, packets, start: link.origin + clockStart };
   }
   // Some recorders never mark the last page, but they do finish it.
-  if (!closed && parsedBytes !== file.size) throw file.error('is cut short; download or export it again');
+  if (!closed && parsedBytes !== file.size) throw file.refusal('is cut short; download or export it again');
 }
 
-/** The last page's clock, which is the duration unless the file is a chain or was cut from a stream. */
-function lastClock(file: AudioFile, start: number): number | undefined {
-  const tail = file.read(Math.max(start, file.size - PAGE_BYTES), PAGE_BYTES);
-  const lastPage = tail.lastIndexOf('OggS', -14);
-  for (const pages of parseFrames<OggPage>('audio/ogg', file.chunks(start, file.size))) {
-    const frame = pages.flatMap((page) => page.codecFrames)[0];
-    if (frame)
-      return lastPage < 0 ? undefined : Number(tail.readBigInt64LE(lastPage + 6)) / frame.header.sampleRate;
-  }
-  return undefined;
-}
-
-export function openOgg(file: AudioFile, start: number): Source {
-  return { runs: runs(file, start), estimate: lastClock(file, start) };
+export async function oggSource(file: MediaFile, start: number): Promise<Source> {
+  // Damaged tags needn't stop the decoding.
+  const container = await openOgg(file).catch(() => undefined);
+  return { runs: runs(file, start), estimate: await container?.duration() };
 }

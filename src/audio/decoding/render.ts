@@ -1,9 +1,9 @@
 import { SegueError } from '../../core/errors.ts';
 import { formatClock } from '../../core/time.ts';
-import type { AudioFile } from './audio-file.ts';
+import type { MediaFile } from '../../media/media-file.ts';
 import { type Decoder, openDecoder } from './decoders.ts';
 import { Resampler } from './resampler.ts';
-import type { Codec, Source } from './source.ts';
+import { type Codec, type Source, unsupported } from './source.ts';
 
 const MAX_HOURS = 24;
 const BLOCK_SECONDS = 4;
@@ -36,7 +36,7 @@ function mixDown(channels: Float32Array[]): Float32Array {
 
 /** Mono pieces at `sampleRate`, with the time that the container gives for each, if it does. */
 async function* decodeRuns(
-  file: AudioFile,
+  file: MediaFile,
   { runs }: Source,
   sampleRate: number,
 ): AsyncGenerator<{ samples: Float32Array; start?: number }> {
@@ -48,7 +48,7 @@ async function* decodeRuns(
     const { channelData, sampleRate: rate } = await current.decode(packets);
     if (!channelData[0]?.length) continue;
     if (resampler?.from !== rate) {
-      if (!(rate >= 1000 && rate <= 768_000)) throw file.unsupported(`${rate} Hz`);
+      if (!(rate >= 1000 && rate <= 768_000)) throw unsupported(file, `${rate} Hz`);
       if (resampler) yield { samples: resampler.flush() };
       resampler = new Resampler(rate, sampleRate);
     }
@@ -57,7 +57,7 @@ async function* decodeRuns(
   if (resampler) yield { samples: resampler.flush() };
 }
 
-function checkLength(file: AudioFile, seconds: number): void {
+function checkLength(file: MediaFile, seconds: number): void {
   if (seconds <= MAX_HOURS * 3600) return;
   throw new SegueError(
     'limit',
@@ -65,17 +65,17 @@ function checkLength(file: AudioFile, seconds: number): void {
   );
 }
 
-function checkWhole(file: AudioFile, seconds: number, promised = 0): void {
+function checkWhole(file: MediaFile, seconds: number, promised = 0): void {
   if (seconds < promised - Math.max(0.5, 0.01 * promised)) {
     const lengths = `${formatClock(seconds)} of ${formatClock(promised)}`;
-    throw file.error(`is cut short (it holds ${lengths}); download or export it again`);
+    throw file.refusal(`is cut short (it holds ${lengths}); download or export it again`);
   }
-  if (seconds === 0) throw file.error('holds no sound that Segue can decode; download or export it again');
+  if (seconds === 0) throw file.refusal('holds no sound that Segue can decode; download or export it again');
 }
 
 /** Lays a source's samples out as a player would, gaps as silence, in blocks of equal length but the last. */
 export async function* render(
-  file: AudioFile,
+  file: MediaFile,
   source: Source,
   sampleRate: number,
 ): AsyncGenerator<Float32Array<ArrayBuffer>> {

@@ -42,7 +42,12 @@ export class Resampler {
   }
 
   push(samples: Float32Array): Float32Array {
-    const [from, to, taps, phases, bank] = [this.from, this.#to, this.#taps, this.#phases, this.#bank];
+    // Destructuring, here or in the loop, makes this a third slower.
+    const from = this.from;
+    const to = this.#to;
+    const taps = this.#taps;
+    const phases = this.#phases;
+    const bank = this.#bank;
     if (from === to) return samples;
     const input = new Float32Array(this.#held.length + samples.length);
     input.set(this.#held);
@@ -56,7 +61,10 @@ export class Resampler {
     for (let index = 0; index < output.length; index++) {
       const weights = (((fraction * phases) / to) | 0) * taps;
       // Four sums, so that each addition needn't wait for the one before.
-      let [a, b, c, d] = [0, 0, 0, 0];
+      let a = 0;
+      let b = 0;
+      let c = 0;
+      let d = 0;
       for (let tap = 0; tap < taps; tap += 4) {
         a += input[first + tap]! * bank[weights + tap]!;
         b += input[first + tap + 1]! * bank[weights + tap + 1]!;

@@ -1,4 +1,9 @@
+import type { SegueError } from '../../core/errors.ts';
+import type { MediaFile } from '../../media/media-file.ts';
 import type { PcmEncoding } from './pcm.ts';
+
+/** How much of a file is read and decoded at once. */
+export const CHUNK_BYTES = 2 ** 16;
 
 /** What a decoder must know before its first packet. */
 export type Codec =
@@ -20,9 +25,13 @@ export interface Run {
 
 /** The audio track of an opened file. */
 export interface Source {
-  runs: Iterable<Run> | AsyncIterable<Run>;
+  runs: AsyncIterable<Run>;
   /** Seconds that the header says are there. A file with clearly fewer was cut short. */
   promised?: number;
   /** Seconds, guessed for a file that promises nothing. */
   estimate?: number;
+}
+
+export function unsupported(file: MediaFile, codec: string): SegueError {
+  return file.refusal(`holds ${codec} audio, which Segue can't decode; convert it to MP3, FLAC or WAV`);
 }

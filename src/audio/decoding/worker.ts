@@ -3,8 +3,7 @@ import { Console } from 'node:console';
 import { Writable } from 'node:stream';
 import { parentPort, workerData } from 'node:worker_threads';
 import { type ErrorCode, SegueError } from '../../core/errors.ts';
-import { withFile } from '../../files/file-error.ts';
-import { AudioFile } from './audio-file.ts';
+import { MediaFile } from '../../media/media-file.ts';
 import { openSource } from './formats.ts';
 import { render } from './render.ts';
 
@@ -28,7 +27,8 @@ function send(message: DecoderMessage, transfer: ArrayBuffer[] = []): void {
   parentPort!.postMessage(message, transfer);
 }
 
-async function decode(file: AudioFile, { sampleRate, waiting }: DecoderRequest): Promise<void> {
+async function decode(file: MediaFile, { sampleRate, waiting }: DecoderRequest): Promise<void> {
+  if (file.size === 0) throw file.refusal('is empty; download or export it again');
   const source = await openSource(file);
   send({ kind: 'opened', estimate: source.promised ?? source.estimate });
   for await (const samples of render(file, source, sampleRate)) {
@@ -43,7 +43,7 @@ globalThis.console = new Console(new Writable({ write: (_chunk, _encoding, done)
 
 const request: DecoderRequest = workerData;
 try {
-  await withFile('read', request.path, () => decode(new AudioFile(request.path), request));
+  await MediaFile.use(request.path, (file) => decode(file, request));
   send({ kind: 'end' });
 } catch (error) {
   const failure =

@@ -2,7 +2,8 @@
 // From 128 bytes on it takes them for too large, and drops the whole chapter. Many players are built on it.
 import { sum } from '../../core/statistics.ts';
 import { bigEndian, latin1 } from '../bytes.ts';
-import { type Frame, HEADER_BYTES, toSynchsafe } from './id3-tag.ts';
+import { HEADER_BYTES, toSynchsafe } from './id3-tag.ts';
+import type { Frame } from './id3-types.ts';
 
 /** The first size that ffmpeg misreads. It takes it for twice as much. */
 const MISREAD_BYTES = 128;

@@ -1,4 +1,3 @@
-import { hasText } from '../bytes.ts';
 import type { MediaFile } from '../media-file.ts';
 
 /** Kilobits a second, by a header's index. */
@@ -13,9 +12,12 @@ const LOOKAHEAD_BYTES = 4096;
 /** How much padding or junk may come before the first frame. */
 const SEARCH_BYTES = 2 ** 17;
 const ID3V1_BYTES = 128;
+/** A summary's tag follows the header, a checksum and up to 32 bytes of side information. */
+const SUMMARY_TAG_END = 42;
 
-interface AudioFrame {
+export interface AudioFrame {
   bytes: number;
+  sampleRate: number;
   seconds: number;
 }
 
@@ -34,6 +36,7 @@ function parseHeader(bits: number): AudioFrame | undefined {
   const padding = (bits >> 1) & 1;
   return {
     bytes: Math.floor((samples * 125 * bitrate) / sampleRate) + padding,
+    sampleRate,
     seconds: samples / sampleRate,
   };
 }
@@ -62,31 +65,38 @@ export async function findFirstFrame(file: MediaFile, start: number): Promise<nu
 }
 
 /** An encoder's first frame may hold, instead of sound, a count of the other frames and of all the bytes. */
-function readSummary(first: Buffer): { frames: number; bytes: number } | undefined {
-  const at = [13, 21, 36].find((offset) => hasText(first, 'Xing', offset) || hasText(first, 'Info', offset));
-  if (at === undefined) return undefined;
-  const hasCounts = (first.readUInt32BE(at + 4) & 3) === 3;
-  return hasCounts
-    ? { frames: first.readUInt32BE(at + 8), bytes: first.readUInt32BE(at + 12) }
-    : { frames: 0, bytes: 0 };
+export function readSummary(first: Buffer): { frames?: number; bytes?: number } | undefined {
+  const tag = /Xing|Info|VBRI/.exec(first.toString('latin1', 0, SUMMARY_TAG_END));
+  if (!tag) return undefined;
+  const field = (offset: number): number => first.readUInt32BE(tag.index + offset);
+  if (tag[0] === 'VBRI') return { bytes: field(10), frames: field(14) };
+  const [hasFrames, hasBytes] = [field(4) & 1, field(4) & 2];
+  return { frames: hasFrames ? field(8) : undefined, bytes: hasFrames && hasBytes ? field(12) : undefined };
+}
+
+/**
+ * Visits the whole frames in a block of a file, and passes over the bytes between them. Returns where the next
+ * block must start: a long block's last frames are left for it.
+ */
+export function walkFrames(block: Buffer, visit: (frame: AudioFrame, offset: number) => void): number {
+  const stop = block.length > LOOKAHEAD_BYTES ? block.length - LOOKAHEAD_BYTES : block.length;
+  let offset = 0;
+  for (let last: AudioFrame | undefined; offset < stop; offset += last?.bytes ?? 1) {
+    const frame = frameAt(block, offset);
+    const isTrusted = frame && (frame.sampleRate === last?.sampleRate || startsRun(block, offset, 2));
+    last = isTrusted && offset + frame.bytes <= block.length ? frame : undefined;
+    if (last) visit(last, offset);
+  }
+  return offset;
 }
 
 async function addUpFrames(file: MediaFile, start: number): Promise<number> {
-  let total = 0;
-  await file.scan({ start, end: file.size }, (block) => {
-    const stop = block.length > LOOKAHEAD_BYTES ? block.length - LOOKAHEAD_BYTES : block.length;
-    let [offset, seconds, inStep] = [0, 0, false];
-    while (offset < stop) {
-      const frame: AudioFrame | undefined =
-        inStep || startsRun(block, offset, 2) ? frameAt(block, offset) : undefined;
-      inStep = frame !== undefined;
-      seconds += frame?.seconds ?? 0;
-      offset += frame?.bytes ?? 1;
-    }
-    total += seconds;
-    return offset;
-  });
-  return total;
+  const total = { seconds: 0 };
+  const add = ({ seconds }: AudioFrame): void => {
+    total.seconds += seconds;
+  };
+  await file.scan({ start, end: file.size }, (block) => walkFrames(block, add));
+  return total.seconds;
 }
 
 /** A summary is missing from some files and stale in cut or joined ones, so it counts only if its size is right. */
@@ -95,6 +105,6 @@ export async function measureDuration(file: MediaFile, start: number): Promise<n
   const { seconds, bytes } = frameAt(first, 0)!;
   const summary = readSummary(first);
   if (!summary) return addUpFrames(file, start);
-  const isCurrent = summary.frames > 0 && Math.abs(file.size - start - summary.bytes) <= bytes + ID3V1_BYTES;
-  return isCurrent ? summary.frames * seconds : (await addUpFrames(file, start)) - seconds;
+  const isCurrent = summary.bytes && Math.abs(file.size - start - summary.bytes) <= bytes + ID3V1_BYTES;
+  return isCurrent && summary.frames ? summary.frames * seconds : (await addUpFrames(file, start)) - seconds;
 }

@@ -2,7 +2,8 @@ import type { Chapter } from '../../core/chapter.ts';
 import { bigEndian, decodeUtf16, latin1 } from '../bytes.ts';
 import type { Embedded } from '../container.ts';
 import { withFfmpegDetour } from './ffmpeg-detour.ts';
-import { contentOf, encodeFrame, type Frame, parseFrames, type Tag, type Version } from './id3-tag.ts';
+import { contentOf, encodeFrame, parseFrames } from './id3-tag.ts';
+import type { Frame, Tag, Version } from './id3-types.ts';
 
 const ENCODING = { latin1: 0, utf16: 1, utf16be: 2, utf8: 3 };
 const TOP_LEVEL = 0x02;

@@ -2,6 +2,7 @@ import { inflateSync } from 'node:zlib';
 import { sum } from '../../core/statistics.ts';
 import { bigEndian, hasText, latin1 } from '../bytes.ts';
 import { MAX_HEADER_BYTES, type MediaFile, type Range } from '../media-file.ts';
+import type { Frame, Tag, Version } from './id3-types.ts';
 import { upgradeFrames } from './id3-v22.ts';
 
 /** Of a tag, and of a frame. */
@@ -11,23 +12,6 @@ const FRAME_FLAGS = {
   3: { compressed: 0x80, grouped: 0x20, length: 0x80, unsynchronised: 0 },
   4: { compressed: 0x08, grouped: 0x40, length: 0x01, unsynchronised: 0x02 },
 };
-
-/** ID3v2.3 or v2.4. */
-export type Version = 3 | 4;
-
-export interface Frame {
-  id: string;
-  flags: number;
-  /** As stored. `contentOf` undoes what the flags say was done to it. */
-  body: Buffer;
-}
-
-export interface Tag {
-  version: Version;
-  frames: Frame[];
-  /** What follows the last frame: zeros, as a rule. */
-  padding: Buffer;
-}
 
 /** Numbers with seven bits to a byte can't be mistaken for the start of an audio frame. */
 function fromSynchsafe(value: number): number {

@@ -1,6 +1,6 @@
 // iTunes wrote ID3v2.2, which has no chapter frames. Version 2.3 holds the same fields under longer names.
 import { latin1 } from '../bytes.ts';
-import type { Frame, Tag } from './id3-tag.ts';
+import type { Frame, Tag } from './id3-types.ts';
 
 const FRAME_HEADER_BYTES = 6;
 

@@ -7,7 +7,8 @@ import {
   readChapterFrames,
   writeChapterFrames,
 } from './id3-chapters.ts';
-import { encodeTag, findTags, parseTag, type Tag } from './id3-tag.ts';
+import { encodeTag, findTags, parseTag } from './id3-tag.ts';
+import type { Tag } from './id3-types.ts';
 
 /** MP3, with chapters as CHAP and CTOC frames in its ID3v2 tag. */
 export const openMp3: OpenContainer = async (file) => {

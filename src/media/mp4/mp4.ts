@@ -114,8 +114,7 @@ async function rewrite(
 /** M4A, M4B, MP4 or MOV, with chapters both as a QuickTime text track and as Nero's list. */
 export const openMp4: OpenContainer = async (file) => {
   // Text such as "The free" is no box: only the media's own can be so large.
-  if (!/^(\0...(ftyp|moov|wide|free)|....mdat)/s.test((await file.peek(0, 8)).toString('latin1')))
-    return undefined;
+  if (!/^(\0...(ftyp|moov|wide|free)|....mdat)/s.test(await file.text(0, 8))) return undefined;
   const places = await findBoxes(file);
   const index = places.find(({ type }) => type === 'moov');
   if (!index) throw file.damaged('its index is missing');

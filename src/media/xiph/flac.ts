@@ -1,5 +1,5 @@
 import { SegueError } from '../../core/errors.ts';
-import { bigEndian, hasText } from '../bytes.ts';
+import { bigEndian } from '../bytes.ts';
 import type { OpenContainer } from '../container.ts';
 import type { MediaFile, Range } from '../media-file.ts';
 import { findTags } from '../mp3/id3-tag.ts';
@@ -33,7 +33,7 @@ async function findBlocks(file: MediaFile, start: number): Promise<Block[]> {
 /** FLAC, with chapters in its Vorbis comments. */
 export const openFlac: OpenContainer = async (file) => {
   const start = (await findTags(file)).at(-1)?.end ?? 0;
-  if (!hasText(await file.peek(start, 4), 'fLaC')) return undefined;
+  if ((await file.text(start, 4)) !== 'fLaC') return undefined;
   const blocks = await findBlocks(file, start + 4);
   const old = blocks.find(({ type }) => type === VORBIS_COMMENT);
   const comments = old ? parseComments(await file.read(old.start, old.end - old.start)) : NO_COMMENTS;

@@ -99,7 +99,7 @@ function copyRenumbered(
 
 /** Opus or Vorbis in Ogg, with chapters in its comments. */
 export const openOgg: OpenContainer = async (file) => {
-  if (!hasText(await file.peek(0, 4), 'OggS')) return undefined;
+  if ((await file.text(0, 4)) !== 'OggS') return undefined;
   const first = await readPage(file, 0);
   const head = Buffer.concat(segmentsOf(first));
   const serial = first.readUInt32LE(FIELD.serial);
