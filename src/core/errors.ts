@@ -27,5 +27,7 @@ export class SegueError extends Error {
 }
 
 export function messageOf(error: unknown): string {
+  // A refused connection to a name with several addresses has no message of its own.
+  if (error instanceof AggregateError && !error.message) return messageOf(error.errors[0]);
   return error instanceof Error ? error.message : String(error);
 }

@@ -38,9 +38,10 @@ export async function withRetries<Result>(
       const busy = cause instanceof StatusError && cause.mayPass;
       const waitMs = Math.max(backOffMs * 2 ** (failures - 1), busy ? cause.waitMs : 0);
       if (isPermanent(cause) || failures === ATTEMPTS || waitMs > MAX_WAIT_MS) {
-        const reason = messageOf(cause instanceof AggregateError ? cause.errors[0] : cause);
         const advice = advise?.(cause) ?? (busy ? 'try again later' : 'check the address and the connection');
-        throw new SegueError('network', `Can't download ${name} (${reason}); ${advice}.`, { cause });
+        throw new SegueError('network', `Can't download ${name} (${messageOf(cause)}); ${advice}.`, {
+          cause,
+        });
       }
       if (waitMs > QUIET_WAIT_MS) {
         const message = `The server of ${name} is busy, and asks for a wait of ${Math.ceil(waitMs / 1000)} s.`;

@@ -25,14 +25,14 @@ async function freePort() {
   return port;
 }
 
-async function cluster() {
+async function cluster(settings = '') {
   const [folder, port] = [scratchFolder(), await freePort()];
   const url = `redis://127.0.0.1:${port}`;
   const out = join(folder, 'out');
   const startRedis = async () => {
     const redis = start(
       'redis-server',
-      `--bind 127.0.0.1 --port ${port} --appendonly yes --dir ${folder}`.split(' '),
+      `--bind 127.0.0.1 --port ${port} --appendonly yes --dir ${folder} ${settings}`.trim().split(' '),
     );
     await until(() => redis.output.includes('Ready to accept'));
     return redis;
@@ -40,6 +40,7 @@ async function cluster() {
   return {
     folder,
     port,
+    url,
     out,
     startRedis,
     redis: await startRedis(),
@@ -61,6 +62,24 @@ test('an absent Redis is one sentence, without the password', async () => {
 });
 
 describe.skipIf(missing('redis-server'))('on a queue', () => {
+  test.each([
+    ['lacks the database', '', '/99', /out of range/],
+    ['takes no writes', '--min-replicas-to-write 1', '', /NOREPLICAS/],
+    ['is part of a cluster', '--cluster-enabled yes', '', /CROSSSLOT|CLUSTERDOWN/],
+  ])('a worker stops at once if Redis %s', async (_, settings, database, cause) => {
+    const { url } = await cluster(settings);
+    const { code, stderr } = await segue(['worker', '--redis', url + database]);
+    expect([code, stderr]).toEqual([1, expect.stringMatching(/^Redis at \S+ refuses the queue .*\.\n$/)]);
+    expect(stderr).toMatch(cause);
+  });
+
+  test('a Redis that is full is named', async () => {
+    const { folder, submit } = await cluster('--maxmemory 1');
+    const follower = submit(write(join(folder, 'ep.vtt'), tinyTranscript()));
+    expect(await follower.exited).toBe(1);
+    expect(follower.output).toMatch(/Redis at \S+ refuses the queue \(OOM/);
+  });
+
   test('200 jobs outlive killed workers and a killed Redis, with one whole result each', async () => {
     const { out, redis, startRedis, startWorker, submit } = await cluster();
     // Episodes are handed out in rations, so that each kill finds every worker in the middle of a job.

@@ -4,7 +4,7 @@ import type { Job } from '../job.ts';
 
 export const QUEUE_NAME = 'segue';
 
-/** What waits in Redis. A worker leaves alone the work of a version that it doesn't know. */
+/** What waits in Redis. A worker refuses the work of a version that it doesn't know. */
 export interface QueuedJob {
   version: 1;
   job: Job;
@@ -12,6 +12,17 @@ export interface QueuedJob {
 
 /** Where a queue's user hears of what happens to it. */
 export type Note = (message: string) => void;
+
+/** The error for a command that Redis answered with an error. */
+export function refusal(url: string, cause: unknown): SegueError {
+  const reason = messageOf(cause).replace(/\.? script: .*|\.$/s, '');
+  const advice = 'name a database on a single server that takes writes and has memory to spare';
+  return new SegueError(
+    'network',
+    `Redis at ${new URL(url).host} refuses the queue (${reason}); ${advice}.`,
+    { cause },
+  );
+}
 
 /**
  * The first connection must succeed, so that a wrong address is a quick error. After that, an outage of any
@@ -31,7 +42,7 @@ export async function connect(url: string, note: Note): Promise<Redis> {
     retryStrategy: (tries) => (state === 'new' ? null : Math.min(tries * 200, 5000)),
   });
   redis.on('error', (error) => {
-    cause ??= error instanceof AggregateError ? error.errors[0] : error;
+    cause ??= error;
   });
   redis.on('reconnecting', () => {
     if (state === 'up') note(`Lost Redis at ${host}; waiting for it.`);
@@ -48,5 +59,14 @@ export async function connect(url: string, note: Note): Promise<Redis> {
       `Can't reach Redis at ${host} (${messageOf(cause ?? error)}); ${advice}.`,
     );
   });
+  try {
+    // The client goes on in database 0 when the one in the URL is refused.
+    if (cause) throw cause;
+    // BullMQ's scripts write to keys in several slots, which a replica or a cluster refuses, job after job.
+    await redis.eval("redis.call('del', unpack(KEYS))", 2, `bull:${QUEUE_NAME}:-1`, `bull:${QUEUE_NAME}:-2`);
+  } catch (error) {
+    redis.disconnect();
+    throw refusal(url, error);
+  }
   return redis;
 }

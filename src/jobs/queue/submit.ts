@@ -1,11 +1,12 @@
 import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import { type JobsOptions, Queue } from 'bullmq';
+import { ReplyError } from 'ioredis';
 import { digest } from '../../files/digest.ts';
 import type { BatchListener } from '../batch.ts';
 import type { Job } from '../job.ts';
 import type { Report } from '../report.ts';
-import { connect, type Note, QUEUE_NAME, type QueuedJob } from './connection.ts';
+import { connect, type Note, QUEUE_NAME, type QueuedJob, refusal } from './connection.ts';
 
 const POLL_MS = 200;
 const JOBS_PER_REQUEST = 500;
@@ -90,6 +91,8 @@ export async function runOnQueue(jobs: readonly Job[], url: string, listener: Qu
     // A command waits for as long as Redis is away; Ctrl-C mustn't.
     await Promise.race([follow(queue, jobs, listener), aborted]);
     signal.throwIfAborted();
+  } catch (error) {
+    throw error instanceof ReplyError ? refusal(url, error) : error;
   } finally {
     connection.disconnect();
   }
