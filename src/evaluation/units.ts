@@ -1,17 +1,9 @@
 import type { Sentence } from '../core/transcript.ts';
-import { splitAtSpaces } from '../transcripts/markup.ts';
+import { wordsOf } from '../transcripts/align.ts';
 import { type Segments, segmentsFromStarts, segmentsFromTimes } from './segments.ts';
 
 /** What B, WinPR, Pk and WindowDiff count. A number is a length of time in seconds. */
 export type Unit = 'sentences' | 'words' | number;
-
-/** Words without times of their own are spread evenly over their sentence. */
-function wordsOf({ start, end, text, words }: Sentence): { start: number }[] {
-  return (
-    words ??
-    splitAtSpaces(text).map((_, index, all) => ({ start: start + ((end - start) * index) / all.length }))
-  );
-}
 
 /** Gives a function that cuts an episode's units at the ones that start nearest to some times. */
 export function segmenterFor(
