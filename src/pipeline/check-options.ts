@@ -1,7 +1,7 @@
 import { SegueError } from '../core/errors.ts';
 import type { Transcript } from '../core/transcript.ts';
 import { DETAIL_FACTORS } from '../segmenter/boundaries.ts';
-import { completionsUrl } from '../titles/endpoint.ts';
+import { completionsUrl } from '../titles/chat.ts';
 import type { ChapterOptions, SegueOptions } from './options.ts';
 
 const CHAPTER_OPTIONS = Object.keys({

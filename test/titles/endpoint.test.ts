@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { askEndpoint } from '../../src/titles/endpoint.ts';
 import { writeTitles } from '../../src/titles/titles.ts';
 import * as show from './episodes.ts';
 
@@ -11,6 +12,7 @@ const builtIn = await writeTitles(request);
 const says = (content) => (response) => response.end(JSON.stringify({ choices: [{ message: { content } }] }));
 const titled = (title) => says(JSON.stringify({ title, summary: `About\n${title}.` }));
 const status = (code, headers?) => (response) => response.writeHead(code, headers).end();
+const complains = (code, error) => (response) => response.writeHead(code).end(JSON.stringify({ error }));
 
 /** A loopback server that gives the replies in turn, and the last one from then on. */
 async function serve(...replies) {
@@ -62,6 +64,37 @@ describe('a title endpoint', { timeout: 60_000 }, () => {
     expect((await ask({ url })).titles[0].title).toBe('Tomato care');
   });
 
+  it('is understood when it answers in parts', async () => {
+    const parts = [
+      { type: 'thinking', thinking: [] },
+      { type: 'text', text: '{"title": "Tomato care"}' },
+    ];
+    const { url } = await serve(says(parts), titled('A strike'));
+    expect((await ask({ url })).titles[0].title).toBe('Tomato care');
+  });
+
+  it('is asked for the other chapters after it refuses one', async () => {
+    const { url } = await serve(
+      complains(400, { message: 'Filtered', code: 'content_filter' }),
+      titled('Two'),
+    );
+    const { titles, warnings } = await ask({ url });
+    expect([titles[0], titles[2].title]).toEqual([builtIn[0], 'Two']);
+    expect(warnings[0].message).toMatch(/Filtered.*1 of 2/);
+  });
+
+  it('gets whole characters, and no more than a small context holds, in any script', async () => {
+    const { url, received } = await serve(titled('One'));
+    const transcript = {
+      sentences: [{ start: 0, end: 9, text: '𠮷野家の牛丼。'.repeat(1100) }],
+      duration: 9,
+    };
+    await askEndpoint({ url, model: 'small' }, { transcript, starts: [0] }, [builtIn[0]], {});
+    const { content } = received[0].body.messages[1];
+    expect(content).toMatch(/^[𠮷野家の牛丼。 […\]]+$/u);
+    expect(Buffer.byteLength(content)).toBeLessThan(8100);
+  });
+
   it('is asked again after a passing fault or a repeated title', async () => {
     const { url } = await serve(
       status(429, { 'retry-after': '0.01' }),
@@ -76,6 +109,12 @@ describe('a title endpoint', { timeout: 60_000 }, () => {
   it.each([
     ['refuses the key', status(401), /status 401/, 1],
     ['stays down', status(503, { 'retry-after': '0.01' }), /status 503/, 3],
+    ['lacks the model', complains(404, "model 'small' not found"), /'small' not found/, 1],
+    ['quotes the key', complains(403, { message: 'No access for secret' }), /No access/, 1],
+    ['is out of credit', complains(429, { message: 'No quota', code: 'insufficient_quota' }), /quota/, 1],
+    ['asks for an hour', status(429, { 'retry-after': '3600' }), /status 429/, 1],
+    ['fails behind a gateway', complains(200, { message: 'Provider down', code: 502 }), /Provider down/, 3],
+    ['has no content', says(null), /empty/, 6],
     ['redirects', status(307, { location: '/elsewhere' }), /status 307/, 1],
     ['hangs up', (response) => response.destroy(), /could not be reached/, 3],
     ['sends a web page', (response) => response.end('<html>'), /not the JSON/, 6],
