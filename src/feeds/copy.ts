@@ -17,8 +17,11 @@ const DECLARATION = ` xmlns:podcast="${NAMESPACES.podcast[0]}"`;
 
 /** The tags that the item lacks. A publisher's own are never replaced. */
 function tagsFor({ item: { element }, list, url }: Addition): string[] {
+  const linked = childrenNamed(element, 'podcast:chapters').length > 0;
+  // Segue couldn't use the publisher's file, but apps may, and two lists would disagree.
+  if (linked && list.generated) return [];
   const tags = [];
-  if (url && childrenNamed(element, 'podcast:chapters').length === 0) {
+  if (url && !linked) {
     const bound = namespaceAt(element, 'podcast');
     const declaration = bound === undefined || isNamespace(bound, 'podcast') ? '' : DECLARATION;
     tags.push(

@@ -25,7 +25,7 @@ function undecodable(text: string, at: number, name: string): SegueError {
   if (text.includes('\0'))
     return new SegueError('input', `${name} is not text; check that it is the right file.`);
   const line = text.slice(0, at).replace(/[^\n]+/g, '').length + 1;
-  const [word] = /\S{0,20}?\ufffd\S{0,20}/u.exec(text.slice(Math.max(0, at - 20), at + 20))!;
+  const [word] = /\p{L}*\ufffd[\p{L}\ufffd]*/u.exec(text.slice(Math.max(0, at - 20), at + 20))!;
   const cause = `Line ${line} of ${name} has bytes that are not UTF-8, in "${word}"`;
   return new SegueError('input', `${cause}; save the file as UTF-8, and check that word.`);
 }

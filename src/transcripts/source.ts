@@ -13,7 +13,7 @@ const JSON_OPENING =
 /** Files that would pass for text without times, by how they open. */
 const OTHER_KINDS: [RegExp, string][] = [
   [/^\[Script Info\]/i, 'an ASS subtitle file'],
-  [/^<(?:\?xml(?![^>]*>\s*<(?:!doctype )?html)|tt[\s>]|rss[\s>])/i, 'an XML document'],
+  [/^<(?:\?xml(?![^>]*>\s*<(?:!doctype )?html)|tt[\s>])/i, 'an XML document'],
 ];
 
 /** JSON5 is slower, but takes Python's `NaN` and what hands leave behind. Last comes a value on each line. */
@@ -49,6 +49,8 @@ export function toSource(content: string, name: string): Source {
     return { name, lines: [], json: parseJson(text.slice(title.length).replace(/```$/, ''), name) };
   }
   if (hasChapterMarks(head)) throw chaptersNotTranscript(name);
+  if (/^(?:<[?!][^>]*>\s*)*<rss[\s>]/.test(head))
+    throw new SegueError('input', `${name} is a podcast's feed; give it to \`segue feed\`.`);
   const kind = OTHER_KINDS.find(([opening]) => opening.test(head))?.[1];
   if (kind) throw new SegueError('input', `${name} is ${kind}; save it as plain text, WebVTT or SRT.`);
   if ((head.match(/[^\P{Cc}\s]/gu)?.length ?? 0) > head.length / 25) {

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
@@ -135,6 +135,8 @@ describe.skipIf(missing('chromium') || missing('ffmpeg'))('the editor in Chromiu
     expect(await page.evaluate('navigator.clipboard.readText()')).toMatch(
       /^00:00 Introduction\n00:26 Keeping/,
     );
+    await button('Podcast feed').click();
+    await page.getByText('<podcast:chapters url=').waitFor();
     await page.getByLabel('Format').selectOption('vtt');
     await eventually(() => page.getByLabel('Preview').inputValue()).toMatch(/^WEBVTT/);
     const [download] = await Promise.all([page.waitForEvent('download'), page.getByText('Download').click()]);
@@ -278,6 +280,16 @@ describe.skipIf(missing('chromium') || missing('ffmpeg'))('the editor in Chromiu
     await eventually(titles).toEqual([reference[0].title]);
     await page.getByRole('button', { name: 'Add the suggested chapter' }).first().click();
     expect(await saved()).toHaveLength(2);
+  });
+
+  test('the list tells two shows’ episodes of one name apart', async () => {
+    const archive = scratchFolder();
+    for (const show of ['morning', 'evening']) cpSync(example('vtt'), join(archive, show, 'monday.vtt'));
+    const { page } = await review([], [archive]);
+    await eventually(() => page.locator('.episodes .footnote').allInnerTexts()).toEqual([
+      'evening',
+      'morning',
+    ]);
   });
 
   test('playback lands within 100 ms of a mark in a VBR MP3 with no index', async () => {

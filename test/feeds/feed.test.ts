@@ -103,6 +103,12 @@ describe('the copy', () => {
     );
   };
 
+  test('puts no generated chapters beside a publisher’s link', () => {
+    const text = rss([`${audio}<podcast:chapters url="own.json"/>`]);
+    const feed = parseFeed(text, origin);
+    expect(addChapters(feed, [{ item: feed.items[0], list: { ...list, generated: true } }])).toBe(text);
+  });
+
   test.each([
     ['a self-closed tag', audio],
     ['CDATA', `${audio}<description><![CDATA[</item> <b>]]></description ><!-- </item> -->`],

@@ -37,6 +37,7 @@ describe('segue INPUT', () => {
     ['a.vtt b.vtt -o c.json', 2, /use --out-dir/],
     ['a.vtt b.vtt --format json', 2, /add --out-dir/],
     ['a.vtt --title-model llama', 2, /give both/],
+    ['http://127.0.0.1/show/feed.xml', 2, /give it to `segue feed`/],
     ['a.vtt --out-dir -', 2, /can't go to standard output/],
     ['embed a.mp3 a.txt -o -', 2, /can't go to standard output/],
     ['transcribe gone.mp3 -o b.vtt/c.srt', 1, /Can't write b\.vtt\/c\.srt/],

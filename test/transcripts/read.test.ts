@@ -54,6 +54,7 @@ describe('refusals', () => {
     ['an empty file', ' \n', /show.txt is empty/],
     ['a header alone', 'WEBVTT\n', /holds no words/],
     ['a picture', '\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0', /is not text/],
+    ['a feed', '<?xml version="1.0"?>\n<rss version="2.0">', /give it to `segue feed`/],
     ['a PDF', '%PDF-1.7\nstream', /is a PDF document/],
     ['JSON that was cut short', '{"segments": [{"start": 1, "te', /damaged JSON/],
     ['other JSON', { name: 'settings' }, /JSON with no transcript/],

@@ -4,6 +4,7 @@ import { SegueError } from '../../core/errors.ts';
 import { digest } from '../../files/digest.ts';
 import { episodeStem, findEpisodes, isMediaPath, stemOf } from '../../files/episodes.ts';
 import { withFile } from '../../files/file-error.ts';
+import { withoutPassword } from '../../net/url.ts';
 import { isWebAddress } from './flags.ts';
 import { SETTINGS_FILE } from './show-settings.ts';
 
@@ -56,7 +57,10 @@ export async function refuseMistypedCommand(word: string, commands: string[]): P
 function episodeOnWeb(url: string): Episode {
   if (!URL.canParse(url))
     throw new SegueError('usage', `${url} is not a valid URL; check it for typing mistakes.`);
-  const name = stemOf(basename(new URL(url).pathname)).replace(/(%[\da-f]{2}|[^\w-])+/gi, '-');
+  const { pathname } = new URL(url);
+  if (/(\.xml|[./]rss|\/feed)\/?$/i.test(pathname))
+    throw new SegueError('usage', `${withoutPassword(url)} is a feed's address; give it to \`segue feed\`.`);
+  const name = stemOf(basename(pathname)).replace(/(%[\da-f]{2}|[^\w-])+/gi, '-');
   return { source: url, stem: name.replace(/^-+/, '').slice(0, 100) || 'episode' };
 }
 

@@ -27,7 +27,7 @@ export function JobProgress({ job }: { job: Job }): JSX.Element {
   if (progress?.stage === 'title') seen.add('embed');
   const steps = STEPS.filter(({ stage, always }) => always || seen.has(stage));
   const current = steps.find(({ stage }) => stage === progress?.stage);
-  const opening = state === 'queued' ? 'Waiting for another episode' : 'Opening the file';
+  const opening = state === 'queued' ? 'Waiting to start' : 'Opening the file';
 
   return (
     <section class="card message progress">

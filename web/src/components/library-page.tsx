@@ -20,7 +20,11 @@ async function upload(files: File[]): Promise<void> {
   location.assign(`?episode=${(await api.upload(form)).id}`);
 }
 
-function EpisodeLink({ episode }: { episode: Episode }): JSX.Element {
+function folderOf({ chapterFile }: Episode): string | undefined {
+  return chapterFile.split(/[\\/]/).at(-2);
+}
+
+function EpisodeLink({ episode, showFolder }: { episode: Episode; showFolder: boolean }): JSX.Element {
   return (
     <li>
       <a href={`?episode=${episode.id}`} title={episode.chapterFile}>
@@ -28,6 +32,7 @@ function EpisodeLink({ episode }: { episode: Episode }): JSX.Element {
         <span class="name" dir="auto">
           {episode.name}
         </span>
+        {showFolder && <span class="footnote">{folderOf(episode)}</span>}
         <span class={`badge ${episode.status}`}>
           {episode.status === 'reviewed' && <Check />}
           {STATUSES[episode.status]}
@@ -67,6 +72,8 @@ export function LibraryPage(): JSX.Element {
   }, []);
 
   const episodes = library?.episodes ?? [];
+  // Two shows often name their episodes alike, as by date.
+  const showFolders = new Set(episodes.map(folderOf)).size > 1;
   return (
     <>
       <TopBar />
@@ -94,7 +101,7 @@ export function LibraryPage(): JSX.Element {
             {episodes.length > 0 && (
               <ul class="card episodes">
                 {episodes.map((episode) => (
-                  <EpisodeLink key={episode.id} episode={episode} />
+                  <EpisodeLink key={episode.id} episode={episode} showFolder={showFolders} />
                 ))}
               </ul>
             )}

@@ -85,6 +85,12 @@ function Export({ editor }: EditorProps): JSX.Element {
         </select>
       </div>
       <textarea ref={preview} readOnly aria-label="Preview" wrap="off" value={text} />
+      {format?.name === 'json' && (
+        <p class="footnote">
+          Upload this file with the episode. Give its address to your podcast host, or put it in the episode's
+          feed item: <code>{`<podcast:chapters url="…" type="${format.mediaType}"/>`}</code>
+        </p>
+      )}
       {error && <Banner tone="error" text={error} />}
       <Warnings warnings={warnings} />
       <div class="buttons">
