@@ -1,5 +1,6 @@
 import type { Chapter } from '../core/chapter.ts';
 import type { Task } from '../core/task.ts';
+import type { Span } from '../core/time.ts';
 import type { MediaFile, Piece } from './media-file.ts';
 
 /** Chapters as they stand in a media file. */
@@ -12,6 +13,21 @@ export interface Embedded {
 /** Adds pieces to the end of the file being written. */
 export type Append = (...pieces: Piece[]) => Promise<void>;
 
+/** A stretch of the media that becomes a file, numbered from 1. The last one's end may be infinite. */
+export interface Part extends Span {
+  title: string;
+  number: number;
+  count: number;
+}
+
+/** Cuts one media file into parts of the same kind, without re-encoding. */
+export interface Cutter {
+  /** The usual one for the kind, with its dot. */
+  extension: string;
+  duration: number;
+  cut(part: Part, path: string): Promise<void>;
+}
+
 /** One kind of media file, opened. */
 export interface Container {
   read(): Promise<Embedded>;
@@ -23,6 +39,8 @@ export interface Container {
   fit(chapters: Chapter[], task: Task): Chapter[];
   /** Writes the whole file again, with these chapters in place of its own. */
   rewrite(embedded: Embedded, append: Append): Promise<void>;
+  /** Present where there is a quicker way than the one that serves every kind. */
+  openCutter?(task: Task): Promise<Cutter>;
 }
 
 /** Returns nothing for a file of another kind. */

@@ -1,33 +1,65 @@
+// Cuts any kind of media that Mediabunny can take apart and put together.
 import { open } from 'node:fs/promises';
+import { basename } from 'node:path';
 import {
+  ADTS,
+  AdtsOutputFormat,
   Conversion,
   EncodedAudioPacketSource,
   EncodedPacketSink,
+  FLAC,
+  FlacOutputFormat,
   type Input,
   type InputAudioTrack,
+  type InputFormat,
+  MATROSKA,
   type MetadataTags,
+  MkvOutputFormat,
+  MovOutputFormat,
+  MP4,
+  Mp4OutputFormat,
+  OGG,
+  OggOutputFormat,
   Output,
   type OutputFormat,
+  QTFF,
   StreamTarget,
   type StreamTargetChunk,
+  WAVE,
+  WavOutputFormat,
+  WEBM,
+  WebMOutputFormat,
 } from 'mediabunny';
 import type { Task } from '../core/task.ts';
 import type { Span } from '../core/time.ts';
+import { stemOf } from '../files/episodes.ts';
+import type { Cutter } from './container.ts';
 import { writeAll } from './draft.ts';
+import { inputFrom } from './input.ts';
+import type { MediaFile } from './media-file.ts';
 import { moveFlacFrame } from './xiph/flac-frames.ts';
 
 const CHUNK_BYTES = 2 ** 20;
 
-/** A stretch of the media, and the tags of the file that it becomes. The last one's end is infinite. */
-export interface Part extends Span {
-  tags: MetadataTags;
-}
+/** Each part is of the same kind as the whole. */
+const OUTPUT_FORMATS = new Map<InputFormat, () => OutputFormat>([
+  [MP4, () => new Mp4OutputFormat({ fastStart: false })],
+  [QTFF, () => new MovOutputFormat({ fastStart: false })],
+  [OGG, () => new OggOutputFormat()],
+  [FLAC, () => new FlacOutputFormat()],
+  [WAVE, () => new WavOutputFormat()],
+  [ADTS, () => new AdtsOutputFormat()],
+  [WEBM, () => new WebMOutputFormat()],
+  [MATROSKA, () => new MkvOutputFormat()],
+]);
+
+type TaggedSpan = Span & { tags: MetadataTags };
 
 /** Each packet goes to the part that its end falls in, so that parts neither overlap nor leave a gap. */
 async function copyAudio(
   track: InputAudioTrack,
   output: Output,
-  { start, end, tags }: Part,
+  { start, end, tags }: TaggedSpan,
   { signal }: Task,
 ): Promise<void> {
   const [codec, decoderConfig] = [await track.getCodec(), await track.getDecoderConfig()];
@@ -57,7 +89,7 @@ async function copyAudio(
 async function copyVideo(
   input: Input,
   output: Output,
-  { start, end, tags }: Part,
+  { start, end, tags }: TaggedSpan,
   { signal }: Task,
 ): Promise<void> {
   const copy = { mode: 'forced', shiftTolerance: Number.POSITIVE_INFINITY } as const;
@@ -70,9 +102,9 @@ async function copyVideo(
 }
 
 /** Copies a part's packets, as they are, into a new file. */
-export async function cut(
+async function copyPart(
   input: Input,
-  part: Part,
+  part: TaggedSpan,
   format: OutputFormat,
   path: string,
   task: Task,
@@ -93,4 +125,21 @@ export async function cut(
   } finally {
     await file.close();
   }
+}
+
+/** `measured` is the duration, where the container has told it. */
+export async function openCutter(file: MediaFile, measured: number | undefined, task: Task): Promise<Cutter> {
+  const input = inputFrom(file, [...OUTPUT_FORMATS.keys()]);
+  const newFormat = OUTPUT_FORMATS.get(await input.getFormat())!;
+  // The raw tags hold the whole episode's chapters and length, which are wrong for a part.
+  const { raw: _, lyrics: __, ...shared } = await input.getMetadataTags();
+  const album = shared.title ?? shared.album ?? basename(stemOf(file.path));
+  return {
+    extension: newFormat().fileExtension,
+    duration: measured ?? (await input.computeDuration()),
+    cut({ start, end, title, number, count }, path) {
+      const tags = { ...shared, album, title, trackNumber: number, tracksTotal: count };
+      return copyPart(input, { start, end, tags }, newFormat(), path, task);
+    },
+  };
 }

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { parseFile } from 'music-metadata';
 import { describe, expect, it } from 'vitest';
+import { SegueError } from '../../src/core/errors.ts';
 import { embedChapters } from '../../src/media/embed.ts';
 import { splitMedia } from '../../src/media/split.ts';
 import { listOf } from '../chapters/support.ts';
@@ -36,6 +37,35 @@ describe.skipIf(lacksTools)('splitting', () => {
       expect(common.picture?.[0].data).toEqual(whole.common.picture?.[0].data);
     },
   );
+
+  it.each(['-ar 44100 -ac 2', '-ar 44100', '-ar 22050 -ac 2', '-ar 8000'])(
+    'gives parts of a variable-rate MP3 (%s) a header that times them',
+    async (format) => {
+      const noise = `-f lavfi -i anoisesrc=d=9:seed=1 -af adelay=3000 ${format} -q:a 4 -id3v2_version 0`;
+      const path = media(`vbr${format.replace(/\W/g, '')}.mp3`, noise);
+      const paths = await splitMedia(path, THREE, scratchFolder());
+      const parts = paths.map(probe);
+      expect(parts.flatMap(sound)).toEqual(sound(probe(path)));
+      expect(Math.abs(parts[0].format.duration - 4)).toBeLessThan(0.1);
+      expect(run('mutagen-inspect', paths[0])).toMatch(/, (3\.9|4\.0)\d seconds/);
+      expect(parts[0].format.tags).toMatchObject({
+        title: 'Один',
+        album: basename(path, '.mp3'),
+        track: '1/3',
+      });
+    },
+  );
+
+  it('takes back its parts when one fails, so that it can run again', async () => {
+    const [path, folder] = [media('bare.mp3'), scratchFolder()];
+    const signal = {
+      throwIfAborted() {
+        if (readdirSync(folder).includes('01 Один.mp3')) throw new SegueError('file', 'The disk is full.');
+      },
+    };
+    await expect(splitMedia(path, THREE, folder, { signal })).rejects.toThrow('full');
+    expect(readdirSync(folder)).toEqual([]);
+  });
 
   it.skipIf(missing('flac'))('gives FLAC parts that start at zero and hold the same sound', async () => {
     const path = media('a.flac');

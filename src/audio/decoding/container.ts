@@ -1,11 +1,9 @@
 // MP4, QuickTime, Matroska, WebM, FLAC, ADTS and MPEG-TS, which Mediabunny takes apart.
 import {
   ADTS,
-  CustomSource,
   type EncodedPacket,
   EncodedPacketSink,
   FLAC,
-  Input,
   type InputAudioTrack,
   MATROSKA,
   MP4,
@@ -13,6 +11,7 @@ import {
   QTFF,
   WEBM,
 } from 'mediabunny';
+import { inputFrom } from '../../media/input.ts';
 import type { MediaFile } from '../../media/media-file.ts';
 import { findBoxes } from '../../media/mp4/boxes.ts';
 import { isPcmEncoding } from './pcm.ts';
@@ -86,12 +85,7 @@ async function* runs(track: InputAudioTrack, codec: Codec, origin: number): Asyn
 
 /** Undefined when the file is in none of these formats. */
 export async function containerSource(file: MediaFile): Promise<Source | undefined> {
-  const source = new CustomSource({
-    getSize: (): number => file.size,
-    read: async (start, end): Promise<Uint8Array> => new Uint8Array(await file.peek(start, end - start)),
-    prefetchProfile: 'fileSystem',
-  });
-  const input = new Input({ source, formats: FORMATS });
+  const input = inputFrom(file, FORMATS);
   if (!(await input.canRead())) return undefined;
 
   const track = await input.getPrimaryAudioTrack();

@@ -1,3 +1,4 @@
+import { bigEndian, latin1 } from '../bytes.ts';
 import type { MediaFile } from '../media-file.ts';
 
 /** Kilobits a second, by a header's index. */
@@ -72,6 +73,38 @@ export function readSummary(first: Buffer): { frames?: number; bytes?: number } 
   if (tag[0] === 'VBRI') return { bytes: field(10), frames: field(14) };
   const [hasFrames, hasBytes] = [field(4) & 1, field(4) & 2];
   return { frames: hasFrames ? field(8) : undefined, bytes: hasFrames && hasBytes ? field(12) : undefined };
+}
+
+/** Where the frames with sound begin, given where the first frame does. */
+export async function afterSummary(file: MediaFile, start: number): Promise<number> {
+  const first = await file.peek(start, LOOKAHEAD_BYTES);
+  return readSummary(first) ? start + frameAt(first, 0)!.bytes : start;
+}
+
+/**
+ * The Xing frame that players need to time and seek frames of varying size, which start at `offsets` and end at
+ * the last of those. `header` is the first one's. It is empty for frames of one size, which are exact without it.
+ */
+export function encodeSummary(header: Buffer, offsets: readonly number[]): Buffer {
+  const sizes = offsets.slice(1).map((end, index) => end - offsets[index]!);
+  // Only layer III has such a frame.
+  if ((header[1]! & 0x06) !== 0x02 || sizes.every((size) => Math.abs(size - sizes[0]!) <= 1))
+    return Buffer.alloc(0);
+  // The same format, with no checksum or padding, at the highest bitrate so that there is room.
+  const own = Buffer.of(0xff, header[1]! | 1, 0xe0 | (header[2]! & 0x0c), header[3]!);
+  const summary = Buffer.alloc(frameAt(own, 0)!.bytes);
+  const [isMpeg1, isMono] = [header[1]! & 0x08, header[3]! >= 0xc0];
+  const sideInformation = Buffer.alloc(isMpeg1 ? (isMono ? 17 : 32) : isMono ? 9 : 17);
+  const bytes = summary.length + offsets.at(-1)! - offsets[0]!;
+  // For each hundredth of the time, how many 256ths of the bytes come before it.
+  const table = Uint8Array.from({ length: 100 }, (_, percent) => {
+    const offset = offsets[Math.floor((percent * sizes.length) / 100)]!;
+    return (256 * (summary.length + offset - offsets[0]!)) / bytes;
+  });
+  const hasFramesBytesAndTable = 7;
+  const counts = bigEndian(4, [hasFramesBytesAndTable, sizes.length, bytes]);
+  Buffer.concat([own, sideInformation, latin1('Xing'), counts, table]).copy(summary);
+  return summary;
 }
 
 /**

@@ -69,10 +69,10 @@ function frame(id: string, ...parts: Buffer[]): Frame {
   return { id, flags: 0, body: Buffer.concat(parts) };
 }
 
-function titleFrame(title: string, version: Version): Frame {
+export function textFrame(id: string, text: string, version: Version): Frame {
   return version === 4
-    ? frame('TIT2', Buffer.of(ENCODING.utf8), Buffer.from(title))
-    : frame('TIT2', Buffer.of(ENCODING.utf16), Buffer.from(`\ufeff${title}`, 'utf16le'));
+    ? frame(id, Buffer.of(ENCODING.utf8), Buffer.from(text))
+    : frame(id, Buffer.of(ENCODING.utf16), Buffer.from(`\ufeff${text}`, 'utf16le'));
 }
 
 function parsePicture(image: string): { mediaType: string; data: Buffer } {
@@ -101,7 +101,7 @@ function chapterFrame(
   { start, end = start, title, url, image }: Chapter,
   version: Version,
 ): Frame {
-  const name = titleFrame(title, version);
+  const name = textFrame('TIT2', title, version);
   const links = [
     ...(url ? [frame('WXXX', latin1(`\0chapter url\0${url}`))] : []),
     ...(image ? [pictureFrame(image)] : []),

@@ -1,4 +1,5 @@
 import type { OpenContainer } from '../container.ts';
+import { openMp3Cutter } from './cut.ts';
 import { findFirstFrame, measureDuration } from './frames.ts';
 import {
   asStored,
@@ -31,6 +32,7 @@ export const openMp3: OpenContainer = async (file) => {
     },
     duration: () => measureDuration(file, firstFrame),
     sound: () => [{ start: tagsEnd, end: file.size }],
+    openCutter: (task) => openMp3Cutter(file, firstFrame, main, task),
     fit(chapters, task) {
       if (places[0]?.version === 2) {
         const message = `The ID3v2.2 tag of ${file.path} can't hold chapters, so it is saved as ID3v2.3.`;
