@@ -6,6 +6,8 @@ import { PermanentError } from './faults.ts';
 
 export type Resolver = (host: string) => Promise<LookupAddress[]>;
 
+export class PrivateAddressError extends PermanentError {}
+
 function isPublic({ address }: LookupAddress): boolean {
   const parsed = ipaddr.process(address);
   if (parsed instanceof ipaddr.IPv4) return parsed.range() === 'unicast';
@@ -42,6 +44,6 @@ export class AddressGuard {
     if (open.length > 0) this.#publicOnly = true;
     if (!this.#publicOnly) return addresses;
     if (open.length > 0) return open;
-    throw new PermanentError(`${host} is a private address, and a public source may not lead to one`);
+    throw new PrivateAddressError(`${host} is a private address, and a public source may not lead to one`);
   }
 }

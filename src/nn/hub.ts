@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdir, open, readdir, rename, rm, stat } from 'node:fs/promises';
+import { open, readdir, rename, rm, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { tryLock } from 'fs-native-extensions';
@@ -7,6 +7,7 @@ import { SegueError } from '../core/errors.ts';
 import type { Task } from '../core/task.ts';
 import { digestFile } from '../files/digest.ts';
 import { withFile } from '../files/file-error.ts';
+import { makeFolder } from '../files/folders.ts';
 import { type DownloadOptions, download } from '../net/download.ts';
 import { StatusError } from '../net/faults.ts';
 import { request } from '../net/http.ts';
@@ -81,7 +82,7 @@ export async function fetchFromHub(
   const part = `${path}.${revision}.part`;
 
   await withFile('write', path, async () => {
-    await mkdir(dirname(path), { recursive: true });
+    await makeFolder(dirname(path));
     // The system frees the lock when its holder ends, however it ends. Removing the file would let two hold it.
     const lock = await open(`${path}.lock`, 'a');
     try {

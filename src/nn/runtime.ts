@@ -7,7 +7,7 @@ import type { Task } from '../core/task.ts';
 import { writeFileAtomic } from '../files/atomic.ts';
 import { defaultCacheFolder } from '../files/cache-folder.ts';
 import { digest } from '../files/digest.ts';
-import { withFile } from '../files/file-error.ts';
+import { causeOf, withFile } from '../files/file-error.ts';
 import type { Graph } from './graph.ts';
 import { decodeSafetensors } from './safetensors.ts';
 import type { Precision } from './scope.ts';
@@ -55,7 +55,7 @@ export class Runtime implements Hardware {
     const path = join(this.modelsFolder, model, file);
     if (existsSync(path)) return path;
     const { fetchFromHub } = await import('./hub.ts');
-    await fetchFromHub(model, file, path, { ...task, maxBytes: MAX_FILE_BYTES });
+    await this.#keep(fetchFromHub(model, file, path, { ...task, maxBytes: MAX_FILE_BYTES }));
     return path;
   }
 
@@ -92,6 +92,15 @@ export class Runtime implements Hardware {
     }
   }
 
+  /** The user didn't choose this folder, so a failed write to it says how to. */
+  #keep(write: Promise<void>): Promise<void> {
+    return write.catch((cause) => {
+      if (!(cause instanceof SegueError && cause.code === 'file')) throw cause;
+      const message = `Can't keep models in ${this.modelsFolder} (${causeOf(cause)}); set SEGUE_CACHE_DIR to another folder.`;
+      throw new SegueError('file', message, { cause: cause.cause });
+    });
+  }
+
   /** Tells one set of weights from another, for cache keys: a folder's may change under the same name. */
   async identify(model: string): Promise<string> {
     if (!isModelFolder(model)) return model;
@@ -125,7 +134,7 @@ export class Runtime implements Hardware {
     // A damaged graph is built again; any other fault comes back on the second try.
     const kept = existsSync(path) && (await open(path).catch(() => undefined));
     if (kept) return kept;
-    await writeFileAtomic(path, (await build()).encode());
+    await this.#keep(writeFileAtomic(path, (await build()).encode()));
     return open(path);
   }
 }

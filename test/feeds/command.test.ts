@@ -117,7 +117,9 @@ test('a feed file reaches nothing private', async () => {
   );
   const { code, stderr } = await segue(['feed', feed, '--out-dir', out, '--threads', '1']);
   expect([code, requests, resultsIn(out)]).toEqual([1, [], {}]);
-  expect(stderr).toMatch(/Failed:.*no http or https address.*127\.0\.0\.1 is a private address/s);
+  expect(stderr).toMatch(
+    /Failed:.*no http or https address.*127\.0\.0\.1 is a private address.*--allow-private/s,
+  );
 });
 
 test('a feed file that doesn’t say where it is served gets chapters, and no link that apps can’t follow', async () => {

@@ -134,6 +134,12 @@ test.each([
   expect([requests.length, existsSync(folder)]).toEqual([1, false]);
 });
 
+test('a cache that takes no writes says how to move it', async () => {
+  const { get, runtime } = await hub();
+  writeFileSync(runtime.modelsFolder, '');
+  await expect(get()).rejects.toThrow(/Can't keep models in .*SEGUE_CACHE_DIR/);
+});
+
 test('HF_HUB_OFFLINE keeps it from asking', async () => {
   const { get, requests } = await hub();
   vi.stubEnv('HF_HUB_OFFLINE', '1');

@@ -5,7 +5,7 @@ import type { Task } from '../../core/task.ts';
 import { isMediaPath } from '../../files/episodes.ts';
 import { makeScratchFolder, removeScratchFolder } from '../../files/scratch.ts';
 import { MAX_TEXT_BYTES } from '../../files/text.ts';
-import type { AddressGuard } from '../../net/address-guard.ts';
+import { type AddressGuard, PrivateAddressError } from '../../net/address-guard.ts';
 import { download } from '../../net/download.ts';
 import { withoutPassword } from '../../net/url.ts';
 
@@ -39,6 +39,12 @@ function extensionFor(url: string, mediaType: string): string {
   return known ? written : (Object.hasOwn(EXTENSIONS, mediaType) && EXTENSIONS[mediaType]) || '.mp3';
 }
 
+function advise(fault: unknown): string | undefined {
+  return fault instanceof PrivateAddressError
+    ? 'for a feed file of your own, add --allow-private'
+    : undefined;
+}
+
 /** Temporary copies of things on the web. They are removed by `dispose`. */
 export class Downloads {
   readonly #urls = new Map<string, string>();
@@ -54,7 +60,10 @@ export class Downloads {
     this.#folder ??= await makeScratchFolder();
     const stem = join(this.#folder, String(this.#urls.size));
     const maxBytes = kind === 'media' ? MAX_MEDIA_BYTES : MAX_TEXT_BYTES;
-    const extension = extensionFor(url, await download(url, stem, { ...this.#task, maxBytes, guard }));
+    const extension = extensionFor(
+      url,
+      await download(url, stem, { ...this.#task, maxBytes, guard, advise }),
+    );
     const path = stem + (kind === 'text' && isMediaPath(`name${extension}`) ? '.txt' : extension);
     await rename(stem, path);
     this.#urls.set(path, withoutPassword(url));
