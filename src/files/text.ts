@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
+import { stripVTControlCharacters } from 'node:util';
 import { decodeBuffer } from 'encoding-sniffer';
 import { SegueError } from '../core/errors.ts';
 import { withFile } from './file-error.ts';
@@ -41,6 +42,11 @@ export function decodeText(bytes: Buffer, name: string): string {
   // A valid file may hold the replacement character itself, as recognisers' transcripts do.
   if (at >= 0 && !isUtf8(bytes)) throw undecodable(text, at, name);
   return text;
+}
+
+/** Text that was saved from a terminal may be in colour. */
+export function withoutColours(text: string): string {
+  return text.includes('\x1b[') ? stripVTControlCharacters(text) : text;
 }
 
 /** Refuses text past the limit. `size` counts bytes or characters. */

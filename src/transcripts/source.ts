@@ -1,7 +1,6 @@
-import { stripVTControlCharacters } from 'node:util';
 import JSON5 from 'json5';
 import { messageOf, SegueError } from '../core/errors.ts';
-import { checkPlainText, checkTextSize } from '../files/text.ts';
+import { checkPlainText, checkTextSize, withoutColours } from '../files/text.ts';
 import { chaptersNotTranscript, hasChapterMarks } from './chapter-lists.ts';
 import { splitLines } from './limits.ts';
 import type { Source } from './reader.ts';
@@ -39,8 +38,8 @@ function parseJson(text: string, name: string): unknown {
 /** Prepares text for the readers, and refuses what can't be a transcript. */
 export function toSource(content: string, name: string): Source {
   checkTextSize(content.length, name);
-  // A recogniser's console output may be in colour.
-  const text = (content.includes('\x1b[') ? stripVTControlCharacters(content) : content).trim();
+  // A Mac may save an accent apart from its letter, which would make two words of one.
+  const text = withoutColours(content).normalize().trim();
   if (!text) throw new SegueError('input', `${name} is empty; give a transcript that has text in it.`);
   const head = text.slice(0, 2000);
   checkPlainText(head, name);

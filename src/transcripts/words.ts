@@ -9,12 +9,18 @@ const CLOSING_PUNCTUATION = /^[.,!?;:%…。，、？！)\]”]+$/;
 /** Scripts without capitals include those without spaces, where no piece opens with one. */
 const UNSPACED = /[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]/;
 
+/** A word is seldom over twenty pieces long, so fewer spaces than that are stray ones. */
+function opensWithSpaces(pieces: DraftCue[]): boolean {
+  const texts = pieces.map(({ text }) => text).filter((text) => !UNSPACED.test(text));
+  return texts.filter((text) => /^ \S/.test(text)).length > texts.length / 20;
+}
+
 /**
  * Joins a recogniser's pieces into words. Punctuation goes on the word before it. Where words open with a
  * space, as Whisper's do, a piece without one carries on the word before it.
  */
 export function joinPieces(pieces: DraftCue[]): DraftCue[] {
-  const spaced = pieces.some(({ text }) => /^ \S/.test(text));
+  const spaced = opensWithSpaces(pieces);
   const words: DraftCue[] = [];
   let open = false;
   for (const piece of pieces) {

@@ -94,6 +94,12 @@ it('reads UTF-16, and guesses at no legacy encoding', async () => {
   await expect(readChapters(path)).rejects.toThrow(/Line 1 of .*ep\.txt .*save the file as UTF-8/);
 });
 
+it('says in one line that JSON is damaged', async () => {
+  const path = join(scratchFolder(), 'ep.json');
+  writeFileSync(path, '{"chapters": [{\n"startTime": NaN\n}]}');
+  await expect(readChapters(path)).rejects.toThrow(/^.*not valid JSON.*$/);
+});
+
 it('never writes text over media', async () => {
   const path = join(scratchFolder(), 'ep.mp3');
   await expect(writeChapters(path, generated, { format: 'text', force: true })).rejects.toThrow(

@@ -15,6 +15,7 @@ describe('a list of timestamps', () => {
   it.each(
     Object.entries({
       dashes: lines((time, title) => `${time} – ${title}`),
+      'terminal colours': lines((time, title) => `\x1b[32m${time} ${title}\x1b[0m`),
       colons: lines((time, title) => `${time}: ${title}`),
       'touching dashes': lines((time, title) => `${time}-${title}`),
       parentheses: lines((time, title) => `(${time}) ${title}`),

@@ -6,7 +6,7 @@ import { decodeText, MAX_TEXT_BYTES } from '../../src/files/text.ts';
 import { languageCode } from '../../src/transcripts/language.ts';
 import { readTranscript } from '../../src/transcripts/read.ts';
 import { scratchFolder } from '../support/cli.ts';
-import { errorOf, read } from './support.ts';
+import { errorOf, read, spoken } from './support.ts';
 
 describe('encodings', () => {
   const text = 'Café “crème” €5';
@@ -48,6 +48,21 @@ describe('encodings', () => {
   });
 });
 
+test('accents saved apart from their letters change nothing', () => {
+  const text = '[00:00] Ein schönes Café. Später öffnet es.\n[00:10] Gut.';
+  expect(read(text.normalize('NFD'))).toEqual(read(text));
+});
+
+test('a stray space before one word doesn’t join the others', () => {
+  const texts = 'one two three four five six seven eight nine ten '.repeat(3).trim().split(' ');
+  const words = texts.map((text, start) => ({
+    text: start === 3 ? ` ${text}` : text,
+    start,
+    end: start + 1,
+  }));
+  expect(spoken({ words })).toBe(texts.join(' '));
+});
+
 describe('refusals', () => {
   const CHAPTERS = /show.txt is a list of chapters/;
   test.each<[string, unknown, RegExp]>([
@@ -55,6 +70,7 @@ describe('refusals', () => {
     ['a header alone', 'WEBVTT\n', /holds no words/],
     ['a picture', '\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0', /is not text/],
     ['a feed', '<?xml version="1.0"?>\n<rss version="2.0">', /give it to `segue feed`/],
+    ['a table with no text column', 'start,end,said\n0.5,2,Hello.', /no "text" column/],
     ['a PDF', '%PDF-1.7\nstream', /is a PDF document/],
     ['JSON that was cut short', '{"segments": [{"start": 1, "te', /damaged JSON/],
     ['other JSON', { name: 'settings' }, /JSON with no transcript/],

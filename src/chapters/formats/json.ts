@@ -71,7 +71,7 @@ function read(text: string, name: string): ChapterList | undefined {
   try {
     document = JSON.parse(text);
   } catch (error) {
-    throw unreadable(name, `it is not valid JSON (${messageOf(error)})`);
+    throw unreadable(name, `it is not valid JSON (${messageOf(error).replace(/\s+/g, ' ')})`);
   }
   const root = fieldsOf(document);
   const entries = Array.isArray(document) ? document.map(fieldsOf) : root.chapters;

@@ -8,17 +8,31 @@ const TEXT_COLUMN = /^(?:text|transcript|body|content|sentence|utterance|caption
 /** Lines that may stand above the header. */
 const TITLE_LINES = 10;
 
-function delimiterOf(header: string): string | undefined {
+/** What separates the cells of `header`, if it has a cell for each of `columns`. */
+function delimiterOf(header: string, columns = [TIME_COLUMN, TEXT_COLUMN]): string | undefined {
   return ['\t', ';', ','].find((delimiter) => {
     const cells = header.split(delimiter, 50).map((cell) => cell.replaceAll('"', '').trim());
-    return cells.some((cell) => TIME_COLUMN.test(cell)) && cells.some((cell) => TEXT_COLUMN.test(cell));
+    return columns.every((column) => cells.some((cell) => column.test(cell)));
   });
 }
 
+/** The other readers would take such a table's numbers for speech. */
+function refuseTableWithoutText({ lines, name }: Source): void {
+  if (!delimiterOf(lines[0]!, [/^start(?:[ _]?time)?$/i, /^end(?:[ _]?time)?$/i])) return;
+  throw new SegueError(
+    'input',
+    `${name} is a table with no "text" column; give that name to the column of speech.`,
+  );
+}
+
 /** CSV or TSV with a column of starts and one of text, from Whisper, Premiere Pro or a spreadsheet. */
-export function readTable({ lines, name }: Source): Reading | undefined {
-  const top = lines.slice(0, TITLE_LINES).findIndex(delimiterOf);
-  if (top < 0) return undefined;
+export function readTable(source: Source): Reading | undefined {
+  const { lines, name } = source;
+  const top = lines.slice(0, TITLE_LINES).findIndex((line) => delimiterOf(line));
+  if (top < 0) {
+    refuseTableWithoutText(source);
+    return undefined;
+  }
   const delimiter = delimiterOf(lines[top]!);
   // Whisper's own table counts milliseconds, and quotes nothing.
   const isWhisper = lines[top] === 'start\tend\ttext' && /^\d+\t\d{3,}\t/.test(lines[top + 1] ?? '');
