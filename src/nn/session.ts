@@ -1,11 +1,13 @@
 import { setImmediate } from 'node:timers/promises';
+import { isMainThread } from 'node:worker_threads';
 import ort from 'onnxruntime-node';
 import { messageOf, SegueError } from '../core/errors.ts';
 import { Graph } from './graph.ts';
 import type { AnyTensor, Tensor } from './tensor.ts';
 
 // ONNX Runtime reports each session to Microsoft unless this is set before its first one.
-process.env.ORT_DISABLE_TELEMETRY = '1';
+// Another thread has only a copy of the environment, which the runtime doesn't see.
+if (isMainThread) process.env.ORT_DISABLE_TELEMETRY = '1';
 // Its failures come back as errors, and needn't be printed as well.
 ort.env.logLevel = 'fatal';
 
@@ -54,6 +56,10 @@ export class Session<Outputs = Record<string, Tensor>> {
     { threads, device }: Hardware,
     overrides: ort.InferenceSession.SessionOptions = {},
   ): Promise<Session<Outputs>> {
+    if (!process.env.ORT_DISABLE_TELEMETRY) {
+      const advice = 'set ORT_DISABLE_TELEMETRY=1 in the main thread before starting the worker';
+      throw new SegueError('usage', `A worker thread can't turn ONNX Runtime's telemetry off; ${advice}.`);
+    }
     saturation ??= saturates();
     const options: ort.InferenceSession.SessionOptions = {
       executionProviders: [device],
