@@ -1,13 +1,12 @@
 import { METRIC_LABELS, METRICS, type Metric } from './episode-scores.ts';
 import type { Evaluation } from './evaluate.ts';
+import { figure, formatPValue } from './figures.ts';
 import type { Summary } from './report.ts';
 import type { Interval } from './resampling.ts';
 import { BIN_SECONDS } from './time-bins.ts';
 
 const SHOW_METRICS: Metric[] = ['f1At5', 'f1At15', 'f1At30', 'countWithinTwofold', 'titleRougeL'];
 
-const figure = (value: number): string => value.toFixed(3);
-const chance = (pValue: number): string => (pValue < 0.001 ? '<0.001' : figure(pValue));
 const range = ({ low, high }: Interval): string => `[${low.toFixed(2)}, ${high.toFixed(2)}]`;
 
 /** Such as `0.362 [0.31, 0.42]`; empty where the metric doesn't apply. */
@@ -76,7 +75,7 @@ function comparisonTable({ path, overall }: Evaluation, other: Evaluation['again
         figure(overall[metric]!),
         figure(other.overall[metric]!),
         difference,
-        chance(test.pValue),
+        formatPValue(test.pValue),
       ],
     ];
   });
@@ -88,7 +87,7 @@ function friedmanTable({ friedman, against }: Evaluation): string | undefined {
   const rows = METRICS.flatMap((metric) => {
     const test = friedman[metric];
     return test
-      ? [[METRIC_LABELS[metric], ...[test, ...test.against].map(({ pValue }) => chance(pValue))]]
+      ? [[METRIC_LABELS[metric], ...[test, ...test.against].map(({ pValue }) => formatPValue(pValue))]]
       : [];
   });
   return table([['Aligned ranks', 'Friedman p', ...against.map(({ path }) => `Dunn p, ${path}`)], ...rows]);

@@ -43,6 +43,17 @@ export interface Report {
   results: unknown;
 }
 
+export const SIGNIFICANCE = 0.05;
+
+/** What follows a figure that differs significantly from the baseline's, in the direction of `difference`. */
+export function significanceMark(pValue: number, difference: number): string {
+  return pValue < SIGNIFICANCE ? (difference > 0 ? ' ▲' : ' ▼') : '';
+}
+
+export function percent(share?: number): string {
+  return share === undefined ? '' : (100 * share).toFixed(1);
+}
+
 export function reportJson(report: Report): string {
   const sections = report.sections.filter(({ kind }) => kind !== 'html');
   return `${JSON.stringify({ version: 1, ...report, sections }, null, 2)}\n`;

@@ -2,12 +2,22 @@ import { Random } from '../../core/random.ts';
 import { sum } from '../../core/statistics.ts';
 import type { Example } from '../../encoders/encoder.ts';
 import type { Generator } from '../../encoders/generator/file.ts';
+import { figure, formatPValue } from '../../evaluation/figures.ts';
 import { bonferroniDunn, friedmanAlignedRanks } from '../../evaluation/friedman.ts';
 import { meanScores, type PrecisionRecall } from '../../evaluation/precision-recall.ts';
 import { segmentsFromStarts } from '../../evaluation/segments.ts';
 import { winPR } from '../../evaluation/windows.ts';
 import { endsWithStop } from '../../transcripts/timing.ts';
-import type { Bars, Curves, Report, Section, Table } from '../report.ts';
+import {
+  type Bars,
+  type Curves,
+  percent,
+  type Report,
+  type Section,
+  SIGNIFICANCE,
+  significanceMark,
+  type Table,
+} from '../report.ts';
 import type { Run } from './cross-validate.ts';
 import { PUBLISHED_GENERATORS, type PUBLISHED_ROWS } from './published.ts';
 import { FOLDS, hasOneReader, storyLengths } from './splits.ts';
@@ -26,13 +36,9 @@ export interface Findings {
 }
 
 const WINDOW = 10;
-const SIGNIFICANCE = 0.05;
 const GUESSES = 200;
 const MOST_BARS = 50;
 
-const figure = (value: number): string => value.toFixed(3);
-const percent = (share?: number): string => (share === undefined ? '' : (100 * share).toFixed(1));
-const pValue = (value: number): string => (value < 0.001 ? '< 0.001' : figure(value));
 const stories = (shows: Example[]): number => sum(shows.map((show) => storyLengths(show).length));
 
 /** A show's mean over the seeds, which are no independent samples. */
@@ -136,9 +142,8 @@ export function writeUp({ taught, tested, rows, generators, given, maps, setting
     if (row.obstacle) return [row.name, row.published, `not run: ${row.obstacle}`];
     const place = measured.indexOf(row);
     const test = comparisons.find(({ system }) => system === place);
-    const mark =
-      test && Math.max(test.pValue, friedman!.pValue) < SIGNIFICANCE ? (test.z > 0 ? ' ▲' : ' ▼') : '';
-    return [row.name, row.published, ...cells(scores[place]!), test ? pValue(test.pValue) + mark : ''];
+    const mark = test && significanceMark(Math.max(test.pValue, friedman!.pValue), test.z);
+    return [row.name, row.published, ...cells(scores[place]!), test ? formatPValue(test.pValue) + mark : ''];
   };
   const segmentation: Table = {
     kind: 'table',
@@ -156,7 +161,7 @@ export function writeUp({ taught, tested, rows, generators, given, maps, setting
     given.length > 0 &&
       `${given.join(' and ')} came from files: the rows hold only if none of these shows trained them.`,
     friedman &&
-      `Friedman's aligned ranks test over the shows gives χ² = ${friedman.statistic.toFixed(1)}, p: ${pValue(friedman.pValue)}. The last column is Bonferroni-Dunn's against ${measured[0]!.name}; ▲ and ▼ mark p < ${SIGNIFICANCE} in both tests.`,
+      `Friedman's aligned ranks test over the shows gives χ² = ${friedman.statistic.toFixed(1)}, p: ${formatPValue(friedman.pValue)}. The last column is Bonferroni-Dunn's against ${measured[0]!.name}; ▲ and ▼ mark p < ${SIGNIFICANCE} in both tests.`,
     generators.length > 0 &&
       'Where stories were joined, each join changes the recording, which flatters audio. Shows with one reader are the fairer test.',
   ];

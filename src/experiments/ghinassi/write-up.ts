@@ -7,7 +7,15 @@ import type { ShowScore } from '../../evaluation/averages.ts';
 import { meanScores } from '../../evaluation/precision-recall.ts';
 import { bootstrapInterval, pairedTest } from '../../evaluation/resampling.ts';
 import { row as rowOf } from '../../nn/tensor.ts';
-import type { Bars, Report, Section, Table } from '../report.ts';
+import {
+  type Bars,
+  percent,
+  type Report,
+  type Section,
+  SIGNIFICANCE,
+  significanceMark,
+  type Table,
+} from '../report.ts';
 import type { Corpus } from './corpus.ts';
 import type { Row } from './grid.ts';
 import { PUBLISHED_DATA, PUBLISHED_TABLES } from './published.ts';
@@ -21,9 +29,6 @@ export interface Findings {
   settings: { seeds: number; units: number; epochs: number; window?: number };
 }
 
-const SIGNIFICANCE = 0.05;
-
-const percent = (share: number): string => (100 * share).toFixed(1);
 const nameOf = ({ encoders }: Row): string => encoders.join('+');
 /** The paper averages over episodes, whatever their show. */
 const f1s = (scores: EpisodeScores[]): ShowScore[] => scores.map(({ f1 }) => ({ show: '', score: f1 }));
@@ -65,7 +70,7 @@ function cells(row: Row, scores?: ReturnType<typeof assess>): string[] {
   );
   if (!scores) return [nameOf(row), ...published, `not run: ${row.obstacle}`];
   const { f1, precision, recall, interval, difference, pValue } = scores;
-  const mark = pValue < SIGNIFICANCE ? (difference > 0 ? ' ▲' : ' ▼') : '';
+  const mark = significanceMark(pValue, difference);
   const range = `${percent(interval.low)}–${percent(interval.high)}`;
   return [nameOf(row), ...published, percent(f1) + mark, range, percent(precision), percent(recall)];
 }
