@@ -1,8 +1,7 @@
 import type { Passage } from './episode.ts';
 import type { Language, PhraseKind } from './languages/language.ts';
+import { TITLE_WORDS } from './request.ts';
 import { Tag, type Token, textOf } from './tokens.ts';
-
-export const TITLE_WORDS = { fewest: 2, most: 8 };
 
 /** Words that were said together, and that make sense alone. */
 export interface Phrase {

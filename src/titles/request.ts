@@ -2,6 +2,8 @@ import type { ChapterKind } from '../core/chapter.ts';
 import type { Transcript } from '../core/transcript.ts';
 import type { Tensor } from '../nn/tensor.ts';
 
+export const TITLE_WORDS = { fewest: 2, most: 8 };
+
 /** A server with OpenAI's chat completions API, such as Ollama. */
 export interface TitleEndpoint {
   /** The API's base, such as `http://localhost:11434/v1`. */

@@ -12,6 +12,7 @@ import type { Batch, Objective } from '../../nn/optimiser.ts';
 import type { Runtime } from '../../nn/runtime.ts';
 import type { Safetensors } from '../../nn/safetensors.ts';
 import { padRows, Tokeniser } from '../../nn/tokeniser.ts';
+import { ADAPTERS_FORMAT } from '../../titles/generator/generator.ts';
 import { END, offsetsInOrder, paddingMask, START, T5, type T5Config } from '../../titles/generator/t5.ts';
 
 /** What the generator reads of a chapter, and what it should write. */
@@ -148,5 +149,5 @@ export async function trainAdapters(
     runtime,
     task,
   );
-  return { weights: learned, metadata: { format: 'segue-title-adapters/1', base, tokens: String(tokens) } };
+  return { weights: learned, metadata: { format: ADAPTERS_FORMAT, base, tokens: String(tokens) } };
 }
