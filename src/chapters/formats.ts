@@ -3,7 +3,7 @@ import type { ChapterList } from '../core/chapter.ts';
 import { requireTimes, tidyList, unreadable } from '../core/chapter-list.ts';
 import { SegueError } from '../core/errors.ts';
 import type { Task } from '../core/task.ts';
-import { withoutColours } from '../files/text.ts';
+import { checkPartCount, withoutColours } from '../files/text.ts';
 import type { ChapterFormat, ChapterReader, FormatOptions } from './format.ts';
 import { audacity } from './formats/audacity.ts';
 import { audition } from './formats/audition.ts';
@@ -80,6 +80,7 @@ export function formatChapters(list: ChapterList, format: string, options: Forma
 
 /** Reads chapters in any format, recognised by content. `name` is for messages. */
 export function parseChapters(source: string, name: string, task: Task = {}): ChapterList {
+  checkPartCount(source, name, { pattern: /\n|[^\S\n]+|[,;|<{[]/g, millions: 2, parts: 'words and lines' });
   // Text that was copied from a chat or a README may still have its Markdown fence.
   const lines = withoutColours(source)
     .replace(/^\ufeff/, '')

@@ -3,6 +3,7 @@ import { parseChapters } from '../chapters/formats.ts';
 import { findTimestamps } from '../chapters/timestamps.ts';
 import type { ChapterList } from '../core/chapter.ts';
 import { SegueError } from '../core/errors.ts';
+import { checkPartCount } from '../files/text.ts';
 import type { RemoteEpisode } from '../jobs/job.ts';
 import { childrenNamed, NAMESPACES, textOf, type XmlElement } from './xml.ts';
 
@@ -37,6 +38,7 @@ export interface Origin {
 /** Exact times first. The rest have to be aligned with recognised speech. */
 const TRANSCRIPT_TYPES = [/vtt/i, /srt|subrip/i, /json/i, /html/i, /plain/i];
 const MAX_TRANSCRIPTS = 3;
+const TAG_OR_CDATA = /<(?:!\[CDATA\[[\s\S]*?(?:\]\]>|$))?/g;
 
 function absolute(link: string | undefined, base?: string): string | undefined {
   const text = link?.trim();
@@ -122,6 +124,7 @@ function newestFirst(items: FeedItem[]): FeedItem[] {
 }
 
 export function parseFeed(text: string, origin: Origin): Feed {
+  checkPartCount(text, origin.name, { pattern: TAG_OR_CDATA, millions: 2, parts: 'tags' });
   const document = parseDocument(text, { xmlMode: true, withStartIndices: true, withEndIndices: true });
   const [root] = childrenNamed(document, 'rss');
   const [channel] = root ? childrenNamed(root, 'channel') : [];

@@ -21,11 +21,18 @@ export function checkPlainText(text: string, name: string): void {
   if (kind) throw new SegueError('input', `${name} is ${kind}; save it as plain text.`);
 }
 
+function countMatches(text: string, pattern: RegExp, most = Number.POSITIVE_INFINITY): number {
+  const search = new RegExp(pattern);
+  let count = 0;
+  while (count < most && search.test(text)) count++;
+  return count;
+}
+
 /** `at` is where the decoder left its first replacement character. */
 function undecodable(text: string, at: number, name: string): SegueError {
   if (text.includes('\0'))
     return new SegueError('input', `${name} is not text; check that it is the right file.`);
-  const line = text.slice(0, at).replace(/[^\n]+/g, '').length + 1;
+  const line = countMatches(text.slice(0, at), /\n/g) + 1;
   const [word] = /\p{L}*\ufffd[\p{L}\ufffd]*/u.exec(text.slice(Math.max(0, at - 20), at + 20))!;
   const cause = `Line ${line} of ${name} has bytes that are not UTF-8, in "${word}"`;
   return new SegueError('input', `${cause}; save the file as UTF-8, and check that word.`);
@@ -56,6 +63,23 @@ export function checkTextSize(size: number, name: string): void {
     'limit',
     `${name} is over ${MAX_TEXT_BYTES / 2 ** 20} MB, the limit for a text file; check that it is the right file, or split it.`,
   );
+}
+
+/** How many of its smallest parts a kind of text may have. A parser's memory grows with those, not with bytes. */
+export interface PartLimit {
+  /** A global pattern that matches once for each part. */
+  pattern: RegExp;
+  millions: number;
+  /** What messages call the parts. */
+  parts: string;
+}
+
+/** Refuses text past `limit`, before a parser runs out of memory on it. */
+export function checkPartCount(text: string, name: string, { pattern, millions, parts }: PartLimit): void {
+  const most = millions * 1e6;
+  if (text.length <= most || countMatches(text, pattern, most + 1) <= most) return;
+  const cause = `${name} has over ${millions} million ${parts}, the limit for such a file`;
+  throw new SegueError('limit', `${cause}; check that it is the right file, or split it.`);
 }
 
 /** Reads a text file, or a pipe, of at most `MAX_TEXT_BYTES`. `name` is what messages call it. */

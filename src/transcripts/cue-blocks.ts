@@ -16,7 +16,10 @@ const SETTINGS = /^(?:\w+:\S+(?:\s+|$))*$/;
 const COMMENT = /^(?:NOTE(?:\s|$)|STYLE$|REGION$)/;
 
 function parseTime(text: string): number | undefined {
-  return parseClock(text.replace(/:(\d{3})$/, '.$1'));
+  // Programs that round the seconds by themselves write 59.9996 as 60.000.
+  const [, minute] = /^(.*):60[.,]0+$/.exec(text) ?? [];
+  const start = minute && parseClock(`${minute}:00`);
+  return typeof start === 'number' ? start + 60 : parseClock(text.replace(/:(\d{3})$/, '.$1'));
 }
 
 /** A line's two times, and any words after them that are not cue settings. */

@@ -1,6 +1,6 @@
 import JSON5 from 'json5';
 import { messageOf, SegueError } from '../core/errors.ts';
-import { checkPlainText, checkTextSize, withoutColours } from '../files/text.ts';
+import { checkPartCount, checkPlainText, checkTextSize, withoutColours } from '../files/text.ts';
 import { chaptersNotTranscript, hasChapterMarks } from './chapter-lists.ts';
 import { splitLines } from './limits.ts';
 import type { Source } from './reader.ts';
@@ -23,6 +23,7 @@ const JSON_PARSERS: ((text: string) => unknown)[] = [
 ];
 
 function parseJson(text: string, name: string): unknown {
+  checkPartCount(text, name, { pattern: /[{[]/g, millions: 4, parts: 'objects and lists' });
   const errors: unknown[] = [];
   for (const parse of JSON_PARSERS) {
     try {

@@ -100,6 +100,17 @@ it('says in one line that JSON is damaged', async () => {
   await expect(readChapters(path)).rejects.toThrow(/^.*not valid JSON.*$/);
 });
 
+it('refuses more words than any chapter file has, but not a large picture', async () => {
+  const path = join(scratchFolder(), 'ep.json');
+  writeFileSync(path, 'a '.repeat(3e6));
+  await expect(readChapters(path)).rejects.toMatchObject({ code: 'limit' });
+  writeFileSync(
+    path,
+    `[{"startTime": 0, "title": "One", "img": "data:image/png;base64,${'A'.repeat(6e6)}"}]`,
+  );
+  expect((await readChapters(path)).chapters).toHaveLength(1);
+});
+
 it('never writes text over media', async () => {
   const path = join(scratchFolder(), 'ep.mp3');
   await expect(writeChapters(path, generated, { format: 'text', force: true })).rejects.toThrow(

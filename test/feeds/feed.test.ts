@@ -77,6 +77,7 @@ describe('reading', () => {
 
   test.each([
     ['<html><body>A show</body></html>', /not an RSS feed/],
+    [rss(['<b/>'.repeat(2e6)]), /over 2 million tags/],
     [rss([audio, audio]).slice(0, -40), /ends before/],
   ])('refuses what is no whole feed (%#)', (text, message) => {
     expect(() => parseFeed(text, origin)).toThrow(message);

@@ -53,6 +53,10 @@ test('accents saved apart from their letters change nothing', () => {
   expect(read(text.normalize('NFD'))).toEqual(read(text));
 });
 
+test('seconds that were rounded up to 60 are the next minute', () => {
+  expect(read('WEBVTT\n\n01:16:60.000 --> 01:17:05.000\nHello.').sentences[0].start).toBe(77 * 60);
+});
+
 test('a stray space before one word doesn’t join the others', () => {
   const texts = 'one two three four five six seven eight nine ten '.repeat(3).trim().split(' ');
   const words = texts.map((text, start) => ({
@@ -100,6 +104,7 @@ describe('refusals', () => {
       message: expect.stringMatching(/64 MB/),
     });
     expect(() => read([{ start: 1.7e9, text: 'Hello.' }])).toThrow(/100 hours/);
+    expect(() => read(`[${'{},'.repeat(4e6)}{}]`)).toThrow(/over 4 million objects/);
     expect(() => read('beans '.repeat(1e6))).toThrow(/100 hours/);
   });
 });
