@@ -55,7 +55,9 @@ export async function runJob(segue: Segue, job: Job, call: CallOptions = {}): Pr
     }
     const result = await source.chapters(segue, { ...options, ...call });
     warnings.push(...result.warnings);
-    await deliver(job, result, after, task);
+    // Titles that stand in for an endpoint's are worth another try next time.
+    const unfinished = result.warnings.some(({ code }) => code === 'title-endpoint');
+    await deliver(job, result, unfinished ? async () => 'unfinished' : after, task);
     return { status: 'made', ...describe(result), result: job.output ? undefined : result };
   } finally {
     await source.dispose?.();

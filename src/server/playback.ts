@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import type { FileHandle } from 'node:fs/promises';
 import { decodeAudio } from '../audio/decode.ts';
-import { wavHeader } from '../audio/wav.ts';
+import { toPcm, wavHeader } from '../audio/wav.ts';
 import { clamp } from '../core/statistics.ts';
 import { type CacheParts, defaultCacheFolder } from '../files/cache-folder.ts';
 import { withFile } from '../files/file-error.ts';
@@ -92,17 +92,15 @@ export class Playback {
     let energy = 0;
     let count = 0;
     for await (const samples of decodeAudio(media, { sampleRate: SAMPLE_RATE, signal: this.#stop.signal })) {
-      const block = new Int16Array(samples.length);
+      const block = toPcm(samples);
       for (let index = 0; index < samples.length; index++) {
-        const sample = clamp(samples[index]!, -1, 1);
-        block[index] = sample * 32_767;
-        energy += sample * sample;
+        energy += Math.min(samples[index]! ** 2, 1);
         if (++count < SAMPLES_PER_LEVEL) continue;
         // The square root of the RMS, so that a byte still resolves a quiet recording.
         this.#levels.push(Math.round(255 * (energy / count) ** 0.25));
         energy = count = 0;
       }
-      await withFile('write', defaultCacheFolder(), () => file.writeFile(Buffer.from(block.buffer)));
+      await withFile('write', defaultCacheFolder(), () => file.writeFile(block));
       this.#written += block.byteLength;
       this.#events.emit('grown');
     }

@@ -4,8 +4,10 @@ import { dirname, extname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { Busboy } from '@fastify/busboy';
+import filenamify from 'filenamify';
 import { withFile } from '../files/file-error.ts';
 import { makeFolder } from '../files/folders.ts';
+import { truncateUtf8 } from '../media/bytes.ts';
 import { Refusal } from './problems.ts';
 
 /** An upload that stops for this long gives up its place. */
@@ -24,11 +26,10 @@ export function formBody(parts: Parts<never>) {
 
 /** A name that every file system takes, and that can't leave its folder or hide. */
 function safeName(name: string): string {
-  const plain = name.replace(/[\p{Cc}<>:"/\\|?*]/gu, '_').replace(/^[.\s]+/, '');
+  const plain = filenamify(name, { replacement: '_', maxLength: 1000 }).replace(/^[.\s]+/, '');
   const extension = extname(plain).length <= 8 ? extname(plain) : '';
-  const stem = [...plain.slice(0, plain.length - extension.length)];
-  while (Buffer.byteLength(stem.join('')) > 180) stem.length = Math.min(stem.length - 1, 180);
-  return (stem.join('') || 'upload') + extension;
+  const stem = truncateUtf8(plain.slice(0, plain.length - extension.length), 180);
+  return (stem || 'upload') + extension;
 }
 
 function store(stream: Readable, path: string, signal: AbortSignal): Promise<void> {

@@ -38,6 +38,7 @@ describe('segue INPUT', () => {
     ['a.vtt b.vtt --format json', 2, /add --out-dir/],
     ['a.vtt --title-model llama', 2, /give both/],
     ['http://127.0.0.1/show/feed.xml', 2, /give it to `segue feed`/],
+    ['http://me:secret@[bad/a.mp3', 2, /^http:\/\/\[bad\/a\.mp3 is not a valid URL/],
     ['a.vtt --out-dir -', 2, /can't go to standard output/],
     ['embed a.mp3 a.txt -o -', 2, /can't go to standard output/],
     ['transcribe gone.mp3 -o b.vtt/c.srt', 1, /Can't write b\.vtt\/c\.srt/],
@@ -128,6 +129,18 @@ describe('segue INPUT', () => {
     await run(line);
     write(join(folder, 'a.vtt'), `${text}\n`);
     expect((await run(line)).stderr).toMatch(/^Wrote \d+ chapters/m);
+  });
+
+  test('asks a title endpoint again if it failed last time', async () => {
+    const answer = JSON.stringify({ choices: [{ message: { content: '{"title": "From the endpoint"}' } }] });
+    let status = 401;
+    const { url } = await serve((_, response) => response.writeHead(status).end(answer));
+    const { folder, run } = show();
+    const line = `a.vtt --out-dir out --chapters 1 --title-endpoint ${url} --title-model any`;
+    expect((await run(line)).stderr).toMatch(/title endpoint .* failed/);
+    status = 200;
+    await run(line);
+    expect(readFileSync(join(folder, 'out/a.chapters.json'), 'utf8')).toContain('From the endpoint');
   });
 
   test('embeds into a folder’s audio once', async () => {

@@ -113,7 +113,7 @@ test('any range of the playback copy holds the samples of that time', async () =
   const expected = (await decodeAll(example('mp3'), { sampleRate: rate })).subarray(rate * 200, rate * 201);
   expect(response.status).toBe(206);
   expect(new Int16Array(await response.arrayBuffer())).toEqual(
-    Int16Array.from(expected, (sample) => sample * 32_767),
+    Int16Array.from(expected, (sample) => Math.round(sample * 32_767)),
   );
   expect((await fetch(url, { headers: { Range: 'bytes=999999999-' } })).status).toBe(416);
 });

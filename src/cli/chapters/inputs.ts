@@ -56,7 +56,10 @@ export async function refuseMistypedCommand(word: string, commands: string[]): P
 
 function episodeOnWeb(url: string): Episode {
   if (!URL.canParse(url))
-    throw new SegueError('usage', `${url} is not a valid URL; check it for typing mistakes.`);
+    throw new SegueError(
+      'usage',
+      `${withoutPassword(url)} is not a valid URL; check it for typing mistakes.`,
+    );
   const { pathname } = new URL(url);
   if (/(\.xml|[./]rss|\/feed)\/?$/i.test(pathname))
     throw new SegueError('usage', `${withoutPassword(url)} is a feed's address; give it to \`segue feed\`.`);
