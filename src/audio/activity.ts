@@ -2,8 +2,9 @@ import { fileURLToPath } from 'node:url';
 import type { Task } from '../core/task.ts';
 import type { Span } from '../core/time.ts';
 import { Session } from '../nn/session.ts';
-import { dot, floats, type Tensor, zeros } from '../nn/tensor.ts';
+import { floats, type Tensor, zeros } from '../nn/tensor.ts';
 import { decodeAudio, estimateDuration, SAMPLE_RATE } from './decode.ts';
+import { framesOf, levelOf } from './levels.ts';
 import { FRAME_SECONDS, LEVELS_PER_FRAME, SpanFinder } from './speech-spans.ts';
 
 /** Silero VAD 6, in its makers' export that takes many frames at once. */
@@ -30,14 +31,6 @@ export interface Heard {
 
 /** Where a whole recording has speech. */
 export type SpeechActivity = Pick<Heard, 'duration' | 'spans'>;
-
-function decibels(frame: Float32Array): number[] {
-  const length = FRAME / LEVELS_PER_FRAME;
-  return Array.from({ length: LEVELS_PER_FRAME }, (_, index) => {
-    const part = frame.subarray(index * length, (index + 1) * length);
-    return 10 * Math.log10(dot(part, part) / length + 1e-10);
-  });
-}
 
 /** Regroups `blocks` into whole frames. The last block holds what is left over, which may be nothing. */
 async function* wholeFrames(
@@ -74,7 +67,7 @@ export async function* listen(
         shown.set(context);
         shown.set(samples.subarray(index * FRAME, (index + 1) * FRAME), CONTEXT);
         context = shown.slice(-CONTEXT);
-        return decibels(shown.subarray(CONTEXT));
+        return framesOf(shown.subarray(CONTEXT), FRAME / LEVELS_PER_FRAME).map(levelOf);
       });
       const result = count > 0 ? await silero.run({ input, ...state }) : undefined;
       if (result) state = { h: result.hn, c: result.cn };
@@ -95,13 +88,19 @@ export async function* listen(
   }
 }
 
-/** Listens to a whole file. */
-export async function findSpeech(path: string, { signal, onProgress }: Task = {}): Promise<SpeechActivity> {
+/** `listen` for a file, with reports of progress. */
+export async function* listenTo(path: string, { signal, onProgress }: Task): AsyncGenerator<Heard> {
   const estimate = onProgress && (await estimateDuration(path));
-  let activity: SpeechActivity = { duration: 0, spans: [] };
-  for await (const { duration, spans } of listen(decodeAudio(path, { signal }))) {
-    activity = { duration, spans };
+  for await (const heard of listen(decodeAudio(path, { signal }))) {
+    const { duration } = heard;
     onProgress?.({ stage: 'listen', done: duration, total: estimate && Math.max(estimate, duration) });
+    yield heard;
   }
+}
+
+/** Listens to a whole file. */
+export async function findSpeech(path: string, task: Task = {}): Promise<SpeechActivity> {
+  let activity: SpeechActivity = { duration: 0, spans: [] };
+  for await (const { duration, spans } of listenTo(path, task)) activity = { duration, spans };
   return activity;
 }

@@ -3,7 +3,7 @@ import { mean, sum } from '../core/statistics.ts';
 import type { Task } from '../core/task.ts';
 import { formatClock, roundToMillisecond } from '../core/time.ts';
 import type { Sentence, Transcript } from '../core/transcript.ts';
-import { findSpeech, type SpeechActivity } from './activity.ts';
+import type { SpeechActivity } from './activity.ts';
 import { pausesOf } from './pauses.ts';
 import { retime, snapToPauses } from './snap.ts';
 import { hasRealGap, placeSentences, roughEvidence } from './timeline.ts';
@@ -62,7 +62,11 @@ function timingOf(sentences: readonly Sentence[]): 'measured' | 'close' | 'loose
   return ownPace > 0.85 ? 'close' : 'loose';
 }
 
-/** `fitToAudio`, for audio that has been listened to already. `name` stands for it in messages. */
+/**
+ * Puts a timed transcript on the clock of the audio that messages call `name`: sentences start and end where
+ * their speech does, so the gaps between them are true pauses. It follows parts that were added or cut, with a
+ * warning, and refuses a transcript that clearly belongs to another recording.
+ */
 export function fitToSpeech(
   transcript: Transcript,
   activity: SpeechActivity,
@@ -114,13 +118,4 @@ export function fitToSpeech(
     duration,
     sentences: snapToPauses(follow(moved, duration), pausesOf(activity)),
   };
-}
-
-/**
- * Puts a timed transcript on the clock of the audio at `path`: sentences start and end where their speech
- * does, so the gaps between them are true pauses. It follows parts that were added or cut, with a warning,
- * and refuses a transcript that clearly belongs to another recording.
- */
-export async function fitToAudio(transcript: Transcript, path: string, task: Task = {}): Promise<Transcript> {
-  return fitToSpeech(transcript, await findSpeech(path, task), path, task);
 }

@@ -13,10 +13,10 @@ import { detectLanguage, languageCode } from '../transcripts/language.ts';
 import { readTranscript } from '../transcripts/read.ts';
 import { checkTranscript } from './check-options.ts';
 import type { TranscribeOptions } from './options.ts';
+import type { Recording } from './recording.ts';
 
-/** Raise these when the same audio would give another transcript, or other spans of speech. */
+/** Raise it when the same audio would give another transcript. */
 const RECOGNITION_VERSION = 3;
-const LISTENING_VERSION = 1;
 
 const TEXT_EXTENSION = /^\.(?:vtt|srt|json|txt|md|html?)$/i;
 
@@ -38,11 +38,6 @@ function withLanguage(transcript: Transcript, given?: string): Transcript {
   return language ? { ...transcript, language } : transcript;
 }
 
-/** Tags don't count, so that embedding chapters leaves the cached transcript valid. */
-async function audioDigest(path: string, task: Task): Promise<string> {
-  return (await import('../media/digest.ts')).digestAudio(path, task);
-}
-
 function isBadInput(error: unknown): boolean {
   return error instanceof SegueError && error.code === 'input';
 }
@@ -57,7 +52,8 @@ export class Transcriber {
   readonly #runtime: Runtime;
   readonly #cache: ResultCache;
   readonly #speechModel: string;
-  readonly #loaded = new Loaded();
+  #loaded = new Loaded();
+  #recognitions = 0;
 
   constructor(runtime: Runtime, cache: ResultCache, speechModel?: string) {
     this.#runtime = runtime;
@@ -75,42 +71,48 @@ export class Transcriber {
     task.signal?.throwIfAborted();
     const language = options.language === undefined ? undefined : checkLanguage(options.language);
     if (typeof input !== 'string') return { transcript: withLanguage(checkTranscript(input), language) };
-    const audio = (await isMedia(input)) ? input : undefined;
-    if (!audio && options.transcript) {
+    if (await isMedia(input)) {
+      const recording = new (await import('./recording.ts')).Recording(input, this.#cache, task);
+      const transcript = await this.#wordsOf(recording, options, language, task);
+      const { interludes } = await recording.soundscape();
+      return { transcript: withLanguage(transcript, language), name: input, audio: input, interludes };
+    }
+    if (options.transcript) {
       throw new SegueError(
         'usage',
         `${input} is not a media file, so it takes no transcript; give only one of them.`,
       );
     }
-    const transcript = audio
-      ? await this.#wordsOf(audio, options, language, task)
-      : await readTranscript(input, task);
-    return { transcript: withLanguage(transcript, language), name: input, audio };
+    return { transcript: withLanguage(await readTranscript(input, task), language), name: input };
   }
 
   dispose(): Promise<void> {
-    return this.#loaded.dispose();
+    const loaded = this.#loaded;
+    this.#loaded = new Loaded();
+    return loaded.dispose();
   }
 
   async #wordsOf(
-    audio: string,
+    recording: Recording,
     { transcript: named, wordTimes }: EpisodeOptions,
     language: string | undefined,
     task: Task,
   ): Promise<Transcript> {
     let recognised: Promise<Transcript> | undefined;
     const recognise = (): Promise<Transcript> => {
-      recognised ??= this.#recognise(audio, language, task);
+      recognised ??= this.#recognise(recording, language, task);
       return recognised;
     };
     const follow = async (path: string): Promise<Transcript> => {
       const text = await readTranscript(path, task);
       const lacksTimes = text.untimed || (wordTimes && text.sentences.every(({ words }) => !words));
-      return lacksTimes ? alignText(text, await recognise(), path, task) : this.#fit(text, audio, task);
+      if (lacksTimes) return alignText(text, await recognise(), path, task);
+      const { fitToSpeech } = await import('../audio/fit-transcript.ts');
+      return fitToSpeech(text, await recording.soundscape(), recording.path, task);
     };
 
     if (named) return follow(named);
-    for (const { path, certain } of named === false ? [] : await transcriptsBeside(audio)) {
+    for (const { path, certain } of named === false ? [] : await transcriptsBeside(recording.path)) {
       try {
         return await follow(path);
       } catch (error) {
@@ -121,40 +123,27 @@ export class Transcriber {
     return recognise();
   }
 
-  #recognise(audio: string, language: string | undefined, task: Task): Promise<Transcript> {
+  #recognise(recording: Recording, language: string | undefined, task: Task): Promise<Transcript> {
     const key = async (): Promise<string[]> => [
       `transcript ${await this.identify()} ${this.#runtime.precision} ${language}`,
-      await audioDigest(audio, task),
+      await recording.digest(),
     ];
     return this.#cache.remember(key, jsonCodec(), task, async () => {
       const [{ Recogniser }, { decodeAudio }] = await Promise.all([
         import('../speech/recogniser.ts'),
         import('../audio/decode.ts'),
       ]);
+      this.#recognitions++;
       const recogniser = await this.#loaded.get('recogniser', async () => {
         // A file that isn't audio is refused before the model's long download.
-        for await (const _ of decodeAudio(audio, task)) break;
+        for await (const _ of decodeAudio(recording.path, task)) break;
         return Recogniser.load(this.#runtime, this.#speechModel, task);
       });
-      return recogniser.transcribe(audio, { language }, task);
+      const listener = await recording.listener();
+      const transcript = await recogniser.transcribe(recording.path, { language, listener }, task);
+      // Most runs have one recording, and needn't hold Whisper while the text models work. A second one keeps it.
+      if (this.#recognitions === 1) await this.dispose();
+      return transcript;
     });
-  }
-
-  async #fit(transcript: Transcript, audio: string, task: Task): Promise<Transcript> {
-    const [{ findSpeech }, { fitToSpeech }] = await Promise.all([
-      import('../audio/activity.ts'),
-      import('../audio/fit-transcript.ts'),
-    ]);
-    const key = async (): Promise<string[]> => [
-      `speech ${LISTENING_VERSION}`,
-      await audioDigest(audio, task),
-    ];
-    const speech = await this.#cache.remember(
-      key,
-      jsonCodec<Awaited<ReturnType<typeof findSpeech>>>(),
-      task,
-      () => findSpeech(audio, task),
-    );
-    return fitToSpeech(transcript, speech, audio, task);
   }
 }

@@ -1,20 +1,77 @@
 import type { Interlude } from '../core/interlude.ts';
+import { firstAtLeast } from '../core/search.ts';
+import { runningTotals } from '../core/statistics.ts';
 import type { Span } from '../core/time.ts';
 import type { Weights } from '../nn/tensor.ts';
+import { hearingOf } from './cues.ts';
+import { judge } from './judge.ts';
 import { findLeadIns, runUp } from './lead-ins.ts';
-import { findJingles } from './show-jingles.ts';
+import { soundModel } from './model.ts';
+import { coverageOf, findJingles } from './show-jingles.ts';
 
-/** Corrects the text's chances by the audio. `known` is what `learnJingles` gave for the show. */
+/** Sentences that start within this many seconds of each other are rival places for one boundary. */
+const RIVALS = 12;
+/** A boundary this many seconds from a jingle is at the jingle. */
+const PULL = 6;
+/** However many of a show's chapters its jingles start, a sentence without one keeps this share of its chance. */
+const LEAST_WITHOUT_JINGLE = 0.15;
+
+/** Bayes' rule, where a sentence's rivals and "no chapter here" are the other outcomes. */
+function weighed(starts: number[], chances: Float32Array, factors: Float32Array): Float32Array {
+  const scaled = chances.map((chance, index) => chance * factors[index]!);
+  const [before, after] = [runningTotals(chances), runningTotals(scaled)];
+  return scaled.map((chance, index) => {
+    const [first, end] = [
+      firstAtLeast(starts, starts[index]! - RIVALS),
+      firstAtLeast(starts, starts[index]! + RIVALS),
+    ];
+    const some = before[end]! - before[first]!;
+    const total = Math.max(0, 1 - some) + (after[end]! - after[first]!) / Math.max(1, some);
+    return Math.min(1, chance / total);
+  });
+}
+
+/** Moves the chances of the sentences beside each jingle to the one that it leads into. */
+function gather(scores: Float32Array, starts: number[], jingles: Map<number, Span>): void {
+  for (const [index, { start, end }] of jingles) {
+    for (let other = firstAtLeast(starts, start - PULL); starts[other]! <= end + PULL; other++) {
+      if (other === 0 || jingles.has(other)) continue;
+      const moved = Math.min(scores[other]!, 1 - scores[index]!);
+      scores[index]! += moved;
+      scores[other]! -= moved;
+    }
+  }
+}
+
+/** Corrects the text's chances by the audio. `own` is what `learnJingles` gave for the show, which may be nothing. */
 export async function correct(
   sentences: readonly Span[],
   interludes: readonly Interlude[],
   chances: Float32Array,
-  known: Weights,
+  own: Weights,
 ): Promise<{ scores: Float32Array; jingles: Span[] }> {
+  if (sentences.length === 0) return { scores: chances, jingles: [] };
+  const starts = sentences.map(({ start }) => start);
   const leadIns = findLeadIns(sentences, interludes);
-  const found = findJingles(leadIns, known);
+  const hearing = hearingOf(sentences, leadIns);
+  const scores = weighed(starts, chances, await judge((await soundModel()).judge, hearing, chances));
+
+  const known = findJingles(leadIns, own);
+  const jingles = new Map<number, Span>();
+  for (const [index, repeats] of hearing.repeats) {
+    const interlude = leadIns.get(index)!;
+    const isJingle = interlude.music > 0.5 || repeats.length > 0 || known.has(index);
+    const span = isJingle && runUp(sentences, index, interlude);
+    if (span) jingles.set(index, span);
+  }
+  gather(scores, starts, jingles);
+
+  // An episode that plays none of the show's jingles may have new ones.
+  const kept = known.size > 0 ? Math.max(1 - coverageOf(own), LEAST_WITHOUT_JINGLE) : 1;
   return {
-    scores: chances.map((chance, index) => Math.max(chance, found.get(index) ?? 0)),
-    jingles: [...found.keys()].flatMap((index) => runUp(sentences, index, leadIns.get(index)!) ?? []),
+    scores: scores.map((score, index) =>
+      known.has(index) ? score + (1 - score) * known.get(index)! : score * kept,
+    ),
+    jingles: [...jingles.values()],
   };
 }

@@ -1,9 +1,10 @@
 // A print is a coarse spectrogram, by which a sound is known again at another level or through another encoder.
 import { clamp, mean } from '../core/statistics.ts';
+import { BANDS, FRAMES } from '../encoders/generator/mel.ts';
 import { dot, floats, row, type Tensor } from '../nn/tensor.ts';
 
-export const PRINT_BANDS = 64;
-export const COLUMNS_PER_SECOND = 8;
+const PRINT_BANDS = BANDS / 2;
+const COLUMNS_PER_SECOND = 8;
 /** A print holds no more of a sound than this many seconds. */
 export const PRINT_SECONDS = 8;
 
@@ -14,11 +15,24 @@ const NEIGHBOURS = 3;
 /** Speech may cover this many columns more of one playing than of another. */
 const LARGEST_SHIFT = 3 * COLUMNS_PER_SECOND;
 /** Two prints that are at least this alike are one sound. */
-const SAME = 0.7;
+const SAME = 0.65;
 
-/** Packs columns of decibels, a byte to a band. */
-export function packPrint(columns: readonly Float32Array[]): string {
-  const levels = columns.slice(0, PRINT_SECONDS * COLUMNS_PER_SECOND).flatMap((column) => [...column]);
+/** The decibels of each band in one column of a print. */
+function columnOf(spectrograms: readonly Float32Array[], column: number): number[] {
+  const power = spectrograms[Math.floor(column / COLUMNS_PER_SECOND)]!;
+  const edge = (place: number): number => Math.round((place * FRAMES) / COLUMNS_PER_SECOND);
+  const [first, end] = [edge(column % COLUMNS_PER_SECOND), edge((column % COLUMNS_PER_SECOND) + 1)];
+  const powerIn = (band: number): number => mean(power.subarray(band * FRAMES + first, band * FRAMES + end));
+  return Array.from(
+    { length: PRINT_BANDS },
+    (_, band) => 10 * Math.log10(powerIn(2 * band) + powerIn(2 * band + 1) + 1e-10),
+  );
+}
+
+/** Packs the mel spectrograms of a sound's seconds, at a byte to a band and column. */
+export function printOf(spectrograms: readonly Float32Array[], seconds: number): string {
+  const columns = Math.floor(seconds * COLUMNS_PER_SECOND);
+  const levels = Array.from({ length: columns }, (_, column) => columnOf(spectrograms, column)).flat();
   const floor = Math.max(...levels) - RANGE;
   return Buffer.from(levels.map((level) => Math.round(clamp(level - floor, 0, RANGE)))).toString('base64');
 }

@@ -15,6 +15,8 @@ import { packWindows } from './windows.ts';
 export interface RecogniseOptions {
   /** ISO 639-1 code. Default: detected from the first minutes of speech. */
   language?: string;
+  /** Hears the recording on its way to Whisper. */
+  listener?: { overhear(recording: AsyncIterable<Heard>): AsyncIterable<Heard> };
 }
 
 /** Turns speech into timed, punctuated sentences, with Whisper. */
@@ -56,7 +58,8 @@ export class Recogniser {
     const estimate = onProgress && (await estimateDuration(path));
     let duration = 0;
     async function* recording(): AsyncGenerator<Heard> {
-      for await (const heard of listen(decodeAudio(path, { signal }))) {
+      const stream = listen(decodeAudio(path, { signal }));
+      for await (const heard of options.listener?.overhear(stream) ?? stream) {
         duration = heard.duration;
         yield heard;
       }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
 import { findSpeech, listen, type SpeechActivity } from '../../src/audio/activity.ts';
-import { fitToAudio, fitToSpeech } from '../../src/audio/fit-transcript.ts';
+import { fitToSpeech } from '../../src/audio/fit-transcript.ts';
 import { Random } from '../../src/core/random.ts';
 import { mean } from '../../src/core/statistics.ts';
 import type { Sentence, Transcript } from '../../src/core/transcript.ts';
@@ -64,7 +64,7 @@ const shifted = (sentences: Sentence[], move: (time: number) => number) =>
 const pauseBefore = (index: number) => exact.sentences[index]!.start - 0.2;
 
 test('takes the duration from the audio, and keeps true times', async () => {
-  const { sentences, duration } = await fitToAudio(exact, example('mp3'));
+  const { sentences, duration } = fit(exact.sentences);
   expect(duration).toBeCloseTo(samples.length / RATE, 2);
   expect(onTime(sentences, 'start')).toBe(1);
 });

@@ -23,7 +23,7 @@ const Index = z.array(
 
 const WordTimes = z.object({
   words: z.array(z.tuple([z.string(), z.number(), z.number()], z.unknown())),
-  paragraphStarts: z.array(z.number()),
+  paragraphStarts: z.optional(z.array(z.number())),
 });
 
 /** A recording on one topic. */
@@ -83,7 +83,7 @@ export async function readStories(
     const paragraphs: Sentence[][] = [];
     for (const sentence of sentences) {
       if (signOffStart && sentence.end > signOffStart) break;
-      if (!paragraphs.length || (times?.paragraphStarts.includes(sentence.start) ?? true))
+      if (!paragraphs.length || (times?.paragraphStarts?.includes(sentence.start) ?? true))
         paragraphs.push([]);
       paragraphs.at(-1)!.push({ ...sentence, speaker: reader ?? sentence.speaker });
     }

@@ -1,0 +1,49 @@
+import { listenTo } from '../audio/activity.ts';
+import type { Task } from '../core/task.ts';
+import { jsonCodec, type ResultCache } from '../files/result-cache.ts';
+import { digestAudio } from '../media/digest.ts';
+import { digestWeights } from '../nn/safetensors.ts';
+import { Listener, type Soundscape } from '../sound/listener.ts';
+import { soundModel } from '../sound/model.ts';
+
+/** Raise it when the same audio would give other spans of speech, or other interludes. */
+const LISTENING_VERSION = 2;
+
+/** A media file during one call. It is decoded once at most, whether or not its words are recognised. */
+export class Recording {
+  readonly path: string;
+  readonly #cache: ResultCache;
+  readonly #task: Task;
+  #listener: Listener | undefined;
+  #digest: Promise<string> | undefined;
+  #soundscape: Promise<Soundscape> | undefined;
+
+  constructor(path: string, cache: ResultCache, task: Task) {
+    this.path = path;
+    this.#cache = cache;
+    this.#task = task;
+  }
+
+  /** Tags don't count, so that embedding chapters leaves cached results valid. */
+  digest(): Promise<string> {
+    this.#digest ??= digestAudio(this.path, this.#task);
+    return this.#digest;
+  }
+
+  /** A listener for whatever decodes the recording, which spares `soundscape` a pass of its own. */
+  async listener(): Promise<Listener> {
+    this.#listener = new Listener((await soundModel()).ear);
+    return this.#listener;
+  }
+
+  soundscape(): Promise<Soundscape> {
+    const key = async (): Promise<string[]> => [
+      `soundscape ${LISTENING_VERSION} ${digestWeights((await soundModel()).ear)}`,
+      await this.digest(),
+    ];
+    const hear = async (): Promise<Soundscape> =>
+      this.#listener?.soundscape ?? (await this.listener()).hearOut(listenTo(this.path, this.#task));
+    this.#soundscape ??= this.#cache.remember(key, jsonCodec<Soundscape>(), this.#task, hear);
+    return this.#soundscape;
+  }
+}

@@ -1,0 +1,57 @@
+import { EMBEDDING } from '../encoders/generator/network.ts';
+import { relu, tanh } from '../nn/activations.ts';
+import { Graph, type Value } from '../nn/graph.ts';
+import { concat, dropout } from '../nn/layers.ts';
+import { Scope } from '../nn/scope.ts';
+import { Session } from '../nn/session.ts';
+import { floats, type Tensor, type Weights } from '../nn/tensor.ts';
+import { CUES, cuesOf, type Hearing } from './cues.ts';
+
+/**
+ * The most that the odds of a chapter are multiplied by after a sound and after silence, and the least. Joined
+ * stories make these cues surer than any real show does.
+ */
+export const BOUND = { sound: 16, silence: 2, least: 0.4 };
+
+const HIDDEN = 24;
+/** The embedding is squeezed to this width, with half of it hidden, or the judge learns its training tunes. */
+const TIMBRE = { width: 2, dropout: 0.5 };
+
+export function judgeInputs(hearing: Hearing, chances: Float32Array): Record<string, Tensor> {
+  const ceilings = chances.map((_, index) =>
+    Math.log(hearing.repeats.has(index) ? BOUND.sound : BOUND.silence),
+  );
+  return { ...cuesOf(hearing, chances), ceilings: floats(ceilings, [chances.length, 1]) };
+}
+
+/** Declares the `judgeInputs`, and gives what to add to each sentence's logit: [sentences, 1]. */
+export function logitShifts(root: Scope): Value {
+  const input = (name: string, width: number): Value =>
+    root.network.graph.input(name, 'float32', ['sentences', width]);
+  // With no biases, a sentence of which nothing was heard keeps its chance exactly.
+  const layer = (x: Value, name: string, inputs: number, outputs: number): Value =>
+    tanh(x.matmul(root.parameter(name, { dims: [inputs, outputs], spread: 1 / Math.sqrt(inputs) })));
+  const embeddings = dropout(input('embeddings', EMBEDDING), root, TIMBRE.dropout);
+  const timbre = layer(embeddings, 'timbre', EMBEDDING, TIMBRE.width);
+  const hidden = layer(concat([input('cues', CUES), timbre]), 'hidden', CUES + TIMBRE.width, HIDDEN);
+  const verdict = layer(hidden, 'verdict', HIDDEN, 1);
+  return relu(verdict)
+    .mul(input('ceilings', 1))
+    .add(relu(verdict.mul(-1)).mul(Math.log(BOUND.least)));
+}
+
+/** For each sentence, what the audio multiplies the odds of a chapter by. */
+export async function judge(
+  weights: Weights,
+  hearing: Hearing,
+  chances: Float32Array,
+): Promise<Float32Array> {
+  const graph = new Graph();
+  graph.output('factors', logitShifts(new Scope({ graph, weights })).op('Exp'));
+  const session = await Session.open(graph.encode(), { threads: 1, device: 'cpu' });
+  try {
+    return (await session.run(judgeInputs(hearing, chances))).factors!.data;
+  } finally {
+    await session.dispose();
+  }
+}
