@@ -24,6 +24,9 @@ function isTime(seconds: number): boolean {
 
 /** Checks a list from outside, and returns it in order, in whole milliseconds and without empty fields. */
 export function tidyList(list: ChapterList, name: string): ChapterList {
+  if (!Array.isArray(list.chapters)) {
+    throw new SegueError('usage', 'A list of chapters is an object; give `{ chapters: [...] }`.');
+  }
   checkCount(list.chapters.length, name);
   const chapters = list.chapters.map(
     ({ start, end, title, kind, summary, url, image, hidden }, index): Chapter => {

@@ -2,7 +2,7 @@ import { SegueError } from '../core/errors.ts';
 import type { Transcript } from '../core/transcript.ts';
 import { DETAIL_FACTORS } from '../segmenter/boundaries.ts';
 import { completionsUrl } from '../titles/chat.ts';
-import type { ChapterOptions, SegueOptions } from './options.ts';
+import type { Analysis, ChapterOptions, SegueOptions } from './options.ts';
 
 const CHAPTER_OPTIONS = Object.keys({
   count: true,
@@ -57,4 +57,14 @@ export function checkTranscript(transcript: Transcript): Transcript {
     `\`sentences[${faulty}]\` needs \`text\`, and a \`start\` and \`end\` in seconds that don't go back.`,
   );
   return transcript;
+}
+
+/** `input`, if it is an earlier analysis. */
+export function earlierAnalysis(input: string | Transcript | Analysis): Analysis | undefined {
+  if (typeof input !== 'object' || !input || !('scores' in input)) return undefined;
+  demand(
+    input.scores?.length === checkTranscript(input.transcript).sentences.length,
+    'The analysis needs one of `scores` for each sentence; analyse its transcript again.',
+  );
+  return input;
 }

@@ -1,7 +1,7 @@
 import { copyFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
-import { readChapters, readTranscript, Segue } from '../../src/index.ts';
+import { formatChapters, readChapters, readTranscript, Segue } from '../../src/index.ts';
 import { boundaryF1 } from '../../src/metrics.ts';
 import { example } from '../support/audio.ts';
 import { scratchFolder } from '../support/cli.ts';
@@ -116,4 +116,8 @@ test('a stopped call rejects with its reason, and spares a call beside it', asyn
   await fresh[Symbol.asyncDispose]();
   expect((await other).chapters.length).toBeGreaterThan(1);
   await expect(fresh.chapters(example('vtt'))).rejects.toThrow(/disposed/);
+});
+
+test('a bare array is refused as a list of chapters', () => {
+  expect(() => formatChapters([{ start: 0, title: 'One' }], 'json')).toThrow('give `{ chapters: [...] }`');
 });
