@@ -23,22 +23,26 @@ function project(x: Value, weight: Value): Value {
     );
 }
 
+/** Adds what a layer's low-rank adapter makes of `x`, if it has one. */
+function adapt(product: Value, x: Value, scope: Scope): Value {
+  if (!scope.has('up')) return product;
+  return product.add(project(project(x, scope.parameter('down')), scope.parameter('up')));
+}
+
 /** [..., inputs] → [..., outputs]. The sizes are needed only for a layer that is trained from nothing. */
 export function linear(x: Value, scope: Scope, sizes?: [inputs: number, outputs: number]): Value {
   const initial = sizes && { dims: [sizes[1], sizes[0]], spread: 1 / Math.sqrt(sizes[0]) };
   const bias =
     sizes || scope.has('bias') ? scope.parameter('bias', sizes && { dims: [sizes[1]] }) : undefined;
   if (scope.network.precision === 'int8') return int8Linear(x, scope.tensor('weight'), bias);
-  let product = project(x, scope.parameter('weight', initial));
-  if (scope.has('up'))
-    product = product.add(project(project(x, scope.parameter('down')), scope.parameter('up')));
+  const product = adapt(project(x, scope.parameter('weight', initial)), x, scope);
   return bias ? product.op('Add', [bias]).withGradient([product, (up) => up], [bias, sumRows]) : product;
 }
 
 /** A linear layer whose result for one row never depends on the other rows, even in 8 bits. */
 export function dense(x: Value, scope: Scope): Value {
   if (scope.network.precision !== 'int8') return linear(x, scope);
-  const product = int8LinearByRow(x, scope.tensor('weight'));
+  const product = adapt(int8LinearByRow(x, scope.tensor('weight')), x, scope);
   return scope.has('bias') ? product.add(scope.parameter('bias')) : product;
 }
 

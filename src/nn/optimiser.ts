@@ -1,6 +1,6 @@
 import { Random } from '../core/random.ts';
 import { Graph, type Value } from './graph.ts';
-import { Scope } from './scope.ts';
+import { type Precision, Scope } from './scope.ts';
 import { type Hardware, Session } from './session.ts';
 import { type AnyTensor, floats, type Tensor, type Weights, withoutPrefix, zeros } from './tensor.ts';
 
@@ -18,6 +18,8 @@ export interface Problem {
   learns?: (name: string) => boolean;
   /** Default: 0.01. */
   weightDecay?: number;
+  /** In `int8`, `dense` layers and embeddings run in 8 bits, and only their adapters can learn. */
+  precision?: Precision;
   seed: number;
 }
 
@@ -29,7 +31,13 @@ const LARGEST_GRADIENT_NORM = 1;
 const NOISE_LENGTH = 16_381;
 
 /** Builds an objective for training. Its parameters become inputs named `weight/<name>`. */
-export function differentiate({ objective, weights: initial, learns = () => true, seed }: Problem) {
+export function differentiate({
+  objective,
+  weights: initial,
+  learns = () => true,
+  precision,
+  seed,
+}: Problem) {
   const graph = new Graph();
   const weights: Weights = new Map(initial);
   const parameters = new Map<string, Value>();
@@ -41,7 +49,7 @@ export function differentiate({ objective, weights: initial, learns = () => true
     return value;
   };
   const loss = objective(
-    new Scope({ graph, weights, training: { random: new Random(seed), learns, track, noise } }),
+    new Scope({ graph, weights, precision, training: { random: new Random(seed), learns, track, noise } }),
   );
   const gradients = graph.gradients(loss, [...parameters.values()]);
   graph.output('loss', loss);

@@ -84,11 +84,22 @@ export function roundWeights(weights: Value): RoundedRows {
   return roundBy(weights, weights.op('ReduceMax', [[-1]]).div(255), 0);
 }
 
-/** `x × weightᵀ` in 8-bit arithmetic. Each row of `x` has its own scale, so an outlier costs only that row. */
-export function int8LinearByRow(x: Value, weight: Tensor): Value {
+/** `x × values × scales`, for `values` [inputs, outputs]. */
+function multiplyRows(x: Value, { values, scales }: Quantised): Value {
   const { graph } = x;
-  const { values, scales } = quantiseRows(weight, true);
   const rows = roundRows(x);
   const operands = [graph.constant(values), 1, graph.constant(scales), byte(x, BYTE_MIDDLE)];
   return rows.rounded.op('com.microsoft.MatMulIntegerToFloat', operands).mul(rows.scales);
+}
+
+/**
+ * `x × weightᵀ` in 8-bit arithmetic. Each row of `x` has its own scale, so an outlier costs only that row.
+ * Gradients pass back to `x` in 8 bits too, as if nothing were rounded; the weight can't learn.
+ */
+export function int8LinearByRow(x: Value, weight: Tensor): Value {
+  const back = (up: Value): Value => {
+    const { values, scales } = quantiseRows(weight);
+    return multiplyRows(up.mul(up.graph.constant(scales)), { values, scales: floats([1]) });
+  };
+  return multiplyRows(x, quantiseRows(weight, true)).withGradient([x, back]);
 }

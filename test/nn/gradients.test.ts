@@ -5,6 +5,7 @@ import { convolve, maxPool } from '../../src/nn/convolution.ts';
 import {
   attend,
   concat,
+  dense,
   dropout,
   embedding,
   joinHeads,
@@ -16,7 +17,9 @@ import {
 } from '../../src/nn/layers.ts';
 import { binaryCrossEntropy, crossEntropy, oneHot } from '../../src/nn/losses.ts';
 import { biLstm } from '../../src/nn/lstm.ts';
+import { differentiate, dropoutNoise } from '../../src/nn/optimiser.ts';
 import type { Scope } from '../../src/nn/scope.ts';
+import { Session } from '../../src/nn/session.ts';
 import { floats, int32s } from '../../src/nn/tensor.ts';
 import { gradientErrors } from '../support/gradients.ts';
 
@@ -96,4 +99,34 @@ describe('gradients equal finite differences', () => {
     expect(errors.size).toBeGreaterThan(0);
     for (const [name, error] of errors) expect(error, name).toBeLessThan(2e-3);
   });
+});
+
+test('gradients through a frozen 8-bit layer are close to the exact ones', async () => {
+  const random = new Random(3);
+  const draw = (...dims: number[]) =>
+    floats(
+      Array.from({ length: dims[0] * dims[1] }, () => random.uniform() - 0.5),
+      dims,
+    );
+  const weights = new Map(
+    Object.entries({ x: draw(3, 8), weight: draw(6, 8), down: draw(2, 8), up: draw(6, 2) }),
+  );
+  const gradientsIn = async (precision) => {
+    const objective = (scope: Scope) => total(tanh(dense(scope.parameter('x'), scope)));
+    const { graph, learners } = differentiate({
+      objective,
+      weights,
+      precision,
+      learns: (name) => name !== 'weight',
+      seed: 1,
+    });
+    for (const { name, gradient } of learners) graph.output(name, gradient);
+    const session = await Session.open(graph.encode(), { threads: 1, device: 'cpu' });
+    const inputs = Object.fromEntries(learners.map(({ name, initial }) => [`weight/${name}`, initial]));
+    const { x, down, up } = await session.run({ ...inputs, noise: dropoutNoise(random) });
+    return [x, down, up].flatMap(({ data }) => [...data]);
+  };
+  expect(await gradientsIn('int8')).toEqual(
+    (await gradientsIn('float32')).map((value) => expect.closeTo(value, 1.5)),
+  );
 });
