@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Progress } from '../core/task.ts';
 import type { Job } from './job.ts';
+import { type Failure, fromFailure } from './messages.ts';
 import { Pool, type PoolOptions, processesFor } from './pool.ts';
 import { type Report, reportError, reportOutcome } from './report.ts';
 
@@ -10,6 +11,19 @@ export interface BatchListener {
   /** Called once for each job that ends. A rejection stops the batch. */
   onReport(job: Job, report: Report): Promise<void>;
   onProgress?(job: Job, progress: Progress): void;
+}
+
+/** So many first jobs that fail word for word alike show that the machine is at fault, and not they. */
+const HOPELESS_AFTER = 5;
+
+/** Returns a check for each report, which throws once a batch has only met one fault, such as no network. */
+function watchForCommonFault(): (report: Report) => void {
+  const first: (Failure | undefined)[] = [];
+  return ({ error }) => {
+    if (first.length >= HOPELESS_AFTER || first.push(error) < HOPELESS_AFTER) return;
+    const isMachines = error?.code === 'network' || error?.code === 'file' || error?.code === 'model';
+    if (isMachines && first.every((other) => other?.message === error.message)) throw fromFailure(error);
+  };
 }
 
 /** Runs jobs on this machine's cores. A job that fails is reported, and the others go on. */
@@ -25,6 +39,7 @@ export async function runBatch(
 
   // The lanes share one iterator, so each job goes to the first that is free.
   const queue = jobs.values();
+  const checkForCommonFault = watchForCommonFault();
   let closed = false;
   const lane = async (): Promise<void> => {
     for (const job of queue) {
@@ -34,6 +49,7 @@ export async function runBatch(
       if (report.status === 'failed') signal.throwIfAborted();
       if (closed) return;
       await listener.onReport(job, report);
+      checkForCommonFault(report);
     }
   };
   try {

@@ -8,7 +8,7 @@ import { readChapters } from '../../src/chapters/files.ts';
 import { findInputs } from '../../src/cli/chapters/inputs.ts';
 import { planJobs } from '../../src/cli/chapters/plan.ts';
 import { command, root, scratchFolder, segue } from '../support/cli.ts';
-import { recordIn, serve, slowEpisode, tinyTranscript, until, write } from './support.ts';
+import { recordIn, serve, slowEpisode, tinyTranscript, until, write, writeArchive } from './support.ts';
 
 function show(files: Record<string, string> = {}) {
   const folder = scratchFolder();
@@ -39,6 +39,7 @@ describe('segue INPUT', () => {
     ['a.vtt --title-model llama', 2, /give both/],
     ['http://127.0.0.1/show/feed.xml', 2, /give it to `segue feed`/],
     ['http://me:secret@[bad/a.mp3', 2, /^http:\/\/\[bad\/a\.mp3 is not a valid URL/],
+    ['generator sec gone -o b.vtt/c', 1, /Can't write b\.vtt\/c/],
     ['a.vtt --out-dir -', 2, /can't go to standard output/],
     ['embed a.mp3 a.txt -o -', 2, /can't go to standard output/],
     ['transcribe gone.mp3 -o b.vtt/c.srt', 1, /Can't write b\.vtt\/c\.srt/],
@@ -78,6 +79,15 @@ describe('segue INPUT', () => {
       ['failed', 'failed', 'made'],
     ]);
     expect(stderr).toMatch(/x\/caf.: its name is not UTF-8.*\n.*art holds no audio.*\n1 chaptered, 2 failed/);
+  });
+
+  test('stops a batch early, with one sentence, if no episode can get its model', async () => {
+    const folder = writeArchive(scratchFolder(), 8);
+    const { url } = await serve((_, response) => response.writeHead(404).end());
+    const env = { SEGUE_CACHE_DIR: scratchFolder(), HF_ENDPOINT: url };
+    const { code, stderr } = await segue(['.', '--out-dir', 'out', '--processes', '1'], { cwd: folder, env });
+    expect([code, recordIn(join(folder, 'out')).length]).toEqual([1, 5]);
+    expect(stderr).toMatch(/^Can't download [^\n]*\n$/);
   });
 
   test('finishes a batch whose readers have gone', async () => {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { Argument, type Command, InvalidArgumentError } from 'commander';
 import { SegueError } from '../../core/errors.ts';
 import type { Generator, GeneratorTask } from '../../encoders/generator/file.ts';
+import { checkWritable } from '../../files/folders.ts';
 import type { GeneratorOptions } from '../../training/generator/train.ts';
 import { positiveInteger, withRuntimeFlags } from '../flags.ts';
 import { interruption, printResult, printWarning, showProgress } from '../terminal.ts';
@@ -46,6 +47,7 @@ export function addGeneratorCommand(program: Command): void {
           'exists',
           `${flags.output} exists already; choose another name, or add --force.`,
         );
+      await checkWritable(flags.output);
       const { trainGenerator } = await import('../../training/generator/train.ts');
       const task = { signal: interruption.signal, onProgress: showProgress, onWarning: printWarning };
       await printResult(summary(await trainGenerator(name, folder, flags, task), flags.output));
