@@ -27,7 +27,7 @@ async function isMedia(path: string): Promise<boolean> {
   return (await estimateDuration(path)) !== undefined;
 }
 
-function checkLanguage(label: string): string {
+function codeOf(label: string): string {
   const code = languageCode(label);
   if (code) return code;
   throw new SegueError('usage', `"${label}" is not a language; give a code such as en or de.`);
@@ -69,11 +69,11 @@ export class Transcriber {
   /** `input` is a media file, a transcript file or a transcript. */
   async episode(input: string | Transcript, options: EpisodeOptions, task: Task): Promise<Episode> {
     task.signal?.throwIfAborted();
-    const language = options.language === undefined ? undefined : checkLanguage(options.language);
+    const language = options.language === undefined ? undefined : codeOf(options.language);
     if (typeof input !== 'string') return { transcript: withLanguage(checkTranscript(input), language) };
     if (await isMedia(input)) {
       const recording = new (await import('./recording.ts')).Recording(input, this.#cache, task);
-      const transcript = await this.#wordsOf(recording, options, language, task);
+      const transcript = await this.#transcriptOf(recording, options, language, task);
       const { interludes } = await recording.soundscape();
       return { transcript: withLanguage(transcript, language), name: input, audio: input, interludes };
     }
@@ -92,7 +92,7 @@ export class Transcriber {
     return loaded.dispose();
   }
 
-  async #wordsOf(
+  async #transcriptOf(
     recording: Recording,
     { transcript: named, wordTimes }: EpisodeOptions,
     language: string | undefined,

@@ -3,7 +3,7 @@ import { firstAtLeast } from '../core/search.ts';
 import { runningTotals } from '../core/statistics.ts';
 import type { Span } from '../core/time.ts';
 import type { Weights } from '../nn/tensor.ts';
-import { hearingOf } from './cues.ts';
+import { followsJingle, hearingOf } from './cues.ts';
 import { judge } from './judge.ts';
 import { findLeadIns, runUp } from './lead-ins.ts';
 import { soundModel } from './model.ts';
@@ -58,10 +58,8 @@ export async function correct(
 
   const known = findJingles(leadIns, own);
   const jingles = new Map<number, Span>();
-  for (const [index, repeats] of hearing.repeats) {
-    const interlude = leadIns.get(index)!;
-    const isJingle = interlude.music > 0.5 || repeats.length > 0 || known.has(index);
-    const span = isJingle && runUp(sentences, index, interlude);
+  for (const [index, interlude] of leadIns) {
+    const span = (known.has(index) || followsJingle(hearing, index)) && runUp(sentences, index, interlude);
     if (span) jingles.set(index, span);
   }
   gather(scores, starts, jingles);

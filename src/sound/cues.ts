@@ -15,11 +15,13 @@ const LONG_PAUSES = 0.95;
 /** Seconds. A longer pause or sound says no more. */
 const LONGEST = 10;
 
-export const CUES = 13;
+export const CUES = 12;
 
 /** What was heard before each sentence of an episode. */
 export interface Hearing {
   pauses: number[];
+  /** A pause is long above this many seconds. */
+  longPause: number;
   leadIns: Map<number, Interlude>;
   /** For each sentence whose lead-in stands out, the other sentences near it that the same sound leads into. */
   repeats: Map<number, number[]>;
@@ -39,7 +41,13 @@ export function hearingOf(sentences: readonly Span[], leadIns: Map<number, Inter
       other.same.push(sound.index);
     }
   }
-  return { pauses, leadIns, repeats: new Map(sounds.map(({ index, same }) => [index, same])) };
+  const repeats = new Map(sounds.map(({ index, same }) => [index, same]));
+  return { pauses, longPause: quantile(pauses, LONG_PAUSES), leadIns, repeats };
+}
+
+/** A jingle stands out, and is music or is played more than once. Laughter and applause are neither. */
+export function followsJingle({ leadIns, repeats }: Hearing, index: number): boolean {
+  return repeats.has(index) && (leadIns.get(index)!.music > 0.5 || repeats.get(index)!.length > 0);
 }
 
 /**
@@ -57,7 +65,7 @@ function supportOf(chances: Float32Array): number[] {
 
 /** The judge's inputs: `cues` [sentences, CUES] and `embeddings` [sentences, EMBEDDING]. */
 export function cuesOf(
-  { pauses, leadIns, repeats }: Hearing,
+  { pauses, longPause, leadIns, repeats }: Hearing,
   chances: Float32Array,
 ): Record<'cues' | 'embeddings', Tensor> {
   const support = supportOf(chances);
@@ -70,7 +78,6 @@ export function cuesOf(
   const ofLeadIn = (measure: (interlude: Interlude, index: number) => number): number[] =>
     pauses.map((_, index) => (leadIns.has(index) ? measure(leadIns.get(index)!, index) : 0));
 
-  const longPause = quantile(pauses, LONG_PAUSES);
   const silences = pauses.map((pause, index) => (repeats.has(index) ? 0 : pause));
   const long = silences.map((pause) => Number(pause > longPause));
   const music = ofLeadIn((interlude) => Number(standsOut(interlude)) * interlude.music);
@@ -88,7 +95,6 @@ export function cuesOf(
     ofLeadIn((_, index) => Math.log1p(repeats.get(index)?.length ?? 0) / 2),
     ofLeadIn((_, index) => squash(sum(repeats.get(index)?.map((other) => support[other]!) ?? []))),
     agreement(ofLeadIn((_, index) => Number(Boolean(repeats.get(index)?.length)))),
-    agreement(ofLeadIn((interlude) => Number(standsOut(interlude)))),
   ];
   const embeddings = zeros([pauses.length, EMBEDDING]);
   for (const index of repeats.keys()) row(embeddings, index).set(leadIns.get(index)!.embedding);

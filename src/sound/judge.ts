@@ -5,22 +5,24 @@ import { concat, dropout } from '../nn/layers.ts';
 import { Scope } from '../nn/scope.ts';
 import { Session } from '../nn/session.ts';
 import { floats, type Tensor, type Weights } from '../nn/tensor.ts';
-import { CUES, cuesOf, type Hearing } from './cues.ts';
+import { CUES, cuesOf, followsJingle, type Hearing } from './cues.ts';
 
 /**
- * The most that the odds of a chapter are multiplied by after a sound and after silence, and the least. Joined
- * stories make these cues surer than any real show does.
+ * The most that the odds of a chapter are multiplied by after a jingle and after another sound or a long pause,
+ * and the least anywhere. Joined stories make these cues surer than any real show does.
  */
-export const BOUND = { sound: 16, silence: 2, least: 0.4 };
+const BOUND = { jingle: 16, other: 2, least: 0.4 };
 
 const HIDDEN = 24;
 /** The embedding is squeezed to this width, with half of it hidden, or the judge learns its training tunes. */
 const TIMBRE = { width: 2, dropout: 0.5 };
 
 export function judgeInputs(hearing: Hearing, chances: Float32Array): Record<string, Tensor> {
-  const ceilings = chances.map((_, index) =>
-    Math.log(hearing.repeats.has(index) ? BOUND.sound : BOUND.silence),
-  );
+  const { pauses, longPause, repeats } = hearing;
+  const ceilings = chances.map((_, index) => {
+    if (followsJingle(hearing, index)) return Math.log(BOUND.jingle);
+    return repeats.has(index) || pauses[index]! > longPause ? Math.log(BOUND.other) : 0;
+  });
   return { ...cuesOf(hearing, chances), ceilings: floats(ceilings, [chances.length, 1]) };
 }
 
@@ -30,11 +32,11 @@ export function logitShifts(root: Scope): Value {
     root.network.graph.input(name, 'float32', ['sentences', width]);
   // With no biases, a sentence of which nothing was heard keeps its chance exactly.
   const layer = (x: Value, name: string, inputs: number, outputs: number): Value =>
-    tanh(x.matmul(root.parameter(name, { dims: [inputs, outputs], spread: 1 / Math.sqrt(inputs) })));
+    x.matmul(root.parameter(name, { dims: [inputs, outputs], spread: 1 / Math.sqrt(inputs) }));
   const embeddings = dropout(input('embeddings', EMBEDDING), root, TIMBRE.dropout);
-  const timbre = layer(embeddings, 'timbre', EMBEDDING, TIMBRE.width);
-  const hidden = layer(concat([input('cues', CUES), timbre]), 'hidden', CUES + TIMBRE.width, HIDDEN);
-  const verdict = layer(hidden, 'verdict', HIDDEN, 1);
+  const timbre = tanh(layer(embeddings, 'timbre', EMBEDDING, TIMBRE.width));
+  const hidden = relu(layer(concat([input('cues', CUES), timbre]), 'hidden', CUES + TIMBRE.width, HIDDEN));
+  const verdict = tanh(layer(hidden, 'verdict', HIDDEN, 1));
   return relu(verdict)
     .mul(input('ceilings', 1))
     .add(relu(verdict.mul(-1)).mul(Math.log(BOUND.least)));

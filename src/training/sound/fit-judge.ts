@@ -24,7 +24,7 @@ import type { Take } from './takes.ts';
 const SHOWS = 150;
 const CHAPTERS = { least: 4, most: 9 };
 const SENTENCES = { least: 12, most: 70 };
-const STEPS = 2500;
+const STEPS = 4000;
 /** Shows in a step. */
 const BATCH = 6;
 /** Standard deviations by which a text model sets chapter starts apart: from a poor day to a good one. */
@@ -47,13 +47,13 @@ function drawStyle(library: Library, random: Random): Style {
     signatureFrom(library, random),
   );
   return {
-    jingles: Math.min(1, maybe(0.55, 0.4, 1.3)),
+    jingles: Math.min(1, maybe(0.5, 0.4, 1.3)),
     signatures: signatures.length ? signatures : undefined,
-    pauses: maybe(0.4, 0.2, 0.9),
+    pauses: maybe(0.75, 0.3, 0.9),
     breaks: maybe(0.5, 0.2, 3),
     stings: maybe(0.12, 0.3, 1.5),
     noises: maybe(0.5, 0.2, 2),
-    silences: maybe(0.8, 0.5, 5),
+    silences: maybe(0.7, 0.3, 2.5),
     beds: maybe(0.5, 0.2, 1),
     voices: between(random, 1, 6),
     room: between(random, -60, -22),
@@ -104,6 +104,29 @@ function drawLogits({ labels, hearing }: HeardShow, random: Random): Float32Arra
   return labels.map((label, index) => prior + lifts[index]! + skill * (normal() + skill * (label - 0.5)));
 }
 
+/** A show played several times over, as real episodes are longer than those that are quick to hear. */
+function lengthened({ hearing, labels }: HeardShow, times: number): HeardShow {
+  const offsets = Array.from({ length: times }, (_, time) => time * labels.length);
+  const moved = <Item>(
+    items: Map<number, Item>,
+    move: (item: Item, offset: number) => Item,
+  ): Map<number, Item> =>
+    new Map(
+      offsets.flatMap((offset) =>
+        [...items].map(([index, item]) => [index + offset, move(item, offset)] as const),
+      ),
+    );
+  return {
+    labels: Float32Array.from(offsets.flatMap(() => [...labels])),
+    hearing: {
+      longPause: hearing.longPause,
+      pauses: offsets.flatMap(() => hearing.pauses),
+      leadIns: moved(hearing.leadIns, (interlude) => interlude),
+      repeats: moved(hearing.repeats, (others, offset) => others.map((other) => other + offset)),
+    },
+  };
+}
+
 /** The rows of several matrices, one after another. */
 function stacked(matrices: Tensor[]): Tensor {
   const rows = runningTotals(matrices.map(({ dims }) => dims[0]!));
@@ -115,7 +138,7 @@ function stacked(matrices: Tensor[]): Tensor {
 function drawBatch(shows: HeardShow[], random: Random): Batch {
   const column = (values: Float32Array): Tensor => floats(values, [values.length, 1]);
   const parts = Array.from({ length: BATCH }, (): Record<string, Tensor> => {
-    const show = pick(random, shows);
+    const show = lengthened(pick(random, shows), 1 + random.below(3));
     const logits = drawLogits(show, random);
     const chances = logits.map((logit) => 1 / (1 + Math.exp(-logit)));
     return { ...judgeInputs(show.hearing, chances), logits: column(logits), labels: column(show.labels) };
