@@ -33,7 +33,7 @@ function withAudio(file: string, code: string, path: string): Command {
 const decode = (path: string): Command =>
   withAudio('decode.js', 'for await (const block of audio.decodeAudio(process.argv[1]));', path);
 const findSpeech = (path: string): Command =>
-  withAudio('activity.js', 'await audio.findSpeech(process.argv[1]);', path);
+  withAudio('activity.js', 'for await (const _ of audio.listenTo(process.argv[1], {}));', path);
 
 async function repeatExample(path: string, minutes: number, options: string): Promise<string> {
   const input = ['-v', 'error', '-stream_loop', '-1', '-i', join(root, 'examples/show.mp3')];

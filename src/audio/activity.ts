@@ -97,10 +97,3 @@ export async function* listenTo(path: string, { signal, onProgress }: Task): Asy
     yield heard;
   }
 }
-
-/** Listens to a whole file. */
-export async function findSpeech(path: string, task: Task = {}): Promise<SpeechActivity> {
-  let activity: SpeechActivity = { duration: 0, spans: [] };
-  for await (const { duration, spans } of listenTo(path, task)) activity = { duration, spans };
-  return activity;
-}

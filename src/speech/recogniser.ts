@@ -1,6 +1,5 @@
 import { Readable } from 'node:stream';
-import { type Heard, listen } from '../audio/activity.ts';
-import { decodeAudio, estimateDuration } from '../audio/decode.ts';
+import { type Heard, listenTo } from '../audio/activity.ts';
 import type { Progress, Task } from '../core/task.ts';
 import type { Transcript } from '../core/transcript.ts';
 import type { Runtime } from '../nn/runtime.ts';
@@ -55,17 +54,19 @@ export class Recogniser {
   ): Promise<Transcript> {
     const { config, name, replicas } = this.#whisper;
     const given = options.language === undefined ? undefined : checkLanguage(options.language, config, name);
-    const estimate = onProgress && (await estimateDuration(path));
     let duration = 0;
+    let total: number | undefined;
+    const noteTotal = (progress: Progress): void => {
+      total = progress.total;
+    };
     async function* recording(): AsyncGenerator<Heard> {
-      const stream = listen(decodeAudio(path, { signal }));
+      const stream = listenTo(path, { signal, onProgress: onProgress && noteTotal });
       for await (const heard of options.listener?.overhear(stream) ?? stream) {
         duration = heard.duration;
         yield heard;
       }
     }
-    const report = (progress: Progress): void =>
-      onProgress?.({ ...progress, total: estimate && Math.max(estimate, duration) });
+    const report = (progress: Progress): void => onProgress?.({ ...progress, total });
 
     // The stream keeps a window ready for each replica.
     const windows = Readable.from(packWindows(findUtterances(recording())), {

@@ -1,8 +1,8 @@
 import type { Heard } from '../audio/activity.ts';
+import { SAMPLE_RATE } from '../audio/decode.ts';
 import { Tape } from '../audio/tape.ts';
 import type { Span } from '../core/time.ts';
 import { dot } from '../nn/tensor.ts';
-import { SAMPLE_RATE } from './whisper/config.ts';
 
 /** A few seconds of unbroken speech. Its samples take in a little of the pauses on either side. */
 export interface Utterance extends Span {

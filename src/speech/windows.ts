@@ -1,6 +1,7 @@
+import { SAMPLE_RATE } from '../audio/decode.ts';
 import { sum } from '../core/statistics.ts';
 import type { Utterance } from './utterances.ts';
-import { SAMPLE_RATE, WINDOW_SECONDS } from './whisper/config.ts';
+import { WINDOW_SECONDS } from './whisper/config.ts';
 
 /** Utterances that Whisper hears as one piece, with the long pauses between them left out. */
 export type Window = readonly Utterance[];

@@ -1,11 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
-import { findSpeech, listen } from '../../src/audio/activity.ts';
+import { listen } from '../../src/audio/activity.ts';
 import { Random } from '../../src/core/random.ts';
 import { quantile } from '../../src/core/statistics.ts';
 import type { Progress } from '../../src/core/task.ts';
 import { readTranscript } from '../../src/transcripts/read.ts';
 import { decodeAll, example } from '../support/audio.ts';
+import { findSpeech } from './speech.ts';
 
 let opening: Float32Array;
 beforeAll(async () => {

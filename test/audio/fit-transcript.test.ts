@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
-import { findSpeech, listen, type SpeechActivity } from '../../src/audio/activity.ts';
+import { listen, type SpeechActivity } from '../../src/audio/activity.ts';
 import { fitToSpeech } from '../../src/audio/fit-transcript.ts';
 import { Random } from '../../src/core/random.ts';
 import { mean } from '../../src/core/statistics.ts';
@@ -8,6 +8,7 @@ import type { Sentence, Transcript } from '../../src/core/transcript.ts';
 import { readTranscript } from '../../src/transcripts/read.ts';
 import { toSentences } from '../../src/transcripts/sentences.ts';
 import { decodeAll, example } from '../support/audio.ts';
+import { findSpeech } from './speech.ts';
 
 const RATE = 16_000;
 let exact: Transcript;

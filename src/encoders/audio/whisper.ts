@@ -1,5 +1,6 @@
+import { SAMPLE_RATE } from '../../audio/decode.ts';
 import { flattenRows } from '../../nn/layers.ts';
-import { readConfig, SAMPLE_RATE, WINDOW_SECONDS, whisperName } from '../../speech/whisper/config.ts';
+import { readConfig, WINDOW_SECONDS, whisperName } from '../../speech/whisper/config.ts';
 import { encodeAudio } from '../../speech/whisper/encoder.ts';
 import type { EncoderCode } from '../encoder.ts';
 import { type AudioNetwork, audioGraph, listenWith } from './listening.ts';

@@ -1,7 +1,8 @@
+import { SAMPLE_RATE } from '../../audio/decode.ts';
 import type { Session } from '../../nn/session.ts';
 import { type AnyTensor, floats, int32s, row, type Tensor } from '../../nn/tensor.ts';
 import { AudioCache, TextCache } from './caches.ts';
-import { SAMPLE_RATE, type WhisperConfig, WINDOW_SECONDS } from './config.ts';
+import { type WhisperConfig, WINDOW_SECONDS } from './config.ts';
 import { findLoop } from './loops.ts';
 import { alignTokens, type TokenTimes } from './token-times.ts';
 

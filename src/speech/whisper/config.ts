@@ -2,7 +2,6 @@ import { SegueError } from '../../core/errors.ts';
 import type { Task } from '../../core/task.ts';
 import type { Runtime } from '../../nn/runtime.ts';
 
-export const SAMPLE_RATE = 16_000;
 /** Whisper hears this much at a time. */
 export const WINDOW_SECONDS = 30;
 /** The width of an attention head, in every size of Whisper. */

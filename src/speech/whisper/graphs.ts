@@ -1,11 +1,13 @@
 // The two graphs that recognition runs: one hears a window, and one picks a token for each of a batch.
+
+import { SAMPLE_RATE } from '../../audio/decode.ts';
 import { softmax } from '../../nn/activations.ts';
 import { Graph, type Value } from '../../nn/graph.ts';
 import { dense, splitHeads } from '../../nn/layers.ts';
 import { type Precision, Scope } from '../../nn/scope.ts';
 import { floats, type Weights } from '../../nn/tensor.ts';
 import { MEMORY_PARTS, type Memory, memorise } from './attention.ts';
-import { HEAD_SIZE, SAMPLE_RATE, type WhisperConfig, WINDOW_SECONDS } from './config.ts';
+import { HEAD_SIZE, type WhisperConfig, WINDOW_SECONDS } from './config.ts';
 import { decodeStep, type TextMemory } from './decoder.ts';
 import { encodeAudio } from './encoder.ts';
 

@@ -1,6 +1,6 @@
+import { SAMPLE_RATE } from '../../audio/decode.ts';
 import type { Value } from '../../nn/graph.ts';
 import { decibels, melFilters, powerSpectrum } from '../../nn/spectrogram.ts';
-import { SAMPLE_RATE } from './config.ts';
 
 const FRAME = 400;
 const HOP = 160;
