@@ -59,8 +59,8 @@ export interface Lesson extends Tuning {
   training: Example[];
   validation: Example[];
   seed: number;
-  /** A checkpoint file for the network with this name, if the run keeps any. */
-  checkpoint(name: string): string | undefined;
+  /** A checkpoint file for the network with this name and these settings, if the run keeps any. */
+  checkpoint(name: string, ...settings: unknown[]): string | undefined;
   /** Hears how fine-tuning went. */
   onTuned?(losses: TuningLosses): void;
 }

@@ -18,7 +18,7 @@ const MATRIX: Codec<Tensor> = {
 /** One model's encoders. Training and prediction both get their features here. */
 export class Encoders implements Resources {
   readonly runtime: Runtime;
-  readonly #cache: ResultCache;
+  readonly cache: ResultCache;
   readonly #textModel: string;
   readonly #weights: Weights;
   readonly #loaded = new Loaded();
@@ -27,7 +27,7 @@ export class Encoders implements Resources {
   /** `weights` holds what each encoder has learned, as `<encoder>.<name>`. */
   constructor(runtime: Runtime, cache: ResultCache, textModel: string, weights: Weights) {
     this.runtime = runtime;
-    this.#cache = cache;
+    this.cache = cache;
     this.#textModel = textModel;
     this.#weights = weights;
   }
@@ -78,6 +78,6 @@ export class Encoders implements Resources {
           ]
         : [await this.runtime.identify(this.#textModel), ...transcript.sentences.map(({ text }) => text)]),
     ];
-    return this.#cache.remember(key, MATRIX, task, compute);
+    return this.cache.remember(key, MATRIX, task, compute);
   }
 }

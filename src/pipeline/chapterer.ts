@@ -1,5 +1,4 @@
 import { SegueError } from '../core/errors.ts';
-import { Loaded } from '../core/loaded.ts';
 import type { Task } from '../core/task.ts';
 import { formatClock } from '../core/time.ts';
 import type { Episode } from '../encoders/encoder.ts';
@@ -8,7 +7,7 @@ import { floats } from '../nn/tensor.ts';
 import { chooseBoundaries } from '../segmenter/boundaries.ts';
 import type { Candidate, Scored } from '../segmenter/candidates.ts';
 import type { Model } from '../segmenter/model.ts';
-import { Segmenter } from '../segmenter/segmenter.ts';
+import { Scorer } from '../segmenter/scorer.ts';
 import { writeTitles } from '../titles/titles.ts';
 import type { GeneratedChapter, LayoutOptions } from './options.ts';
 import type { Workshop } from './workshop.ts';
@@ -17,16 +16,16 @@ import type { Workshop } from './workshop.ts';
 export class Chapterer {
   readonly #model: Model;
   readonly #encoders: Encoders;
-  readonly #loaded = new Loaded();
+  readonly #scorer: Scorer;
 
   constructor(model: Model, { runtime, cache }: Workshop) {
     this.#model = model;
     this.#encoders = new Encoders(runtime, cache, model.textModel, model.weights);
+    this.#scorer = new Scorer(model, this.#encoders);
   }
 
   async score(episode: Episode, task: Task): Promise<Scored & { scores: number[] }> {
-    const segmenter = await this.#loaded.get('segmenter', () => Segmenter.load(this.#model, this.#encoders));
-    const scored = await segmenter.score(episode, task);
+    const scored = await this.#scorer.score(episode, task);
     return { ...scored, scores: Array.from(scored.scores, (chance) => Number(chance.toPrecision(4))) };
   }
 
@@ -63,7 +62,7 @@ export class Chapterer {
   }
 
   async dispose(): Promise<void> {
-    await this.#loaded.dispose();
+    await this.#scorer.dispose();
     await this.#encoders.dispose();
   }
 

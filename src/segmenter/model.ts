@@ -13,6 +13,8 @@ const Design = z.object({
   encoders: z.array(z.object({ name: z.string(), width: count })),
   /** The pretrained model behind the text encoders: a name on Hugging Face, or a folder. */
   textModel: z.string(),
+  /** Where set, a larger pretrained model that reads the words around each likely boundary again. */
+  reviewer: z.optional(z.string()),
   network: z.object({
     layers: count,
     /** In each direction. */
@@ -38,7 +40,7 @@ const Design = z.object({
 
 export type Design = z.infer<typeof Design>;
 
-/** A trained segmenter. Its weights are named `segmenter.…`, or after the encoder that learned them. */
+/** A trained segmenter. Its weights are named `segmenter.…`, `reviewer.…`, or after the encoder that learned them. */
 export interface Model extends Design {
   weights: Weights;
 }

@@ -6,11 +6,8 @@ import { Graph } from '../nn/graph.ts';
 import { Scope } from '../nn/scope.ts';
 import { Session } from '../nn/session.ts';
 import { floats, type Tensor } from '../nn/tensor.ts';
-import { withAnnouncements } from './announcements.ts';
-import type { Scored } from './candidates.ts';
 import type { Model } from './model.ts';
 import { boundaryLogits } from './network.ts';
-import { withSound } from './with-sound.ts';
 
 /** Runs a model's network over whole episodes. */
 export class Segmenter {
@@ -36,17 +33,6 @@ export class Segmenter {
     );
     // One sentence at a time is too little work to share between cores.
     return new Segmenter(model, encoders, await Session.open(graph.encode(), { threads: 1, device: 'cpu' }));
-  }
-
-  /** The network's chances, corrected by what is announced and heard. A paper's model gets no such help. */
-  async score(episode: Episode, task: Task): Promise<Scored> {
-    const chances = await this.chances(episode, task);
-    const { transcript } = episode;
-    return withSound(
-      this.#model,
-      episode,
-      this.#model.preset ? chances : withAnnouncements(transcript, chances),
-    );
   }
 
   /** For each sentence, the chance that a chapter starts exactly there. */

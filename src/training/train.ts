@@ -23,6 +23,7 @@ import { readEncoderWeights } from './encoder-weights.ts';
 import { readExamples, splitExamples } from './examples.ts';
 import { PRESETS } from './presets.ts';
 import { searchSegmenter } from './search.ts';
+import { trainReviewer } from './train-reviewer.ts';
 
 export interface TrainOptions extends Omit<SegueOptions, 'model'>, CallOptions, Tuning {
   /** Where the model goes. Checkpoints are kept in `<output>.checkpoints` until it is done. */
@@ -39,6 +40,8 @@ export interface TrainOptions extends Omit<SegueOptions, 'model'>, CallOptions, 
   from?: string;
   /** The BERT-like model behind the text encoders. Default: a MiniLM that suits the episodes' language. */
   textModel?: string;
+  /** A larger BERT-like model, fine-tuned to read the words around each likely boundary again. Default: none. */
+  reviewer?: string;
   /** Passes of the segmenter over the episodes. Default: what suits their number. */
   epochs?: number;
   /** With a preset: how many settings of the network to try, keeping the best. Default: 1. */
@@ -72,6 +75,11 @@ function newEncoders({ encoders, preset }: TrainOptions): readonly string[] {
   return encoders ?? (preset ? PRESETS[preset].encoders : USUAL_ENCODERS);
 }
 
+/** A pretrained model's name, as it can be found again from any folder. */
+function lastingName(model: string): string {
+  return isModelFolder(model) ? resolve(model) : model;
+}
+
 async function startingModel(options: TrainOptions, examples: Example[], weights: Weights): Promise<Model> {
   const foreign = examples
     .map(({ transcript }) => transcript.language)
@@ -87,7 +95,8 @@ async function startingModel(options: TrainOptions, examples: Example[], weights
     preset: options.preset,
     // Widths are known once the encoders have run.
     encoders: newEncoders(options).map((name) => ({ name, width: 0 })),
-    textModel: isModelFolder(textModel) ? resolve(textModel) : textModel,
+    textModel: lastingName(textModel),
+    reviewer: options.reviewer && lastingName(options.reviewer),
     network: { ...design.network, fusion: options.fusion ?? 'early' },
     weights,
   };
@@ -142,11 +151,11 @@ async function encodeAll(
 }
 
 function checkOptions(options: TrainOptions): void {
-  const { from, encoders = [], fusion, textModel, preset, weights } = options;
-  if (from && (encoders.length > 0 || fusion || textModel || preset || weights)) {
+  const { from, encoders = [], fusion, textModel, reviewer, preset, weights } = options;
+  if (from && (encoders.length > 0 || fusion || textModel || reviewer || preset || weights)) {
     throw new SegueError(
       'usage',
-      'An adapted model keeps its encoders, weights, preset, fusion and text model; leave those out.',
+      'An adapted model keeps its encoders, weights, preset, fusion, text model and reviewer; leave those out.',
     );
   }
   if (new Set(encoders).size < encoders.length) throw new SegueError('usage', 'Name each encoder only once.');
@@ -156,6 +165,8 @@ function checkOptions(options: TrainOptions): void {
       'usage',
       `There is no preset named "${preset}"; choose ${Object.keys(PRESETS).join(' or ')}.`,
     );
+  if (reviewer && preset)
+    throw new SegueError('usage', "A paper's model has no reviewer; leave one of the two out.");
   if (options.trials && !preset)
     throw new SegueError('usage', 'A search starts from a preset; add --preset.');
   const unused = Object.keys(weights ?? {}).find((name) => !newEncoders(options).includes(name));
@@ -203,12 +214,13 @@ export async function train(folders: readonly string[], options: TrainOptions): 
   const score = async (model: Model, encoders: Encoders, quiet: Task): Promise<number | undefined> =>
     validation.length ? assess(model, encoders, split.validation, quiet) : undefined;
 
+  const reading: Lesson = { training, validation, seed, checkpoint, pairs, frozenLayers };
   const { tuned, f1Before } = await withEncoders(workshop, start, task, async (encoders, quiet) => ({
     f1Before: options.from ? await score(start, encoders, quiet) : undefined,
-    tuned: await trainEncoders(
-      start,
-      encoders,
-      { training, validation, seed, checkpoint, pairs, frozenLayers },
+    tuned: await trainReviewer(
+      await trainEncoders(start, encoders, reading, quiet),
+      workshop.runtime,
+      reading,
       quiet,
     ),
   }));

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { SegueError } from '../../core/errors.ts';
+import { checkWritable } from '../../files/folders.ts';
 import type { TrainOptions, TrainResult } from '../../training/train.ts';
 import { withEncoderFlags } from '../encoder-flags.ts';
 import { positiveInteger, withRuntimeFlags } from '../flags.ts';
@@ -35,6 +36,7 @@ export function addTrainCommand(program: Command): void {
       positiveInteger,
     )
     .option('--text-model <name>', "the text encoders' model on Hugging Face, or a folder")
+    .option('--reviewer <name>', 'a larger text model, to read each likely boundary again (default: none)')
     .option('--epochs <n>', 'passes over the episodes (default: what suits their number)', positiveInteger)
     .option('--seed <n>', 'the same seed gives the same model (default: 1)', positiveInteger)
     .option('--hold-out <a,b>', 'shows to validate on (default: a fifth of the episodes)', (text) =>
@@ -50,6 +52,7 @@ export function addTrainCommand(program: Command): void {
           `${flags.output} exists already; choose another name, or add --force.`,
         );
       }
+      await checkWritable(flags.output);
       const { train } = await import('../../training/train.ts');
       const result = await train(folders, {
         ...flags,

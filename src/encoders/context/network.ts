@@ -1,3 +1,4 @@
+import { clamp } from '../../core/statistics.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import { tanh } from '../../nn/activations.ts';
 import type { Value } from '../../nn/graph.ts';
@@ -12,6 +13,8 @@ export const WINDOW = 255;
 export const STATE_WIDTH = 16;
 /** The logit of a boundary before any evidence: about one sentence in thirty. */
 const PRIOR = -3.5;
+/** Layers × width² that there is time for: eight of RoBERTa's twelve. The top ones serve pretraining, and add little. */
+const LARGEST_TRUNK = 8 * 768 ** 2;
 
 /** A transcript as one run of tokens, with a marker before each sentence. */
 export interface Stream {
@@ -24,10 +27,15 @@ export function toStream(model: TextModel, { sentences }: Transcript): Stream {
   const ids: number[] = [];
   const markers = sentences.map(({ text }) => {
     const marker = ids.length;
-    ids.push(model.closing, ...model.tokenise(text));
+    ids.push(model.closing, ...model.tokenise(` ${text}`));
     return marker;
   });
   return { ids, markers };
+}
+
+/** How many of a text model's layers are used, from the bottom. */
+export function layersRead({ num_hidden_layers: layers, hidden_size: width }: BertConfig): number {
+  return clamp(Math.floor(LARGEST_TRUNK / width ** 2), 1, layers);
 }
 
 /** Declares `ids` and `present`, and gives each token a state and a logit: [batch, length, 16 and 1]. */
@@ -35,7 +43,7 @@ export function readWindows(scope: Scope, config: BertConfig): { states: Value; 
   const { graph } = scope.network;
   const ids = graph.input('ids', 'int32', ['batch', 'length']);
   const present = graph.input('present', 'float32', ['batch', 'length']);
-  const tokens = bert(ids, present, scope, config);
+  const tokens = bert(ids, present, scope, { ...config, num_hidden_layers: layersRead(config) });
   const states = tanh(linear(tokens, scope.at('state'), [config.hidden_size, STATE_WIDTH]));
   return { states, logits: linear(states, scope.at('logit'), [STATE_WIDTH, 1]).add(PRIOR) };
 }

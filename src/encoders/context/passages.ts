@@ -2,7 +2,7 @@ import type { Random } from '../../core/random.ts';
 import { firstAtLeast } from '../../core/search.ts';
 import { clamp } from '../../core/statistics.ts';
 import type { Batch } from '../../nn/optimiser.ts';
-import { zeros } from '../../nn/tensor.ts';
+import { floats, zeros } from '../../nn/tensor.ts';
 import type { Example } from '../encoder.ts';
 import { drawingOdds, softLabels } from '../labels.ts';
 import type { TextModel } from '../text-model.ts';
@@ -16,10 +16,13 @@ const SHARE_OF_TOKENS_HIDDEN = 0.1;
 const SHORTEST_SIDE = 40;
 /** The label of a token that is no marker. */
 const UNLABELLED = -1;
+const USUAL_SENTENCES_IN_CHAPTER = 70;
 
 interface Passage {
   ids: number[];
   labels: number[];
+  /** How much more often than usual its episode starts a chapter, as a logit. */
+  density: number;
 }
 
 interface LabelledStream {
@@ -28,6 +31,7 @@ interface LabelledStream {
   markers: number[];
   /** The markers that open chapters. */
   boundaries: number[];
+  density: number;
 }
 
 function toLabelledStream(model: TextModel, example: Example): LabelledStream {
@@ -36,12 +40,17 @@ function toLabelledStream(model: TextModel, example: Example): LabelledStream {
   for (const [sentence, label] of softLabels(example).entries()) labels[markers[sentence]!] = label;
   const starts = example.transcript.sentences.map(({ start }) => start);
   const boundaries = example.boundaries.map((time) => markers[firstAtLeast(starts, time)] ?? markers.at(-1)!);
-  return { ids: Int32Array.from(ids), labels, markers, boundaries };
+  const density = Math.log(((boundaries.length + 1) * USUAL_SENTENCES_IN_CHAPTER) / markers.length);
+  return { ids: Int32Array.from(ids), labels, markers, boundaries, density };
 }
 
-function cut({ ids, labels }: LabelledStream, start: number, end: number): Passage {
+function cut({ ids, labels, density }: LabelledStream, start: number, end: number): Passage {
   const first = Math.max(start, 0);
-  return { ids: Array.from(ids.subarray(first, end)), labels: Array.from(labels.subarray(first, end)) };
+  return {
+    ids: Array.from(ids.subarray(first, end)),
+    labels: Array.from(labels.subarray(first, end)),
+    density,
+  };
 }
 
 /** Draws batches of windows from labelled episodes, with a target and a weight on each marker. */
@@ -74,7 +83,11 @@ export class Passages {
         weights.data[place * length + 1 + token] = 1;
       });
     });
-    return { ...batch, targets, weights };
+    const densities = floats(
+      passages.map(({ density }) => density),
+      [size, 1, 1],
+    );
+    return { ...batch, targets, weights, densities };
   }
 
   #place(random: Random, shareAtBoundary: number): { stream: LabelledStream; marker: number } {
@@ -96,6 +109,6 @@ export class Passages {
     const before = cut(left.stream, left.marker - lead, left.marker);
     const after = cut(right.stream, right.marker, right.marker + WINDOW - lead);
     after.labels[0] = 1;
-    return { ids: [...before.ids, ...after.ids], labels: [...before.labels, ...after.labels] };
+    return { ...before, ids: [...before.ids, ...after.ids], labels: [...before.labels, ...after.labels] };
   }
 }

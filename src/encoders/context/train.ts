@@ -5,35 +5,48 @@ import { newAdapters } from '../../nn/adapters.ts';
 import { fit, meanLoss, triangular } from '../../nn/fit.ts';
 import { binaryCrossEntropy } from '../../nn/losses.ts';
 import type { Objective } from '../../nn/optimiser.ts';
+import type { Runtime } from '../../nn/runtime.ts';
 import type { Weights } from '../../nn/tensor.ts';
-import type { Lesson, Resources } from '../encoder.ts';
-import { readWindows } from './network.ts';
+import type { Lesson } from '../encoder.ts';
+import type { TextModel } from '../text-model.ts';
+import { layersRead, readWindows } from './network.ts';
 import { Passages } from './passages.ts';
 
 const RANK = 16;
-/** For six layers. A deeper network takes less: at this rate, twelve layers collapse to one answer. */
+/** For six layers of 384. A larger network takes less: at half this rate, twelve layers still collapse. */
 const RATE = 1.5e-3;
+/** The share of the rate at which adapters that know many shows learn one more. */
+const ADAPTING = 0.3;
 /** More passes over the boundaries only teach the network its training episodes by heart. */
 const WINDOWS_PER_BOUNDARY = 3.5;
 /** Small sets take small batches, so that they still get enough steps. */
 const BATCH = { fewest: 8, most: 32, steps: 400 };
 const VALIDATION_SHARE = 0.03;
 
+interface Pupil {
+  /** What progress reports and checkpoints call it. */
+  subject: string;
+  model: TextModel;
+  /** Empty, unless it is being adapted. */
+  learned: Weights;
+  /** Tells it how many chapters each episode has, so that it needn't learn to recognise the show. */
+  onlyRanks?: boolean;
+}
+
 /** Trains adapters on the text model's layers, with its biases and norms. Its matrices stay as they are. */
-export async function trainContext(
-  resources: Resources,
-  learned: Weights,
+export async function trainReader(
+  { subject, model, learned, onlyRanks }: Pupil,
+  runtime: Runtime,
   lesson: Lesson,
   task: Task,
 ): Promise<Weights> {
-  const { runtime } = resources;
   const { training, validation, seed } = lesson;
-  const model = await resources.textModel(task);
+  const depth = layersRead(model.config);
   const pretrained = await model.weights(task);
   const isFrozen = (name: string): boolean =>
     name.includes('embeddings.') || pretrained.get(name)?.dims.length === 2;
   const layers = [...pretrained.keys()]
-    .filter((name) => name.includes('encoder.layer.') && isFrozen(name))
+    .filter((name) => Number(/encoder\.layer\.(\d+)/.exec(name)?.[1]) < depth && isFrozen(name))
     .map((name) => name.slice(0, -'.weight'.length));
   const weights = new Map([
     ...pretrained,
@@ -42,9 +55,12 @@ export async function trainContext(
   ]);
 
   const objective: Objective = (scope) => {
-    const perToken = (name: string) => scope.network.graph.input(name, 'float32', ['batch', 'length', 1]);
+    const { graph } = scope.network;
+    const perToken = (name: string) => graph.input(name, 'float32', ['batch', 'length', 1]);
+    const densities = graph.input('densities', 'float32', ['batch', 1, 1]);
+    const { logits } = readWindows(scope, model.config);
     return binaryCrossEntropy(
-      readWindows(scope, model.config).logits,
+      onlyRanks ? logits.add(densities) : logits,
       perToken('targets'),
       perToken('weights'),
     );
@@ -59,9 +75,11 @@ export async function trainContext(
     (_, index) => heldOutPassages.draw(size, new Random(seed, index), { perturbed: false }),
   );
 
+  const rate =
+    RATE * Math.min(1, (6 / depth) ** 2 * (384 / model.config.hidden_size)) * (learned.size ? ADAPTING : 1);
   const fitted = await fit(
     {
-      subject: 'context',
+      subject,
       objective,
       weights,
       learns: (name) => !isFrozen(name),
@@ -69,11 +87,11 @@ export async function trainContext(
       steps,
       rounds: clamp(Math.round(steps / 200), 1, 10),
       batch: (random) => passages.draw(size, random, { perturbed: true }),
-      rate: triangular(RATE * Math.min(1, 6 / model.config.num_hidden_layers) ** 2),
+      rate: triangular(rate),
       validate: heldOut.length
         ? (adapters) => meanLoss(objective, new Map([...weights, ...adapters]), heldOut, runtime)
         : undefined,
-      checkpoint: lesson.checkpoint('context'),
+      checkpoint: lesson.checkpoint(subject, model.name),
     },
     runtime,
     task,
