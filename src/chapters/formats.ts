@@ -79,7 +79,7 @@ export function formatChapters(list: ChapterList, format: string, options: Forma
 }
 
 /** Reads chapters in any format, recognised by content. `name` is for messages. */
-export function parseChapters(source: string, name: string, task: Task = {}): ChapterList {
+export function parseChapters(source: string, name = 'the text', task: Task = {}): ChapterList {
   checkPartCount(source, name, { pattern: /\n|[^\S\n]+|[,;|<{[]/g, millions: 2, parts: 'words and lines' });
   // Text that was copied from a chat or a README may still have its Markdown fence.
   const lines = withoutColours(source)

@@ -25,7 +25,7 @@ export interface RemoteEpisode {
 }
 
 /** The choices that may differ from show to show, so a job carries them. */
-export type ModelChoice = Pick<SegueOptions, 'model' | 'speechModel' | 'cache'>;
+type ModelChoice = Pick<SegueOptions, 'model' | 'speechModel' | 'cache'>;
 
 /** One episode's way from input to delivered chapters. It is plain data, so it can wait in a queue. */
 export interface Job {

@@ -16,7 +16,7 @@ export type Problem = z.infer<typeof Problem>;
 
 export const Failure = z.object({ error: Problem }).openapi('Failure');
 
-export const Chapter = z
+const Chapter = z
   .strictObject({
     start: seconds,
     end: seconds.optional(),

@@ -24,7 +24,7 @@ export interface TranscriptFormat {
 }
 
 /** Every format that Segue writes. The first is the default. */
-export const TRANSCRIPT_FORMATS: readonly TranscriptFormat[] = [
+const TRANSCRIPT_FORMATS: readonly TranscriptFormat[] = [
   {
     name: 'vtt',
     extension: '.vtt',

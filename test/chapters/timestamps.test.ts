@@ -11,6 +11,10 @@ const EXPECTED = [
 const TIMES = ['00:00', '01:30', '1:02:05'];
 const lines = (line) => EXPECTED.map(([, title], n) => line(TIMES[n], title, n + 1)).join('\n');
 
+it('calls text that has no name "the text"', () => {
+  expect(() => parseChapters('')).toThrow(/chapters in the text: it is empty/);
+});
+
 describe('a list of timestamps', () => {
   it.each(
     Object.entries({

@@ -2,7 +2,7 @@ import type { MarkedChapter } from '../../../src/server/schemas.ts';
 import { COLOURS, type Draft, type Entry, indexOf } from './draft.ts';
 
 /** No edit makes a chapter shorter than this many seconds. */
-export const SHORTEST = 0.5;
+const SHORTEST = 0.5;
 
 /** The parts of a chapter that a person can set, other than its start. */
 export type Details = Partial<Pick<MarkedChapter, 'title' | 'kind' | 'url' | 'image'>>;

@@ -16,7 +16,7 @@ const SAME_CHANGE = 12;
 const NEAR_MISS = 0.4;
 
 /** The proposals, best first, that add something to the draft and split nothing marked as an advert. */
-export function openProposals(draft: Draft, proposals: readonly Proposal[]): Proposal[] {
+function openProposals(draft: Draft, proposals: readonly Proposal[]): Proposal[] {
   const taken = draft.entries.map(({ start }) => start);
   return proposals.filter(({ start }) => {
     const { named, kind } = draft.entries[indexAt(draft.entries, start)]!;
