@@ -8,7 +8,7 @@ import { rankCandidates } from '../segmenter/candidates.ts';
 import { type Model, readModel } from '../segmenter/model.ts';
 import { shippedModel, shippedModelFiles } from '../segmenter/shipped.ts';
 import { Chapterer } from './chapterer.ts';
-import { checkLayoutOptions, checkSegueOptions } from './check-options.ts';
+import { checkLayoutOptions, checkSegueOptions, earlierAnalysis } from './check-options.ts';
 import type {
   Analysis,
   CallOptions,
@@ -65,7 +65,7 @@ export class Segue {
   chapters(input: string | Transcript | Analysis, options: ChapterOptions = {}): Promise<ChapterResult> {
     return this.#call(options, async (task) => {
       checkLayoutOptions(options);
-      const earlier = typeof input === 'object' && 'scores' in input ? input : undefined;
+      const earlier = earlierAnalysis(input);
       const episode = await this.#episode(
         earlier?.transcript ?? (input as string | Transcript),
         options,
