@@ -3,7 +3,7 @@ import { fromColumns, type Tensor } from '../nn/tensor.ts';
 import type { Encoder } from './encoder.ts';
 
 /** Each sentence's duration, and the pause after it, in seconds: [sentences, 2]. */
-export function durationsAndPauses(sentences: readonly Sentence[]): Tensor {
+function durationsAndPauses(sentences: readonly Sentence[]): Tensor {
   const durations = sentences.map(({ start, end }) => end - start);
   const pauses = sentences.map(({ end }, index) => Math.max(0, (sentences[index + 1]?.start ?? end) - end));
   return fromColumns([durations, pauses], sentences.length);

@@ -4,7 +4,7 @@ import type { Model } from '../segmenter/model.ts';
 import { type SegmenterLesson, trainSegmenter } from './train-segmenter.ts';
 
 /** What a search varies. `rate` replaces the recipe's. */
-export type Settings = Pick<Model['network'], 'layers' | 'units' | 'dropout'> & { rate?: number };
+type Settings = Pick<Model['network'], 'layers' | 'units' | 'dropout'> & { rate?: number };
 
 export interface Trial {
   settings: Settings;

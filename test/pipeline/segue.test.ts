@@ -104,6 +104,11 @@ test('a transcript whose times go back is refused', async () => {
   await expect(segue.chapters(transcript)).rejects.toThrow(/sentences\[1\]/);
 });
 
+test('an analysis whose scores don’t match its sentences is refused', async () => {
+  const analysis = { transcript: await readTranscript(example('vtt')), scores: [1] };
+  await expect(segue.chapters(analysis)).rejects.toThrow(/one of `scores` for each sentence/);
+});
+
 test('a stopped call rejects with its reason, and spares a call beside it', async () => {
   const fresh = await Segue.load({ cache: false });
   const stop = new AbortController();
