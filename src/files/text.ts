@@ -1,7 +1,6 @@
-import { isUtf8 } from 'node:buffer';
+import { isAscii, isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
-import { decodeBuffer } from 'encoding-sniffer';
 import { SegueError } from '../core/errors.ts';
 import { withFile } from './file-error.ts';
 
@@ -28,26 +27,32 @@ function countMatches(text: string, pattern: RegExp, most = Number.POSITIVE_INFI
   return count;
 }
 
-/** `at` is where the decoder left its first replacement character. */
-function undecodable(text: string, at: number, name: string): SegueError {
+/** Names the line and the word in which the decoder left its first replacement character. */
+function undecodable(text: string, encoding: string, name: string): SegueError {
   if (text.includes('\0'))
     return new SegueError('input', `${name} is not text; check that it is the right file.`);
+  const at = text.indexOf('\ufffd');
   const line = countMatches(text.slice(0, at), /\n/g) + 1;
   const [word] = /\p{L}*\ufffd[\p{L}\ufffd]*/u.exec(text.slice(Math.max(0, at - 20), at + 20))!;
-  const cause = `Line ${line} of ${name} has bytes that are not UTF-8, in "${word}"`;
-  return new SegueError('input', `${cause}; save the file as UTF-8, and check that word.`);
+  const cause = `Line ${line} of ${name} is not ${encoding}, in "${word}", so the file is damaged or in another encoding, such as "ANSI"`;
+  return new SegueError('input', `${cause}; save it as UTF-8 (in Excel, "CSV UTF-8").`);
 }
 
 /**
- * Decodes UTF-8, or the encoding that a byte-order mark or an XML or HTML declaration names. Nothing is
- * guessed: the same bytes are other letters in each legacy encoding.
+ * Decodes UTF-8, or the encoding that a byte-order mark or an XML or HTML declaration names, and refuses bytes
+ * that don't fit it. Nothing is guessed: the same bytes are other letters in each legacy encoding.
  */
-export function decodeText(bytes: Buffer, name: string): string {
-  const text = decodeBuffer(bytes, { defaultEncoding: 'utf-8' });
+export async function decodeText(bytes: Buffer, name: string): Promise<string> {
+  const { decodeBuffer, getEncoding } = await import('encoding-sniffer');
+  const options = { defaultEncoding: 'UTF-8' };
+  const [text, encoding] = [decodeBuffer(bytes, options), getEncoding(bytes, options)];
   checkPlainText(text, name);
-  const at = text.indexOf('\ufffd');
   // A valid file may hold the replacement character itself, as recognisers' transcripts do.
-  if (at >= 0 && !isUtf8(bytes)) throw undecodable(text, at, name);
+  if (text.includes('\ufffd') && !isUtf8(bytes)) throw undecodable(text, encoding, name);
+  if (encoding !== 'UTF-8' && isUtf8(bytes) && !isAscii(bytes)) {
+    const cause = `${name} is saved as UTF-8, but declares another encoding near its start`;
+    throw new SegueError('input', `${cause}; change that declaration to UTF-8, in a copy if need be.`);
+  }
   return text;
 }
 

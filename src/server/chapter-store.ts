@@ -74,7 +74,7 @@ export class ChapterStore {
 
   async #contents(): Promise<{ revision: string; text: string }> {
     const bytes = await readIfThere(this.path);
-    return { revision: digest([bytes]), text: decodeText(bytes, this.path) };
+    return { revision: digest([bytes]), text: await decodeText(bytes, this.path) };
   }
 
   async #expect(revision: string): Promise<string> {

@@ -91,7 +91,7 @@ it('reads UTF-16, and guesses at no legacy encoding', async () => {
   writeFileSync(path, `\ufeff${text}`, 'utf16le');
   expect((await readChapters(path)).chapters.map(({ title }) => title)).toEqual(['Über', 'Café']);
   writeFileSync(path, text, 'latin1');
-  await expect(readChapters(path)).rejects.toThrow(/Line 1 of .*ep\.txt .*save the file as UTF-8/);
+  await expect(readChapters(path)).rejects.toThrow(/Line 1 of .*ep\.txt .*save it as UTF-8/);
 });
 
 it('says in one line that JSON is damaged', async () => {

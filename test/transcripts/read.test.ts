@@ -15,34 +15,43 @@ describe('encodings', () => {
     ['UTF-8 with a mark', Buffer.from(`\ufeff${text}`)],
     ['UTF-16LE', utf16],
     ['UTF-16BE', Buffer.from(utf16).swap16()],
-  ])('%s', (_, bytes) => expect(decodeText(bytes, 'a.txt')).toBe(text));
+  ])('%s', (_, bytes) => expect(decodeText(bytes, 'a.txt')).resolves.toBe(text));
 
   test.each([
     ['<?xml version="1.0" encoding="ISO-8859-2"?><a>\xa3\xf3d\xbc</a>', 'Łódź'],
     ['<html><head><meta charset="windows-1251"></head><p>\xcc\xe8\xf0</p>', 'Мир'],
-  ])('follows a declaration (%#)', (bytes, word) => {
-    expect(decodeText(Buffer.from(bytes, 'latin1'), 'a.txt')).toContain(word);
+    ['<?xml version="1.0" encoding="ISO-8859-1"?><a>\x93caf\xe9\x94</a>', '“café”'],
+    ['<?xml version="1.0" encoding="ISO-8859-1"?><a>plain</a>', 'plain'],
+    ['\xef\xbb\xbf<?xml version="1.0" encoding="ISO-8859-1"?><a>caf\xc3\xa9</a>', 'café'],
+  ])('follows a declaration (%#)', async (bytes, word) => {
+    expect(await decodeText(Buffer.from(bytes, 'latin1'), 'a.txt')).toContain(word);
   });
 
   test.each([
-    ['Windows-1252', 'One\nA caf\xe9 here', /^Line 2 of a\.txt .*not UTF-8, in "caf\ufffd"; save/],
+    ['Windows-1252', 'One\nA caf\xe9 here', /^Line 2 of a\.txt .*not UTF-8, in "caf\ufffd".*ANSI.*; save/],
+    ['a false declaration', '<?xml version="1.0" encoding="latin1"?><a>\xc3\xa9</a>', /UTF-8, but declares/],
+    [
+      'broken Shift_JIS',
+      '<?xml version="1.0" encoding="Shift_JIS"?>\n<a>\x93 </a>',
+      /^Line 2 .*not Shift_JIS/,
+    ],
     ['Windows-1251', '\xcc\xe8\xf0', /^Line 1 .*not UTF-8/],
     ['Shift_JIS', 'a\r\nb\r\n\x93\xfa\x96\x7b', /^Line 3 .*not UTF-8/],
     ['UTF-8 with one broken byte', '\xc3\x9cber\n\nGr\xc3 n', /^Line 3 .*in "Gr\ufffd"/],
     ['a spreadsheet', 'PK\x03\x04\xff', /is a Word document, a spreadsheet/],
     ['a picture', '\x89PNG\r\n\x1a\n\0\0', /is not text/],
-  ])('names the cause for %s', (_, bytes, message) => {
-    expect(() => decodeText(Buffer.from(bytes, 'latin1'), 'a.txt')).toThrow(message);
+  ])('names the cause for %s', async (_, bytes, message) => {
+    await expect(decodeText(Buffer.from(bytes, 'latin1'), 'a.txt')).rejects.toThrow(message);
   });
 
-  test('keeps a replacement character that the file itself holds', () => {
-    expect(decodeText(Buffer.from('a\ufffdb'), 'a.txt')).toBe('a\ufffdb');
+  test('keeps a replacement character that the file itself holds', async () => {
+    expect(await decodeText(Buffer.from('a\ufffdb'), 'a.txt')).toBe('a\ufffdb');
   });
 
-  test('valid UTF-8 is never misread', () => {
+  test('valid UTF-8 is never misread', async () => {
     const texts = fc.string({ unit: 'binary' }).filter((value) => !value.startsWith('\ufeff'));
-    fc.assert(
-      fc.property(texts, (value) => decodeText(Buffer.from(value), 'a.txt') === value),
+    await fc.assert(
+      fc.asyncProperty(texts, async (value) => (await decodeText(Buffer.from(value), 'a.txt')) === value),
       { seed: 1, numRuns: 500 },
     );
   });
