@@ -3,7 +3,6 @@ import { unreadable } from '../core/chapter-list.ts';
 
 /** The parser slows down with depth. No real document comes near this. */
 const MAX_DEPTH = 500;
-const LINE_BREAKING = /^(br|p|div|li|tr|dt|h[1-6]|ul|ol|table|section|blockquote)$/;
 
 export interface XmlElement {
   /** In lower case, without its prefix. */
@@ -33,29 +32,4 @@ export function xmlElements(text: string, name: string): XmlElement[] {
   parser.write(text);
   if (ancestors.length > 0) throw unreadable(name, 'the XML is cut short');
   return elements;
-}
-
-/** HTML as the lines that a reader sees. */
-export function htmlToText(html: string): string {
-  const parts: string[] = [];
-  const open: string[] = [];
-  const separate = (tag: string): number =>
-    parts.push(LINE_BREAKING.test(tag) ? '\n' : /^(td|dd)$/.test(tag) ? ' ' : '');
-  const parser: Parser = new Parser({
-    onopentagname(tag) {
-      if (open.push(tag) > MAX_DEPTH) parser.pause();
-      separate(tag);
-    },
-    onclosetag(tag) {
-      open.pop();
-      separate(tag);
-    },
-    ontext(text) {
-      if (/^(script|style|title)$/.test(open.at(-1) ?? '')) return;
-      // In a list item or a table row, a line end is only the source's layout.
-      parts.push(open.some((tag) => tag === 'li' || tag === 'tr') ? text.replace(/\s+/g, ' ') : text);
-    },
-  });
-  parser.end(html);
-  return parts.join('');
 }

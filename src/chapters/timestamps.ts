@@ -1,7 +1,7 @@
 import type { Chapter } from '../core/chapter.ts';
 import { checkCount, MAX_CHAPTERS, tidyList, unreadable } from '../core/chapter-list.ts';
 import type { Task } from '../core/task.ts';
-import { htmlToText } from './markup.ts';
+import { htmlToText } from '../files/html.ts';
 import { hasMistypedTime, readTimestampLine, type TimestampLine } from './timestamp-line.ts';
 
 /** Tags where markup puts them. One that only stands inside a title doesn't count. */

@@ -9,7 +9,7 @@ import { jsonCodec, type ResultCache } from '../files/result-cache.ts';
 import type { Runtime } from '../nn/runtime.ts';
 import { whisperName } from '../speech/whisper/config.ts';
 import { alignText } from '../transcripts/align.ts';
-import { detectLanguage, languageCode } from '../transcripts/language.ts';
+import { detectLanguage, requireLanguage } from '../transcripts/language.ts';
 import { readTranscript } from '../transcripts/read.ts';
 import { checkTranscript } from './check-options.ts';
 import type { TranscribeOptions } from './options.ts';
@@ -25,12 +25,6 @@ async function isMedia(path: string): Promise<boolean> {
   if (TEXT_EXTENSION.test(extname(path))) return false;
   const { estimateDuration } = await import('../audio/decode.ts');
   return (await estimateDuration(path)) !== undefined;
-}
-
-function codeOf(label: string): string {
-  const code = languageCode(label);
-  if (code) return code;
-  throw new SegueError('usage', `"${label}" is not a language; give a code such as en or de.`);
 }
 
 function withLanguage(transcript: Transcript, given?: string): Transcript {
@@ -69,7 +63,7 @@ export class Transcriber {
   /** `input` is a media file, a transcript file or a transcript. */
   async episode(input: string | Transcript, options: EpisodeOptions, task: Task): Promise<Episode> {
     task.signal?.throwIfAborted();
-    const language = options.language === undefined ? undefined : codeOf(options.language);
+    const language = options.language === undefined ? undefined : requireLanguage(options.language);
     if (typeof input !== 'string') return { transcript: withLanguage(checkTranscript(input), language) };
     if (await isMedia(input)) {
       const recording = new (await import('./recording.ts')).Recording(input, this.#cache, task);

@@ -1,12 +1,6 @@
+import { type Fields, fieldsIn, isRecord } from '../core/json.ts';
 import { collapseSpaces } from './markup.ts';
 import { parseStamp } from './stamps.ts';
-
-/** An object's fields, under names without case or separators: `start_time` and `startTime` are `starttime`. */
-export type Fields = Map<string, unknown>;
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 /** The value at `path`, if there is one. */
 export function dig(value: unknown, ...path: (string | number)[]): unknown {
@@ -25,27 +19,7 @@ export function stringOf(value: unknown): string | undefined {
 
 /** An item's own fields, over those of its best alternative, where services such as AWS put the text. */
 export function fieldsOf(item: unknown): Fields {
-  const fields: Fields = new Map();
-  for (const record of [dig(item, 'alternatives', 0), item]) {
-    if (!isRecord(record)) continue;
-    for (const key in record) {
-      if (record[key] !== null) fields.set(key.toLowerCase().replace(/[^a-z]/g, ''), record[key]);
-    }
-  }
-  return fields;
-}
-
-/** What `read` makes of the first of the fields `names` that it can read. */
-export function firstOf<Value>(
-  fields: Fields,
-  names: readonly string[],
-  read: (value: unknown) => Value | undefined,
-): Value | undefined {
-  for (const name of names) {
-    const value = fields.has(name) ? read(fields.get(name)) : undefined;
-    if (value !== undefined) return value;
-  }
-  return undefined;
+  return fieldsIn(dig(item, 'alternatives', 0), item);
 }
 
 /** Seconds, from a clock time or from a number, bare or in a string, of which `perSecond` make a second. */

@@ -1,4 +1,5 @@
 import { francAll } from 'franc';
+import { SegueError } from '../core/errors.ts';
 import type { Sentence } from '../core/transcript.ts';
 
 const SAMPLE = { sentences: 40, charactersEach: 100, fewestBytes: 80 };
@@ -27,6 +28,13 @@ export function languageCode(label: string): string | undefined {
   const tag = word.length > 3 ? codeForName(word) : word;
   const code = tag && tag.length > 1 ? new Intl.Locale(tag).language : undefined;
   return code?.length === 2 && languageNames().of(code) ? code : undefined;
+}
+
+/** As `languageCode`, for a label that a user gave. */
+export function requireLanguage(label: string): string {
+  const code = languageCode(label);
+  if (code) return code;
+  throw new SegueError('usage', `"${label}" is not a language; give a code such as en or de.`);
 }
 
 /** The language of sentences from all over an episode, so that an opening advert or song can't decide it. */

@@ -1,8 +1,9 @@
 import { firstAtLeast } from '../core/search.ts';
 import type { DraftWord } from './reader.ts';
+import { UNSPACED_LETTERS } from './scripts.ts';
 
 /** A word, or one character of a script that leaves no spaces between words. */
-const UNIT = /[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]|[^\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\s]+/g;
+const UNIT = new RegExp(`[${UNSPACED_LETTERS}]|[^${UNSPACED_LETTERS}\\s]+`, 'gu');
 
 /**
  * Each pass pairs phrases of `length` units in the gaps that earlier passes left. Long phrases seldom agree by

@@ -1,5 +1,7 @@
 import { roundToMillisecond } from '../core/time.ts';
 import type { Cue, Sentence, Word } from '../core/transcript.ts';
+import { HAS_UNSPACED, UNSPACED_LETTERS } from './scripts.ts';
+import { endsWithStop } from './timing.ts';
 
 /** A run of more words than this lacks punctuation, and is cut where a speaker most likely paused. */
 const MOST_WORDS = 60;
@@ -7,13 +9,9 @@ const PIECE_WORDS = { fewest: 8, most: 30 };
 /** Seconds of silence that end a sentence whatever the punctuation says. */
 const LONG_SILENCE = 3;
 
-const UNSPACED =
-  '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}';
-const HAS_UNSPACED = new RegExp(`[${UNSPACED}]`, 'u');
-const UNSPACED_JOINT = new RegExp(`^[${UNSPACED}ー、。，！？]{2}`, 'u');
+const UNSPACED_JOINT = new RegExp(`^[${UNSPACED_LETTERS}、。，！？]{2}`, 'u');
 const SOUND_LABEL =
   /[[(]\s?(?:\w+ )?(?:musi[ck]|applause?|laugh(?:s|ter|ing)|silence|blank_audio)\s?[\])]|[♪♫]/giu;
-const TERMINAL = /[\p{Sentence_Terminal}…][\p{Pe}\p{Pf}\p{Pi}"']*$/u;
 /** Titles and initials lead on to a name. */
 const LEADS_ON =
   /^\p{P}?(?:Mr|Mrs|Ms|Dr|Prof|St|Mt|Sen|Rep|Gov|Gen|Lt|Col|Sgt|Rev|Nr|vs|e\.g|i\.e|z\.B|bzw|ca|[A-HJ-Z])\.$/u;
@@ -68,7 +66,7 @@ function tokensOf(cue: Cue): Token[] {
 
 function endsSentence(previous: Token | undefined, token: Token, next: Token): boolean {
   if (token.cue.speaker !== next.cue.speaker || next.start - token.end >= LONG_SILENCE) return true;
-  if (!TERMINAL.test(token.text) || LEADS_ON.test(token.text)) return false;
+  if (!endsWithStop(token.text) || LEADS_ON.test(token.text)) return false;
   if (ORDINAL.test(`${previous?.text} ${token.text}`)) return false;
   return !MAY_END.test(token.text) || (/^\p{Lu}/u.test(next.text) && OPENER.test(next.text));
 }

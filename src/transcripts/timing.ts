@@ -9,8 +9,9 @@ const SYLLABLE = /[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]/g;
 /** Where text would have to be spoken more slowly than this to fill its time, some of the time is a pause. */
 const SLOWEST_PACE = 2;
 
+/** Closing quotes and brackets may follow the stop. German closes with what English opens with. */
 export function endsWithStop(text: string): boolean {
-  return /\p{Sentence_Terminal}[\p{Pe}\p{Pf}"']*$/u.test(text.slice(-4));
+  return /[\p{Sentence_Terminal}…][\p{Pe}\p{Pf}\p{Pi}"']*$/u.test(text.slice(-8));
 }
 
 /** Seconds that `text` takes at an ordinary speaking rate. */

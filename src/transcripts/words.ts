@@ -1,17 +1,16 @@
 import { collapseSpaces, splitAtSpaces } from './markup.ts';
 import { borrowTimes } from './match.ts';
 import type { DraftCue, DraftWord } from './reader.ts';
+import { HAS_UNSPACED } from './scripts.ts';
 import { endsWithStop } from './timing.ts';
 
 /** Seconds between two words that part them into two cues. */
 const PAUSE = 1;
 const CLOSING_PUNCTUATION = /^[.,!?;:%…。，、？！)\]”]+$/;
-/** Scripts without capitals include those without spaces, where no piece opens with one. */
-const UNSPACED = /[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]/;
 
-/** A word is seldom over twenty pieces long, so fewer spaces than that are stray ones. */
+/** A word is seldom over twenty pieces long, so fewer spaces than that are stray ones. Some scripts have none. */
 function opensWithSpaces(pieces: DraftCue[]): boolean {
-  const texts = pieces.map(({ text }) => text).filter((text) => !UNSPACED.test(text));
+  const texts = pieces.map(({ text }) => text).filter((text) => !HAS_UNSPACED.test(text));
   return texts.filter((text) => /^ \S/.test(text)).length > texts.length / 20;
 }
 
@@ -26,7 +25,7 @@ export function joinPieces(pieces: DraftCue[]): DraftCue[] {
   for (const piece of pieces) {
     const text = collapseSpaces(piece.text);
     const last = words.at(-1);
-    const carriesOn = spaced && open && !/^\s/.test(piece.text) && !UNSPACED.test(text);
+    const carriesOn = spaced && open && !/^\s/.test(piece.text) && !HAS_UNSPACED.test(text);
     open = /\S/.test(piece.text.slice(-1));
     if (!text) continue;
     if (last && CLOSING_PUNCTUATION.test(text)) last.text += text;

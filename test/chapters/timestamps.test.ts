@@ -147,3 +147,8 @@ describe('chapters of a text without times', () => {
     expect(() => write(untimed, format)).toThrow(`no times, which the ${format} format needs`);
   });
 });
+
+it('reads show notes to the end, however many tags they leave open', () => {
+  const notes = `<p>00:00 Welcome<p>01:30 The news${'<b>'.repeat(600)}<p>1:02:05 Letters`;
+  expect(pairs(parseChapters(notes))).toEqual(EXPECTED);
+});

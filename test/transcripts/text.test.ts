@@ -111,3 +111,10 @@ describe('text without times', () => {
     expect((143 / duration) * 60).toBeLessThan(200);
   });
 });
+
+test('a page gives only the text that it shows, however many tags it leaves open', () => {
+  const head = '<html><title>Page</title><nav>Home</nav><h1>Show</h1><script>if (a<b) go("<p>")</script>';
+  const turn = (minute) => `<p title="a > b"><font><b>[${minute}:00] Fish &amp; chips.<!-- <p>No -->`;
+  const minutes = Array.from({ length: 300 }, (_, minute) => minute);
+  expect(outline(head + minutes.map(turn).join('\n'))).toEqual(minutes.map((m) => `${m * 60} Fish & chips.`));
+});

@@ -1,17 +1,18 @@
 import type { Chapter, ChapterKind, ChapterList } from '../../core/chapter.ts';
 import { fingerprint, tidyList, unreadable } from '../../core/chapter-list.ts';
 import { messageOf } from '../../core/errors.ts';
+import { fieldsIn, firstOf, isRecord } from '../../core/json.ts';
 import { parseClock } from '../../core/time.ts';
 import { type ChapterFormat, type ChapterReader, checkSeconds } from '../format.ts';
 
-type Fields = Record<string, unknown>;
+type JsonRecord = Record<string, unknown>;
 
 /** The version of what Segue keeps under its own `segue` keys. */
 const EXTENSION_VERSION = 1;
 const KINDS: ChapterKind[] = ['advert', 'intro', 'credits'];
 
-function fieldsOf(value: unknown): Fields {
-  return typeof value === 'object' && value !== null ? (value as Fields) : {};
+function recordOf(value: unknown): JsonRecord {
+  return isRecord(value) ? value : {};
 }
 
 function textOf(value: unknown): string | undefined {
@@ -29,39 +30,36 @@ const NAMES = {
   title: ['title', 'name', 'label', 'gist'],
 };
 
-function readChapter(entry: Fields, index: number, name: string): Chapter {
-  const fields = new Map(
-    Object.entries(entry).map(([key, value]) => [key.toLowerCase().replace(/[_ -]/g, ''), value]),
-  );
-  const first = (names: string[], units = ['']): unknown =>
-    names
-      .flatMap((field) => units.map((unit) => fields.get(field + unit)))
-      .find((value) => value !== undefined);
+function readChapter(entry: JsonRecord, index: number, name: string): Chapter {
+  const fields = fieldsIn(entry);
+  const text = (names: string[]): string | undefined => firstOf(fields, names, textOf);
+  const number = (names: string[], units: string[]): number | undefined =>
+    firstOf(
+      fields,
+      names.flatMap((field) => units.map((unit) => field + unit)),
+      secondsOf,
+    );
   // Times are seconds unless their name says otherwise, or they are AssemblyAI's, which come with a gist.
   const time = (names: string[]): number | undefined => {
-    const milliseconds = secondsOf(
-      first(names, fields.has('gist') ? [''] : ['ms', 'millis', 'milliseconds']),
-    );
-    return milliseconds === undefined
-      ? secondsOf(first(names, ['', 'sec', 'secs', 'seconds']))
-      : milliseconds / 1000;
+    const milliseconds = number(names, fields.has('gist') ? [''] : ['ms', 'millis', 'milliseconds']);
+    return milliseconds === undefined ? number(names, ['', 'sec', 'secs', 'seconds']) : milliseconds / 1000;
   };
   const start = time(NAMES.start);
   if (start === undefined) throw unreadable(name, `chapter ${index + 1} has no "startTime" in seconds`);
-  const own = fieldsOf(entry.segue);
+  const own = recordOf(entry.segue);
   return {
     start,
     end: time(NAMES.end),
-    title: textOf(first(NAMES.title) ?? fieldsOf(entry.tags).title) ?? '',
+    title: text(NAMES.title) ?? textOf(recordOf(entry.tags).title) ?? '',
     kind: KINDS.find((kind) => kind === own.kind),
     summary: textOf(own.summary),
-    url: textOf(first(['url', 'href'])),
-    image: textOf(first(['img', 'image'])),
+    url: text(['url', 'href']),
+    image: text(['img', 'image']),
     hidden: entry.toc === false,
   };
 }
 
-function hasTitle(entry: Fields): boolean {
+function hasTitle(entry: JsonRecord): boolean {
   return Object.keys(entry).some((key) => NAMES.title.includes(key.toLowerCase()));
 }
 
@@ -73,26 +71,29 @@ function read(text: string, name: string): ChapterList | undefined {
   } catch (error) {
     throw unreadable(name, `it is not valid JSON (${messageOf(error).replace(/\s+/g, ' ')})`);
   }
-  const root = fieldsOf(document);
-  const entries = Array.isArray(document) ? document.map(fieldsOf) : root.chapters;
+  const root = recordOf(document);
+  const entries = Array.isArray(document) ? document.map(recordOf) : root.chapters;
   if (!Array.isArray(entries) || (!root.chapters && entries.length && !entries.some(hasTitle))) {
     throw unreadable(name, 'the JSON holds no list of chapters', 'name a chapter file');
   }
-  const own = fieldsOf(root.segue);
+  const own = recordOf(root.segue);
   if (Number(own.version) > EXTENSION_VERSION) {
     throw unreadable(name, 'a newer Segue wrote them', 'upgrade Segue');
   }
-  const chapters = entries.map((entry, index) => readChapter(fieldsOf(entry), index, name));
+  const chapters = entries.map((entry, index) => readChapter(recordOf(entry), index, name));
   if (!root.segue) checkSeconds(chapters, name);
   const list = tidyList({ chapters, duration: secondsOf(own.duration) }, name);
   return { ...list, generated: own.generated === fingerprint(list.chapters) };
 }
 
 /** The Podcasting 2.0 document being replaced, if that is what it is. */
-function previousDocument(text = ''): Fields & { chapters: Fields[] } {
+function previousDocument(text = ''): JsonRecord & { chapters: JsonRecord[] } {
   try {
     const root = JSON.parse(text);
-    return { ...root, chapters: root.chapters.map(fieldsOf).filter((entry: Fields) => 'startTime' in entry) };
+    return {
+      ...root,
+      chapters: root.chapters.map(recordOf).filter((entry: JsonRecord) => 'startTime' in entry),
+    };
   } catch {
     return { chapters: [] };
   }

@@ -1,4 +1,5 @@
-import { dig, isRecord, listAt } from '../json-fields.ts';
+import { isRecord } from '../../core/json.ts';
+import { dig, listAt } from '../json-fields.ts';
 import type { Reading, Source } from '../reader.ts';
 import { findSegments, languageIn } from './segments.ts';
 

@@ -1,14 +1,6 @@
+import { type Fields, firstOf, isRecord } from '../../core/json.ts';
 import { median, sum } from '../../core/statistics.ts';
-import {
-  dig,
-  type Fields,
-  fieldsOf,
-  firstOf,
-  isRecord,
-  speakerOf,
-  stringOf,
-  timeOf,
-} from '../json-fields.ts';
+import { dig, fieldsOf, speakerOf, stringOf, timeOf } from '../json-fields.ts';
 import { collapseSpaces, splitAtSpaces } from '../markup.ts';
 import type { DraftCue, Reading, Source } from '../reader.ts';
 import { cuesFromWords, joinPieces, wordsFor } from '../words.ts';
