@@ -11,6 +11,10 @@ import { wavSize } from '../playback.ts';
 import { Refusal } from '../problems.ts';
 import { Peaks } from '../schemas.ts';
 
+/** What `parseRange` gives in place of ranges. */
+const UNSATISFIABLE = -1;
+const ABSENT_OR_MALFORMED = -2;
+
 function bodyOf(blocks: AsyncIterable<Buffer>): ReadableStream {
   return Readable.toWeb(Readable.from(blocks, { objectMode: false })) as ReadableStream;
 }
@@ -46,8 +50,9 @@ export function addAudioRoutes(app: App, library: Library): void {
       const episode = library.get(context.req.valid('param').id);
       const size = wavSize((await episode.result()).duration);
       const ranges = parseRange(size, context.req.header('Range') ?? '');
-      if (ranges === -1) throw new Refusal(416, 'usage', `The range lies outside the ${size} bytes.`);
-      const range = ranges === -2 ? undefined : ranges[0];
+      if (ranges === UNSATISFIABLE)
+        throw new Refusal(416, 'usage', `The range lies outside the ${size} bytes.`);
+      const range = ranges === ABSENT_OR_MALFORMED ? undefined : ranges[0];
       const { start, end } = range ?? { start: 0, end: size - 1 };
       return context.body(bodyOf(library.playback(episode).read(size, start, end + 1)), range ? 206 : 200, {
         'Content-Type': 'audio/wav',

@@ -9,6 +9,7 @@ export const FormatQuery = z.strictObject({
   format: z.enum(CHAPTER_FORMATS.map(({ name }) => name)).default('json'),
 });
 
+/** The routes that list the chapter formats and write them. */
 export function addFormatRoutes(app: App): void {
   app.openapi(
     {

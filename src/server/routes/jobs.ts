@@ -16,6 +16,7 @@ import { JobOptions, Job as JobStatus, Result } from '../schemas.ts';
 import { formBody, receiveFiles } from '../upload.ts';
 import { FormatQuery } from './formats.ts';
 
+/** The least time between two events of a job's progress. */
 const EVENT_GAP_MS = 100;
 const PARTS = {
   file: 'Audio, video or a transcript.',
@@ -39,12 +40,13 @@ async function startJob(
 ): Promise<Job> {
   const folder = await makeScratchFolder();
   // Messages name the user's file, not the server's copy.
-  const shorten = (report: { message: string }): void => {
+  const hideFolder = (report: { message: string }): void => {
     for (const part in PARTS) report.message = report.message.replaceAll(join(folder, part) + sep, '');
   };
   const fail = async (error: Error): Promise<never> => {
     await removeScratchFolder(folder);
-    if (!(error instanceof DOMException)) shorten(error);
+    // An abort's message can't be changed.
+    if (!(error instanceof DOMException)) hideFolder(error);
     throw error;
   };
   const files = await receiveFiles(request, PARTS, folder, services.maxUploadBytes).catch(fail);
@@ -53,7 +55,7 @@ async function startJob(
     const settings = { ...options, ...hooks, transcript: files.transcript, hints };
     const result = await services.pool.chapters(files.file, settings).catch(fail);
     await removeScratchFolder(folder);
-    result.warnings.forEach(shorten);
+    result.warnings.forEach(hideFolder);
     return result;
   });
 }
@@ -64,6 +66,7 @@ function toResult({ transcript, chapters, duration, scores, candidates, warnings
   return { duration, language, untimed, chapters, sentences, scores, candidates, warnings };
 }
 
+/** The routes by which a program uploads an episode, follows its job and fetches its chapters. */
 export function addJobRoutes(app: App, services: JobServices): void {
   const { jobs } = services;
 

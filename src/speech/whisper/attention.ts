@@ -6,9 +6,8 @@ import { attend } from '../../nn/layers.ts';
 import { BYTE_MIDDLE, peak, roundRows, roundWeights } from '../../nn/quantise.ts';
 import type { Precision } from '../../nn/scope.ts';
 import type { DataType } from '../../nn/tensor.ts';
-import { HEAD_SIZE } from './config.ts';
+import { HEAD_SCALE, HEAD_SIZE } from './config.ts';
 
-const SCALE = 1 / Math.sqrt(HEAD_SIZE);
 /** Keys and values get 7 bits, so that no sum of products overflows on a processor without VNNI. */
 const LEVELS = 63;
 
@@ -50,7 +49,7 @@ function roundHead(keys: Value, values: Value): RoundedMemory {
   const zeroQuery = keys.graph.constant({ type: 'uint8', data, dims: [1, HEAD_SIZE] });
   return {
     keys: key.rounded,
-    keyScales: key.scales.mul(SCALE),
+    keyScales: key.scales.mul(HEAD_SCALE),
     keyOffsets: zeroQuery.op('MatMulInteger', [key.rounded]),
     values: value.rounded.transpose(1, 0),
     valueScales: value.scales,
@@ -103,7 +102,7 @@ export function memorise(keys: Value, values: Value, precision?: Precision): Mem
 /** Attends from each window's newest token [batch, heads, 1, size] to that window's states. */
 export function recall(query: Value, memory: Memory): { weights: Value; context: Value } {
   if (!('keyScales' in memory)) {
-    const weights = softmax(query.matmul(memory.keys, { flipRight: true, scale: SCALE }));
+    const weights = softmax(query.matmul(memory.keys, { flipRight: true, scale: HEAD_SCALE }));
     return { weights, context: weights.matmul(memory.values) };
   }
   const { rounded, scales } = roundRows(query.mul(memory.keyScales));

@@ -19,6 +19,7 @@ export interface Reading {
   noSpeech: number;
 }
 
+/** What the stepping graph gives, with a row for each window. */
 export type Step = Record<'probability' | 'special' | 'alignment', Tensor> & { token: Tensor<'int32'> };
 
 /** A window that is being decoded. */
@@ -90,17 +91,16 @@ export class Batch {
   /** Decodes the windows, in the order they were added, and leaves the batch empty. */
   async read(language: string): Promise<Reading[]> {
     const { tokens, languages } = this.#config;
-    const task = language in languages ? [languages[language]!, tokens.transcribe!] : [];
+    // A model of English alone is told neither the language nor the task.
+    const orders = language in languages ? [languages[language]!, tokens.transcribe!] : [];
     const drafts = [...this.#drafts];
     const forAll = (token: number): number[] => drafts.map(() => token);
 
     this.#text.clear();
-    for (const token of [tokens.start, ...task]) {
-      const { special } = await this.#step(forAll(token));
-      if (token !== tokens.start) continue;
-      for (const [index, draft] of drafts.entries())
-        draft.noSpeech = row(special, index)[tokens.noSpeech - tokens.end]!;
-    }
+    const { special } = await this.#step(forAll(tokens.start));
+    for (const [index, draft] of drafts.entries())
+      draft.noSpeech = row(special, index)[tokens.noSpeech - tokens.end]!;
+    for (const token of orders) await this.#step(forAll(token));
     while (this.#drafts.length > 0) {
       const step = await this.#step(this.#drafts.map(({ ids }) => ids.at(-1) ?? tokens.noTimestamps));
       for (let index = this.#drafts.length - 1; index >= 0; index--) {
@@ -135,7 +135,8 @@ export class Batch {
     draft.alignments.push(row(alignment, index));
 
     const loop = findLoop(draft.ids);
-    if (loop !== undefined) for (const list of [draft.ids, draft.alignments]) list.length = loop;
+    if (loop !== undefined)
+      for (const list of [draft.ids, draft.probabilities, draft.alignments]) list.length = loop;
     return loop === undefined && this.#text.length < this.#config.positions;
   }
 

@@ -5,12 +5,15 @@ import { HEAD_SIZE, type WhisperConfig } from './config.ts';
 
 type Data = AnyTensor['data'];
 
+/** One tensor of every window. `dims` and `size` are those of a single window's. */
+type Stack = Omit<AnyTensor, 'data'> & { size: number; data: Data };
+
 /** Room for the text grows by this many tokens at a time: the decoder reads all of it, used or not. */
 const GROWTH = 8;
 
 /** Each window's audio, as the hearing graph gives it, stacked along the first axis. */
 export class AudioCache {
-  readonly #stacks = new Map<string, { one: Omit<AnyTensor, 'data'>; size: number; data: Data }>();
+  readonly #stacks = new Map<string, Stack>();
   readonly #rows: number;
 
   constructor(rows: number) {
@@ -22,7 +25,7 @@ export class AudioCache {
       const { type, dims, data } = tensor;
       if (!this.#stacks.has(name)) {
         const stack = new (data.constructor as new (length: number) => Data)(this.#rows * data.length);
-        this.#stacks.set(name, { one: { type, dims }, size: data.length, data: stack });
+        this.#stacks.set(name, { type, dims, size: data.length, data: stack });
       }
       new Uint8Array(this.#stacks.get(name)!.data.buffer).set(bytesOf(tensor), row * data.byteLength);
     }
@@ -35,12 +38,12 @@ export class AudioCache {
 
   /** Views of the rows from `start` up to `end`. */
   view(start: number, end: number): Record<string, AnyTensor> {
-    const views = [...this.#stacks].map(([name, { one, size, data }]) => [
+    const views = [...this.#stacks].map(([name, { type, dims, size, data }]) => [
       name,
       {
-        type: one.type,
+        type,
         data: data.subarray(start * size, end * size),
-        dims: [end - start, ...one.dims.slice(1)],
+        dims: [end - start, ...dims.slice(1)],
       },
     ]);
     return Object.fromEntries(views);
@@ -80,6 +83,7 @@ export class TextCache {
     const newStride = this.#room * HEAD_SIZE;
     for (const [name, stack] of this.#stacks) {
       const { data } = outputs[`new.${name}`]!;
+      // More room moves each head further along, so the last goes first.
       for (let head = data.length / HEAD_SIZE - 1; head >= 0; head--) {
         if (newStride > stride) stack.copyWithin(head * newStride, head * stride, (head + 1) * stride);
         stack.set(

@@ -6,6 +6,10 @@ import type { Runtime } from '../../nn/runtime.ts';
 export const WINDOW_SECONDS = 30;
 /** The width of an attention head, in every size of Whisper. */
 export const HEAD_SIZE = 64;
+/** What attention's scores are multiplied by. */
+export const HEAD_SCALE = 1 / Math.sqrt(HEAD_SIZE);
+/** The sizes that a user may name without `openai/whisper-`. */
+export const SHORT_NAMES = ['tiny', 'base', 'small'];
 
 /** The sizes and special tokens of one Whisper model. */
 export interface WhisperConfig {
@@ -44,9 +48,9 @@ interface GenerationJson {
   task_to_id?: { transcribe: number };
 }
 
-/** Spells out `tiny`, `base` and `small`. Other names and folders stay as they are. */
+/** Spells out the short names. Other names and folders stay as they are. */
 export function whisperName(model = 'base'): string {
-  return ['tiny', 'base', 'small'].includes(model) ? `openai/whisper-${model}` : model;
+  return SHORT_NAMES.includes(model) ? `openai/whisper-${model}` : model;
 }
 
 /** Where a model names no alignment heads, those of the decoder's upper half serve. */
@@ -76,6 +80,7 @@ export async function readConfig(runtime: Runtime, model: string, task: Task): P
     tokens: {
       end: generation.eos_token_id,
       start: generation.decoder_start_token_id,
+      // The file doesn't name this token, which comes just before that one in every vocabulary.
       noSpeech: generation.no_timestamps_token_id - 1,
       noTimestamps: generation.no_timestamps_token_id,
       transcribe: generation.task_to_id?.transcribe,

@@ -3,7 +3,7 @@ import type { Value } from '../../nn/graph.ts';
 import { concat, dense, embedding, layerNorm } from '../../nn/layers.ts';
 import type { Scope } from '../../nn/scope.ts';
 import { type Memory, recall } from './attention.ts';
-import { HEAD_SIZE, type WhisperConfig } from './config.ts';
+import { HEAD_SCALE, HEAD_SIZE, type WhisperConfig } from './config.ts';
 import { feedForward } from './layers.ts';
 
 /** One layer's keys and values for tokens of the text, each [batch, heads, tokens, size]. */
@@ -39,8 +39,7 @@ function toHeads(x: Value): Value {
 
 /** The newest token attends to the earlier ones and to itself, without copying them into one tensor. */
 function attendToText(query: Value, earlier: TextMemory, newest: TextMemory, mask: Value): Value {
-  const score = ({ keys }: TextMemory): Value =>
-    query.matmul(keys, { flipRight: true, scale: 1 / Math.sqrt(HEAD_SIZE) });
+  const score = ({ keys }: TextMemory): Value => query.matmul(keys, { flipRight: true, scale: HEAD_SCALE });
   const weights = softmax(concat([score(newest), score(earlier).add(mask)]));
   const onNewest = weights.op('Slice', [[0], [1], [-1]]);
   const onEarlier = weights.op('Slice', [[1], [Number.MAX_SAFE_INTEGER], [-1]]);
