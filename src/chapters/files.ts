@@ -3,7 +3,7 @@ import type { ChapterList } from '../core/chapter.ts';
 import { describeChapters } from '../core/chapter-list.ts';
 import { SegueError } from '../core/errors.ts';
 import type { Task } from '../core/task.ts';
-import { writeFileAtomic } from '../files/atomic.ts';
+import { holdsData, writeFileAtomic } from '../files/atomic.ts';
 import { isMediaPath } from '../files/episodes.ts';
 import { readText } from '../files/text.ts';
 import { readEmbedded } from '../media/read.ts';
@@ -34,8 +34,7 @@ export async function checkChapterFile(path: string, options: WriteChaptersOptio
     throw new SegueError('usage', `${path} names media, not a chapter file; embed the chapters instead.`);
   }
   chooseChapterFormat(options.format, path);
-  const old = await stat(path).catch(() => undefined);
-  if (options.force || !old?.isFile() || old.size === 0) return;
+  if (options.force || !(await holdsData(path))) return;
   const list = await readChapters(path).catch(() => undefined);
   const contents = list ? `holds ${describeChapters(list.chapters)}` : 'exists';
   throw new SegueError('exists', `${path} already ${contents}; add --force to replace it.`);
@@ -49,7 +48,6 @@ export async function writeChapters(
 ): Promise<void> {
   await checkChapterFile(path, options);
   const { name } = chooseChapterFormat(options.format, path);
-  const old = await stat(path).catch(() => undefined);
-  const previous = old?.isFile() ? await readText(path).catch(() => undefined) : undefined;
+  const previous = (await holdsData(path)) ? await readText(path).catch(() => undefined) : undefined;
   await writeFileAtomic(path, formatChapters(list, name, { ...options, previous }));
 }

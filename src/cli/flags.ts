@@ -2,6 +2,19 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { parseClock } from '../core/time.ts';
 import type { SegueOptions } from '../pipeline/options.ts';
 
+/** The descriptions of flags that several commands take. */
+export const HELP = {
+  // Written out, so that `--help` needn't load the formats.
+  format:
+    'text (default), json, podlove, vtt, ffmetadata, vorbis, cue, csv, audacity, reaper, audition, youtube, spotify or apple',
+  transcript: 'default: one with the same stem, else speech recognition',
+  language: 'the spoken language, such as de (default: detected)',
+  hints: 'show notes or a list of names, so that titles spell them right',
+};
+
+/** The port of the editor and the API, unless `--port` names another. */
+export const USUAL_PORT = 4770;
+
 export function positiveInteger(text: string): number {
   if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.');
   return Number(text);

@@ -12,10 +12,8 @@ import { isWebAddress } from './chapters/flags.ts';
 import { type Episode, findInputs } from './chapters/inputs.ts';
 import { checkOutputsDiffer } from './chapters/plan.ts';
 import { Planner } from './chapters/planner.ts';
-import { segueOptions } from './flags.ts';
+import { segueOptions, USUAL_PORT } from './flags.ts';
 import { interruption, printNote, printResult, printWarning } from './terminal.ts';
-
-const USUAL_PORT = 4770;
 
 interface ServerFlags extends SegueOptions {
   port?: number;
@@ -53,7 +51,7 @@ function serverOptions(flags: ServerFlags): ServerOptions {
 }
 
 async function runUntilStopped(server: RunningServer, address: string, note: string): Promise<void> {
-  await printResult(`${address}\n`);
+  printResult(`${address}\n`);
   printNote(`${note} Press Ctrl-C to stop.`);
   if (!interruption.signal.aborted) await once(interruption.signal, 'abort');
   await server.close();

@@ -1,6 +1,5 @@
-import type { Progress, Warning } from '../core/task.ts';
+import type { Progress, Task, Warning } from '../core/task.ts';
 import { formatClock } from '../core/time.ts';
-import { writeFileAtomic } from '../files/atomic.ts';
 
 /** Aborted by Ctrl-C or SIGTERM. */
 export const interruption = new AbortController();
@@ -9,7 +8,7 @@ const BAR_WIDTH = 24;
 const REDRAW_MS = 100;
 /** How many warnings of one kind are printed before the rest are only counted. */
 const WARNINGS_SHOWN = 5;
-const LABELS: Record<Progress['stage'], string> = {
+const STAGE_LABELS: Record<Progress['stage'], string> = {
   download: 'Downloading',
   listen: 'Listening',
   transcribe: 'Transcribing',
@@ -44,10 +43,10 @@ export function showProgress(progress: Progress): void {
   if (process.stderr.isTTY) {
     if (performance.now() - drawnAt < REDRAW_MS) return;
     drawnAt = performance.now();
-    showStatus(`${LABELS[stage]} ${total ? progressBar(done / total) : amount(progress)} ${subject}`);
+    showStatus(`${STAGE_LABELS[stage]} ${total ? progressBar(done / total) : amount(progress)} ${subject}`);
   } else if ((stage === 'download' || stage === 'train') && subject !== announced) {
     announced = subject;
-    printNote(`${LABELS[stage]} ${subject}`);
+    printNote(`${STAGE_LABELS[stage]} ${subject}`);
   }
 }
 
@@ -72,9 +71,15 @@ export function printWarningCounts(advice = 'SEGUE_DEBUG=1 shows them'): void {
   warningCounts.clear();
 }
 
-/** Sends a result to a file, or else to standard output. */
-export async function printResult(text: string, path?: string): Promise<void> {
+/** Prints a result on standard output. */
+export function printResult(text: string): void {
   showStatus('');
-  if (path) await writeFileAtomic(path, text);
-  else process.stdout.write(text);
+  process.stdout.write(text);
 }
+
+/** Has work show its progress and warnings here, and stop at Ctrl-C. */
+export const terminalTask: Task = {
+  signal: interruption.signal,
+  onProgress: showProgress,
+  onWarning: printWarning,
+};

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { open, readdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { SegueError } from '../core/errors.ts';
 import { withFile } from './file-error.ts';
 import { makeFolder } from './folders.ts';
 
@@ -50,6 +51,18 @@ export function replaceFile(path: string, write: (draft: string) => Promise<void
 
 export function writeFileAtomic(path: string, data: Parameters<typeof writeFile>[1]): Promise<void> {
   return replaceFile(path, (draft) => writeFile(draft, data));
+}
+
+/** Whether writing to `path` would lose anything. An empty file, a device or a pipe has nothing to lose. */
+export async function holdsData(path: string): Promise<boolean> {
+  const old = await stat(path).catch(() => undefined);
+  return Boolean(old?.isFile() && old.size > 0);
+}
+
+/** Refuses to lose a file at `path`, unless `force` is set. */
+export async function checkReplacing(path: string, force = false): Promise<void> {
+  if (force || !(await holdsData(path))) return;
+  throw new SegueError('exists', `${path} already exists; add --force to replace it.`);
 }
 
 /** Removes the drafts that killed processes left in `folder`. Newer ones may still be in use. */

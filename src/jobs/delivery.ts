@@ -1,4 +1,3 @@
-import { stat } from 'node:fs/promises';
 import {
   checkChapterFile,
   readChapters,
@@ -9,6 +8,7 @@ import { formatChapters } from '../chapters/formats.ts';
 import type { ChapterList } from '../core/chapter.ts';
 import { messageOf, SegueError } from '../core/errors.ts';
 import type { Task } from '../core/task.ts';
+import { holdsData } from '../files/atomic.ts';
 import { isMediaPath } from '../files/episodes.ts';
 import { checkWritable } from '../files/folders.ts';
 import type { EmbedOptions } from '../media/embed.ts';
@@ -28,8 +28,7 @@ export class DeliveryError extends SegueError {
 /** Chapters that Segue made, and that nobody has edited, are its own to replace. */
 async function holdsOwnChapters(path: string): Promise<boolean> {
   // Reading a terminal or a pipe would wait for ever.
-  const isFile = (await stat(path).catch(() => undefined))?.isFile();
-  return Boolean(isFile && (await readChapters(path).catch(() => undefined))?.generated);
+  return Boolean((await holdsData(path)) && (await readChapters(path).catch(() => undefined))?.generated);
 }
 
 async function writing(
@@ -40,14 +39,13 @@ async function writing(
 }
 
 /** What to embed into, and how. */
-async function embedding(job: Job): Promise<{ media: string; options: EmbedOptions }> {
+function embedding(job: Job): { media: string; options: EmbedOptions } {
   const { input: media, embed, force } = job;
   if (typeof media !== 'string' || !isMediaPath(media)) {
     const cause = `--embed needs a media file on this machine, which ${nameOf(job)} isn't`;
     throw new SegueError('usage', `${cause}; write a chapter file instead.`);
   }
-  const own = !embed?.copy && (await holdsOwnChapters(media));
-  return { media, options: { output: embed?.copy, force: force || own } };
+  return { media, options: { output: embed?.copy, force } };
 }
 
 /**
@@ -58,7 +56,7 @@ export async function checkDelivery(job: Job): Promise<string | undefined> {
   const { output, embed, repeatable, force } = job;
   let done: string | undefined;
   if (embed) {
-    const { media, options } = await embedding(job);
+    const { media, options } = embedding(job);
     const { checkEmbedding } = await import('../media/embed.ts');
     await checkEmbedding(media, options);
     await checkWritable(embed.copy ?? media);
@@ -80,7 +78,7 @@ export async function deliver(
   const { output, embed, repeatable, force } = job;
   try {
     if (embed) {
-      const { media, options } = await embedding(job);
+      const { media, options } = embedding(job);
       const { embedChapters } = await import('../media/embed.ts');
       await embedChapters(media, list, { ...options, ...task });
       if (repeatable && !output) await writeReceipt(media, { fingerprint: await fingerprint() });

@@ -4,19 +4,19 @@ import type { Chapter, ChapterList } from '../core/chapter.ts';
 import { describeChapters, tidyList } from '../core/chapter-list.ts';
 import { SegueError } from '../core/errors.ts';
 import type { Task } from '../core/task.ts';
-import { replaceFile } from '../files/atomic.ts';
+import { checkReplacing, replaceFile } from '../files/atomic.ts';
 import { isMediaPath } from '../files/episodes.ts';
 import { withFile } from '../files/file-error.ts';
 import type { Container } from './container.ts';
 import { writePieces } from './draft.ts';
 import { MediaFile } from './media-file.ts';
 import { placeChapters } from './place.ts';
-import { markOf, openContainer } from './read.ts';
+import { isGenerated, markOf, openContainer } from './read.ts';
 
 export interface EmbedOptions extends Task {
   /** Write a copy here, and leave the media as it is. */
   output?: string;
-  /** Replace chapters that the media has, and a file that is at `output`. */
+  /** Replace a person's chapters in the media, or a file that is at `output`. */
   force?: boolean;
 }
 
@@ -39,8 +39,21 @@ export async function checkOutput(media: string, { output, force }: EmbedOptions
   if (!output || !old) return !output;
   if (!old.isFile()) throw new SegueError('usage', `${output} is not a file; name a file to write.`);
   if ((await realpath(output)) === (await realpath(media).catch(() => media))) return true;
-  if (force || old.size === 0) return false;
-  throw new SegueError('exists', `${output} already exists; add --force to replace it.`);
+  await checkReplacing(output, force);
+  return false;
+}
+
+/** Refuses to change media that is read-only, or that may hold the only copy of a person's chapters. */
+async function checkRewriting(media: string, container: Container, force = false): Promise<void> {
+  // Moving a draft into place would get round a master's being read-only.
+  await withFile('write', media, () => access(media, constants.W_OK));
+  if (force) return;
+  const old = await container.read();
+  if (old.chapters.length === 0 || isGenerated(old, media)) return;
+  throw new SegueError(
+    'exists',
+    `${media} already has ${describeChapters(old.chapters)}; add --force to replace them.`,
+  );
 }
 
 async function openForEmbedding(file: MediaFile, options: EmbedOptions): Promise<Container> {
@@ -50,16 +63,8 @@ async function openForEmbedding(file: MediaFile, options: EmbedOptions): Promise
     throw new SegueError('input', `${cause}; write a chapter file instead.`);
   }
   checkSameKind(file.path, options.output);
-  if (await checkOutput(file.path, options)) {
-    // Moving a draft into place would get round a master's being read-only.
-    await withFile('write', file.path, () => access(file.path, constants.W_OK));
-  }
-  const { chapters } = options.force ? { chapters: [] } : await container.read();
-  if (chapters.length === 0) return container;
-  throw new SegueError(
-    'exists',
-    `${file.path} already has ${describeChapters(chapters)}; add --force to replace them.`,
-  );
+  if (await checkOutput(file.path, options)) await checkRewriting(file.path, container, options.force);
+  return container;
 }
 
 /** Throws what `embedChapters` would for this file and these options, so that slow work needn't start. */

@@ -1,6 +1,6 @@
 import type { Chapter, ChapterList } from '../core/chapter.ts';
 import { fingerprint, tidyList } from '../core/chapter-list.ts';
-import type { Container } from './container.ts';
+import type { Container, Embedded } from './container.ts';
 import { MediaFile } from './media-file.ts';
 import { openMp3 } from './mp3/mp3.ts';
 import { openMp4 } from './mp4/mp4.ts';
@@ -33,6 +33,11 @@ export function markOf(chapters: readonly Chapter[]): string {
   return `segue-1-${fingerprint(chapters.map((chapter) => ({ ...chapter, end: undefined, kind: undefined, summary: undefined })))}`;
 }
 
+/** Whether a container's chapters are just as Segue made them. */
+export function isGenerated({ chapters, mark }: Embedded, path: string): boolean {
+  return mark !== undefined && mark === markOf(tidyList({ chapters }, path).chapters);
+}
+
 /** The chapters in a media file, or nothing if it is of a kind that holds none. */
 export function readEmbedded(path: string): Promise<ChapterList | undefined> {
   return MediaFile.use(path, async (file) => {
@@ -42,6 +47,6 @@ export function readEmbedded(path: string): Promise<ChapterList | undefined> {
     // An MP3's chapters carry their ends, which spares reading all its frames.
     const needsEnd = chapters.length > 0 && chapters.at(-1)!.end === undefined;
     const list = tidyList({ chapters, duration: needsEnd ? await container.duration() : undefined }, path);
-    return mark === markOf(list.chapters) ? { ...list, generated: true } : list;
+    return isGenerated({ chapters, mark }, path) ? { ...list, generated: true } : list;
   });
 }

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, it } from 'vitest';
 import { CHAPTER_FORMATS, parseChapters } from '../../src/chapters/formats.ts';
-import { FORMAT_HELP } from '../../src/cli/commands/chapter-files.ts';
+import { HELP } from '../../src/cli/flags.ts';
 import { missing } from '../support/programs.ts';
 import { AWKWARD_TITLES, listOf, read, write } from './support.ts';
 
@@ -138,7 +138,7 @@ describe('writing', () => {
   });
 
   it('names every format in the help', () => {
-    expect(FORMAT_HELP.replace(' (default)', '').split(/, | or /)).toEqual(
+    expect(HELP.format.replace(' (default)', '').split(/, | or /)).toEqual(
       CHAPTER_FORMATS.map(({ name }) => name),
     );
   });

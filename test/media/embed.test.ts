@@ -259,19 +259,23 @@ describe.skipIf(lacksTools)('safety', () => {
     );
   });
 
-  it('takes `segue embed` as the order to replace chapters, but not another file', async () => {
-    const [path, other, chapters] = [
-      media('v23.mp3'),
-      media('bare.mp3'),
-      join(scratchFolder(), 'chapters.txt'),
-    ];
-    await embedChapters(path, THREE);
+  it("has `segue embed` replace generated chapters, but a person's or another file only with --force", async () => {
+    const [path, other, folder] = [media('v23.mp3'), media('bare.mp3'), scratchFolder()];
+    const [chapters, copy] = [join(folder, 'chapters.txt'), join(folder, 'copy.mp3')];
+    const done = { code: 0, stdout: '', stderr: '' };
+    const refused = (cause) => ({ code: 1, stderr: expect.stringMatching(`${cause}.*add --force`) });
+    await embedChapters(path, { ...THREE, generated: true });
     writeFileSync(chapters, '00:00 One\n00:05 Two\n');
-    expect(await segue(['embed', path, chapters, '-o', other])).toMatchObject({
-      code: 1,
-      stderr: expect.stringContaining('--force'),
-    });
-    expect(await segue(['embed', path, chapters])).toEqual({ code: 0, stdout: '', stderr: '' });
-    expect((await segue(['convert', path])).stdout).toBe('00:00 One\n00:05 Two\n');
+    expect(await segue(['embed', path, chapters])).toEqual(done);
+
+    const old = readFileSync(path);
+    writeFileSync(chapters, '00:00 New\n');
+    expect(await segue(['embed', path, chapters])).toMatchObject(refused('"One", "Two"'));
+    expect(await segue(['embed', path, chapters, '-o', path])).toMatchObject(refused('"One", "Two"'));
+    expect(await segue(['embed', path, chapters, '-o', other])).toMatchObject(refused('already exists'));
+    expect(await segue(['embed', path, chapters, '-o', copy])).toEqual(done);
+    expect(readFileSync(path).equals(old)).toBe(true);
+    expect(await segue(['embed', path, chapters, '--force'])).toEqual(done);
+    for (const file of [path, copy]) expect(pairs(await readChapters(file))).toEqual([[0, 'New']]);
   });
 });

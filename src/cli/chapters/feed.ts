@@ -9,7 +9,7 @@ import { fetchFeed, readFeed } from '../../feeds/open.ts';
 import { claimResult, writeResult } from '../../jobs/receipts.ts';
 import { AddressGuard } from '../../net/address-guard.ts';
 import { withoutPassword } from '../../net/url.ts';
-import { interruption, printNote, printWarning, showProgress } from '../terminal.ts';
+import { interruption, printNote, terminalTask } from '../terminal.ts';
 import { type BatchFlags, isWebAddress } from './flags.ts';
 import { Planner } from './planner.ts';
 import { runMany } from './run-many.ts';
@@ -25,8 +25,6 @@ export interface FeedFlags extends BatchFlags {
 
 type StemOf = (item: FeedItem) => string;
 
-const task = { signal: interruption.signal, onProgress: showProgress, onWarning: printWarning };
-
 function reportFailure(error: unknown): void {
   interruption.signal.throwIfAborted();
   printNote(messageOf(error));
@@ -41,7 +39,7 @@ async function saveTrainingFolder(
   const { saveForTraining } = await import('../../feeds/training.ts');
   let saved = 0;
   for (const item of items) {
-    const saving = saveForTraining(item.episode, join(outDir, stemOf(item)), { ...task, force });
+    const saving = saveForTraining(item.episode, join(outDir, stemOf(item)), { ...terminalTask, force });
     if (await saving.catch(reportFailure)) saved++;
   }
   printNote(`${saved} of ${items.length} episodes have their publisher's chapters, and are in ${outDir}.`);
@@ -80,7 +78,7 @@ export async function runFeed(source: string, flags: FeedFlags): Promise<void> {
   if (!flags.forTraining) await claimResult(copyPath, force);
 
   const feed = isWebAddress(source)
-    ? await fetchFeed(source, new AddressGuard(), task)
+    ? await fetchFeed(source, new AddressGuard(), terminalTask)
     : await readFeed(source, !allowPrivate);
   if (feed.items.length === 0) {
     throw new SegueError(

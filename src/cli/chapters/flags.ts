@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { SegueError } from '../../core/errors.ts';
 import type { ChapterOptions, Detail, SegueOptions } from '../../pipeline/options.ts';
-import { duration, positiveInteger, withModelFlags } from '../flags.ts';
+import { duration, HELP, positiveInteger, withModelFlags } from '../flags.ts';
 
 export const DETAILS: readonly Detail[] = ['coarse', 'normal', 'fine'];
 
@@ -50,10 +50,8 @@ export function isWebAddress(text: string): boolean {
 
 /** Reads `de`, `de-AT` or `German` as `de`. It is no flag parser, as its module is slow to load. */
 export async function spokenLanguage(text: string): Promise<string> {
-  const { languageCode } = await import('../../transcripts/language.ts');
-  const code = languageCode(text);
-  if (!code) throw new SegueError('usage', `There is no language "${text}"; give a code such as en or de.`);
-  return code;
+  const { requireLanguage } = await import('../../transcripts/language.ts');
+  return requireLanguage(text);
 }
 
 export function withRunnerFlags(command: Command): Command {
@@ -70,8 +68,8 @@ export function withBatchFlags(command: Command): Command {
     .addOption(new Option('--chapters <n>', 'make this many').argParser(positiveInteger).conflicts('detail'))
     .addOption(new Option('--detail <level>', 'make fewer or more than normal').choices(DETAILS))
     .option('--min-length <time>', 'the shortest chapter, such as 90s or 2m', duration)
-    .option('--language <code>', 'the spoken language, such as de (default: detected)')
-    .option('--hints <file>', 'show notes or a list of names, so that titles spell them right');
+    .option('--language <code>', HELP.language)
+    .option('--hints <file>', HELP.hints);
   const onWorkers = ['processes', 'threads', 'device', 'titleEndpoint', 'titleModel'];
   return withRunnerFlags(command).addOption(
     new Option('--redis <url>', 'queue the episodes for `segue worker`, and follow them').conflicts(

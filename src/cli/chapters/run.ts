@@ -18,14 +18,14 @@ async function runOne({ job, format }: PlannedJob, flags: ChaptersFlags): Promis
     const call = { signal: interruption.signal, onProgress: showProgress };
     const { status, warnings, result, chapterCount } = await runJob(segue, job, call);
     warnings.forEach(printWarning);
-    if (result) await printResult(formatChapters(result, format, { onWarning: printWarning }));
+    if (result) printResult(formatChapters(result, format, { onWarning: printWarning }));
     const places = [job.embed && (job.embed.copy ?? nameOf(job)), job.output?.path]
       .filter(Boolean)
       .join(' and ');
     if (status === 'unchanged') printNote(`Nothing has changed for ${places}.`);
     else if (places) printNote(`Wrote ${chapterCount} chapter${chapterCount === 1 ? '' : 's'} to ${places}.`);
   } catch (error) {
-    if (error instanceof DeliveryError) await printResult(formatChapters(error.list, 'text'));
+    if (error instanceof DeliveryError) printResult(formatChapters(error.list, 'text'));
     throw error;
   } finally {
     await segue.dispose();
@@ -45,17 +45,17 @@ async function mentionEditedChapters({ input, output, embed }: Job): Promise<voi
 }
 
 /** Prints each episode's chapters under its name, in the order of the inputs. */
-function printerFor(jobs: Job[]): (job: Job, text?: string) => Promise<void> {
+function printerFor(jobs: Job[]): (job: Job, text?: string) => void {
   const ready = new Map<Job, string | undefined>();
   let next = 0;
-  return async (job, text) => {
+  return (job, text) => {
     ready.set(job, text);
     let output = '';
     for (let due = jobs[next]; due && ready.has(due); due = jobs[++next]) {
       if (ready.get(due)) output += `${nameOf(due)}\n${ready.get(due)}\n`;
       ready.delete(due);
     }
-    if (output) await printResult(output);
+    if (output) printResult(output);
   };
 }
 
@@ -80,6 +80,6 @@ export async function runChapters(inputs: string[], flags: ChaptersFlags, comman
   const print = printerFor(jobs);
   await runMany(jobs, flags, {
     faults,
-    onReport: (job, { result }) => print(job, result && formatChapters(result, 'text')),
+    onReport: async (job, { result }) => print(job, result && formatChapters(result, 'text')),
   });
 }

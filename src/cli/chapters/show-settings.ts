@@ -5,6 +5,7 @@ import { chapterFormat } from '../../chapters/formats.ts';
 import { messageOf, SegueError } from '../../core/errors.ts';
 import { withFile } from '../../files/file-error.ts';
 import { readText } from '../../files/text.ts';
+import { SHORT_NAMES } from '../../speech/whisper/config.ts';
 import { duration, positiveInteger } from '../flags.ts';
 import { DETAILS, type ShowFlags, spokenLanguage } from './flags.ts';
 
@@ -35,7 +36,7 @@ const SETTINGS: {
   language: spokenLanguage,
   hints: pathWithin,
   model: pathWithin,
-  speechModel: (text, folder) => (['tiny', 'base', 'small'].includes(text) ? text : pathWithin(text, folder)),
+  speechModel: (text, folder) => (SHORT_NAMES.includes(text) ? text : pathWithin(text, folder)),
 };
 
 const flagName = (name: string): string => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);

@@ -15,13 +15,20 @@ import {
 const LOG_INTERVAL_MS = 30_000;
 const MAX_LISTED = 50;
 
-const LABELS: Record<Report['status'], string> = {
+const STATUS_LABELS: Record<Report['status'], string> = {
   made: 'chaptered',
   published: "with the publisher's chapters",
   unchanged: 'unchanged',
   kept: 'kept',
   failed: 'failed',
 };
+
+function printList(heading: string, lines: string[], most: number, record?: string): void {
+  if (lines.length === 0) return;
+  const rest =
+    lines.length > most ? [`and ${lines.length - most} more${record ? `, in ${record}` : ''}`] : [];
+  printNote([`${heading}:`, ...lines.slice(0, most), ...rest].join('\n  '));
+}
 
 /** Counts a batch's jobs as they end, and shows how it is going. */
 export class Tally {
@@ -74,9 +81,10 @@ export class Tally {
 
   summarise(): void {
     printWarningCounts(this.#record && `see ${this.#record}`);
-    this.#list('Kept', this.#lists.kept);
-    this.#list('Failed', this.#lists.failed, this.#record);
-    const parts = Object.entries(LABELS).flatMap(([status, label]) => {
+    printList('Kept', this.#lists.kept, MAX_LISTED);
+    // Without a record, this is the only place that names the failures.
+    printList('Failed', this.#lists.failed, this.#record ? MAX_LISTED : Infinity, this.#record);
+    const parts = Object.entries(STATUS_LABELS).flatMap(([status, label]) => {
       const count = this.counts[status as Report['status']];
       return count > 0 ? [`${count} ${label}`] : [];
     });
@@ -95,14 +103,6 @@ export class Tally {
 
   get #seconds(): number {
     return (performance.now() - this.#start) / 1000;
-  }
-
-  #list(heading: string, lines: string[], record?: string): void {
-    if (lines.length === 0) return;
-    const shown = heading === 'Failed' && !record ? lines : lines.slice(0, MAX_LISTED);
-    const more = lines.length - shown.length;
-    const rest = more > 0 ? [`and ${more} more${record ? `, in ${record}` : ''}`] : [];
-    printNote([`${heading}:`, ...shown, ...rest].join('\n  '));
   }
 
   #draw(): void {

@@ -1,28 +1,22 @@
 import type { Command } from 'commander';
 import type { ChapterList } from '../../core/chapter.ts';
 import { SegueError } from '../../core/errors.ts';
-import type { Task } from '../../core/task.ts';
 import { formatClock } from '../../core/time.ts';
-import { duration } from '../flags.ts';
-import { interruption, printResult, printWarning } from '../terminal.ts';
-
-/** The formats' names, written out so that `--help` needn't load them. */
-export const FORMAT_HELP =
-  'text (default), json, podlove, vtt, ffmetadata, vorbis, cue, csv, audacity, reaper, audition, youtube, spotify or apple';
-
-const task: Task = { signal: interruption.signal, onWarning: printWarning };
+import { duration, HELP } from '../flags.ts';
+import { printResult, terminalTask } from '../terminal.ts';
 
 interface OutputFlags {
   output?: string;
   force?: boolean;
 }
 
-async function readSomeChapters(
+/** Refuses a file that has none. */
+export async function readSomeChapters(
   path: string,
   advice = 'make some with `segue chapters`',
 ): Promise<ChapterList> {
   const { readChapters } = await import('../../chapters/files.ts');
-  const list = await readChapters(path, task);
+  const list = await readChapters(path, terminalTask);
   if (list.chapters.length === 0)
     throw new SegueError('input', `${path} has no chapters that Segue can read; ${advice}.`);
   return list;
@@ -44,15 +38,14 @@ async function convert(
   }
   const list = { ...found, duration: flags.duration ?? found.duration };
   const media = isMediaPath(input) ? input : `${stemOf(input).replace(/\.chapters$/i, '')}.mp3`;
-  if (flags.output) await writeChapters(flags.output, list, { ...task, media, format, force: flags.force });
-  else await printResult(formatChapters(list, format, { ...task, media }));
+  if (flags.output)
+    await writeChapters(flags.output, list, { ...terminalTask, media, format, force: flags.force });
+  else printResult(formatChapters(list, format, { ...terminalTask, media }));
 }
 
 async function embed(media: string, chapters: string, flags: OutputFlags): Promise<void> {
-  const { checkEmbedding, checkOutput, embedChapters } = await import('../../media/embed.ts');
-  // The command is itself the order to replace the media's chapters, but not some other file.
-  await checkOutput(media, flags);
-  const options = { ...task, output: flags.output, force: true };
+  const { checkEmbedding, embedChapters } = await import('../../media/embed.ts');
+  const options = { ...terminalTask, ...flags };
   await checkEmbedding(media, options);
   await embedChapters(media, await readSomeChapters(chapters), options);
 }
@@ -66,8 +59,8 @@ async function split(
   const list = await (chapters
     ? readSomeChapters(chapters)
     : readSomeChapters(media, 'name a chapter file after it'));
-  const paths = await splitMedia(media, list, flags.outDir, { ...task, force: flags.force });
-  await printResult(`${paths.join('\n')}\n`);
+  const paths = await splitMedia(media, list, flags.outDir, { ...terminalTask, force: flags.force });
+  printResult(`${paths.join('\n')}\n`);
 }
 
 export function addChapterFileCommands(program: Command): void {
@@ -75,7 +68,7 @@ export function addChapterFileCommands(program: Command): void {
     .command('convert')
     .description('write chapters in another format')
     .argument('<input>', 'a chapter file, show notes with timestamps, or media with chapters')
-    .option('--format <name>', FORMAT_HELP)
+    .option('--format <name>', HELP.format)
     .option('-o, --output <file>', 'write here, in the format of its extension')
     .option('--duration <length>', "the episode's length, where the last chapter ends", duration)
     .option('--force', 'replace the output file')
@@ -83,11 +76,11 @@ export function addChapterFileCommands(program: Command): void {
 
   program
     .command('embed')
-    .description('put chapters into a media file, in place of any that it has')
+    .description('put chapters into a media file')
     .argument('<media>', 'MP3, M4A, M4B, MP4, Opus, Ogg Vorbis or FLAC')
     .argument('<chapters>', 'anything that `segue convert` reads')
     .option('-o, --output <file>', 'write a copy, and leave the media as it is')
-    .option('--force', 'replace the output file')
+    .option('--force', "replace a person's chapters in the media, or the output file")
     .action(embed);
 
   program

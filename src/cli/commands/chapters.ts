@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { type ChaptersFlags, withBatchFlags } from '../chapters/flags.ts';
-import { FORMAT_HELP } from './chapter-files.ts';
+import { HELP } from '../flags.ts';
 
 const EXAMPLES = `
 Examples:
@@ -20,7 +20,7 @@ export function addChaptersCommand(program: Command): void {
     .usage('<input...> [options]')
     .argument('[input...]', 'audio, video, a transcript, a folder or a URL')
     .optionsGroup('Input:')
-    .option('--transcript <file>', 'default: one with the same stem, else speech recognition')
+    .option('--transcript <file>', HELP.transcript)
     .addOption(
       new Option(
         '--at <chapters>',
@@ -28,7 +28,7 @@ export function addChaptersCommand(program: Command): void {
       ).conflicts(['chapters', 'detail', 'minLength']),
     )
     .optionsGroup('Output:')
-    .option('--format <name>', FORMAT_HELP)
+    .option('--format <name>', HELP.format)
     .addOption(
       new Option('-o, --output <file>', 'write here, in the format of the extension').conflicts('outDir'),
     )

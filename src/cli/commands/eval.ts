@@ -42,6 +42,6 @@ export function addEvalCommand(program: Command): void {
       const { formatEvaluation } = await import('../../evaluation/report-text.ts');
       const evaluation = await evaluate(reference, predicted, { ...options, signal: interruption.signal });
       evaluation.warnings.forEach(printWarning);
-      await printResult(json ? `${JSON.stringify(evaluation, null, 2)}\n` : formatEvaluation(evaluation));
+      printResult(json ? `${JSON.stringify(evaluation, null, 2)}\n` : formatEvaluation(evaluation));
     });
 }

@@ -34,7 +34,7 @@ export function addExperimentCommand(program: Command): void {
       const options = { ...flags, output, signal: interruption.signal, onProgress: showProgress };
       const report = await runExperiment(study, folder, options);
       report.warnings.forEach(printWarning);
-      await printResult(reportMarkdown(report));
+      printResult(reportMarkdown(report));
       printNote(`Wrote ${join(output, 'report.html')} and report.json.`);
     },
   );

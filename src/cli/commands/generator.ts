@@ -1,11 +1,10 @@
-import { existsSync } from 'node:fs';
 import { Argument, type Command, InvalidArgumentError } from 'commander';
-import { SegueError } from '../../core/errors.ts';
 import type { Generator, GeneratorTask } from '../../encoders/generator/file.ts';
+import { checkReplacing } from '../../files/atomic.ts';
 import { checkWritable } from '../../files/folders.ts';
 import type { GeneratorOptions } from '../../training/generator/train.ts';
 import { positiveInteger, withRuntimeFlags } from '../flags.ts';
-import { interruption, printResult, printWarning, showProgress } from '../terminal.ts';
+import { printResult, terminalTask } from '../terminal.ts';
 
 function learningRate(text: string): number {
   if (Number(text) > 0 && Number(text) < 1) return Number(text);
@@ -42,15 +41,10 @@ export function addGeneratorCommand(program: Command): void {
     .option('--force', 'replace the file if it exists');
   withRuntimeFlags(command).action(
     async (name: GeneratorTask, folder: string, flags: GeneratorOptions & { force?: boolean }) => {
-      if (existsSync(flags.output) && !flags.force)
-        throw new SegueError(
-          'exists',
-          `${flags.output} exists already; choose another name, or add --force.`,
-        );
+      await checkReplacing(flags.output, flags.force);
       await checkWritable(flags.output);
       const { trainGenerator } = await import('../../training/generator/train.ts');
-      const task = { signal: interruption.signal, onProgress: showProgress, onWarning: printWarning };
-      await printResult(summary(await trainGenerator(name, folder, flags, task), flags.output));
+      printResult(summary(await trainGenerator(name, folder, flags, terminalTask), flags.output));
     },
   );
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { JoinOptions } from '../../training/joining/join.ts';
 import { duration, positiveInteger, withRuntimeFlags } from '../flags.ts';
-import { interruption, printResult, printWarning, showProgress } from '../terminal.ts';
+import { printResult, terminalTask } from '../terminal.ts';
 
 export function addJoinCommand(program: Command): void {
   const command = program
@@ -16,9 +16,8 @@ export function addJoinCommand(program: Command): void {
     .option('--seed <n>', 'the same seed gives the same shows (default: 1)', positiveInteger);
   withRuntimeFlags(command).action(async (folder: string, flags: JoinOptions) => {
     const { joinStories } = await import('../../training/joining/join.ts');
-    const task = { signal: interruption.signal, onProgress: showProgress, onWarning: printWarning };
-    const shows = await joinStories(folder, flags, task);
+    const shows = await joinStories(folder, flags, terminalTask);
     const count = `${shows.length} ${shows.length === 1 ? 'show' : 'shows'}`;
-    await printResult(`Joined ${shows.flat().length} stories into ${count} in ${flags.output}.\n`);
+    printResult(`Joined ${shows.flat().length} stories into ${count} in ${flags.output}.\n`);
   });
 }

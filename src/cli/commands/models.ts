@@ -15,9 +15,7 @@ async function printStore(): Promise<void> {
         .toString()
         .padStart(6)} MB  ${name}\n`,
   );
-  await printResult(
-    items.length > 0 ? `In ${folder}:\n${lines.join('')}` : `Nothing is kept in ${folder}.\n`,
-  );
+  printResult(items.length > 0 ? `In ${folder}:\n${lines.join('')}` : `Nothing is kept in ${folder}.\n`);
 }
 
 export function addModelsCommand(program: Command): void {

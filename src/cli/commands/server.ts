@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { positiveInteger, withModelFlags } from '../flags.ts';
+import { HELP, positiveInteger, USUAL_PORT, withModelFlags } from '../flags.ts';
 import type { ReviewFlags, ServeFlags } from '../serving.ts';
 
 function port(text: string): number {
@@ -12,7 +12,7 @@ function port(text: string): number {
 function withServerFlags(command: Command): Command {
   return withModelFlags(
     command
-      .option('--port <n>', 'default: 4770', port)
+      .option('--port <n>', `default: ${USUAL_PORT}`, port)
       .option('--host <address>', 'any but loopback needs a token in SEGUE_TOKEN', '127.0.0.1'),
   );
 }
@@ -22,9 +22,9 @@ export function addServerCommands(program: Command): void {
     .command('review')
     .description('correct and publish chapters, in the browser')
     .argument('[input...]', 'audio, transcripts or folders; with none, drop a file on the page')
-    .option('--transcript <file>', 'default: one with the same stem, else speech recognition')
-    .option('--language <code>', 'the spoken language, such as de (default: detected)')
-    .option('--hints <file>', 'show notes or a list of names, so that titles spell them right')
+    .option('--transcript <file>', HELP.transcript)
+    .option('--language <code>', HELP.language)
+    .option('--hints <file>', HELP.hints)
     .addOption(
       new Option(
         '-o, --output <file>',

@@ -1,6 +1,5 @@
-import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
-import { SegueError } from '../../core/errors.ts';
+import { checkReplacing } from '../../files/atomic.ts';
 import { checkWritable } from '../../files/folders.ts';
 import type { TrainOptions, TrainResult } from '../../training/train.ts';
 import { withEncoderFlags } from '../encoder-flags.ts';
@@ -46,12 +45,7 @@ export function addTrainCommand(program: Command): void {
     .option('--force', 'replace the model file if it exists');
   withRuntimeFlags(withEncoderFlags(command)).action(
     async (folders: string[], flags: TrainOptions & { force?: boolean }) => {
-      if (existsSync(flags.output) && !flags.force) {
-        throw new SegueError(
-          'exists',
-          `${flags.output} exists already; choose another name, or add --force.`,
-        );
-      }
+      await checkReplacing(flags.output, flags.force);
       await checkWritable(flags.output);
       const { train } = await import('../../training/train.ts');
       const result = await train(folders, {
@@ -60,7 +54,7 @@ export function addTrainCommand(program: Command): void {
         onProgress: showProgress,
       });
       result.warnings.forEach(printWarning);
-      await printResult(summary(result, flags.output));
+      printResult(summary(result, flags.output));
     },
   );
 }

@@ -3,11 +3,13 @@ import type { Command } from 'commander';
 import type { Chapter } from '../../core/chapter.ts';
 import { SegueError } from '../../core/errors.ts';
 import type { Transcript } from '../../core/transcript.ts';
+import { checkReplacing, writeFileAtomic } from '../../files/atomic.ts';
 import { isMediaPath } from '../../files/episodes.ts';
 import { checkWritable } from '../../files/folders.ts';
 import type { SegueOptions } from '../../pipeline/options.ts';
-import { segueOptions, withModelFlags } from '../flags.ts';
+import { HELP, segueOptions, withModelFlags } from '../flags.ts';
 import { interruption, printResult, printWarning, showProgress } from '../terminal.ts';
+import { readSomeChapters } from './chapter-files.ts';
 
 interface Flags extends SegueOptions {
   format?: string;
@@ -25,13 +27,12 @@ interface Material {
 }
 
 async function checkOutput({ output, force }: Flags): Promise<void> {
-  if (output) await checkWritable(output);
-  const old = output && !force ? await stat(output).catch(() => undefined) : undefined;
-  if (!old?.isFile() || old.size === 0) return;
-  throw new SegueError('exists', `${output} already exists; add --force to replace it.`);
+  if (!output) return;
+  await checkWritable(output);
+  await checkReplacing(output, force);
 }
 
-async function withModels(input: string, flags: Flags, needsChapters: boolean): Promise<Material> {
+async function gatherWithModels(input: string, flags: Flags, needsChapters: boolean): Promise<Material> {
   const { Segue } = await import('../../pipeline/segue.ts');
   const segue = await Segue.load(segueOptions(flags));
   try {
@@ -51,22 +52,16 @@ async function withModels(input: string, flags: Flags, needsChapters: boolean): 
 }
 
 async function gather(input: string, flags: Flags, needsChapters: boolean): Promise<Material> {
-  if (needsChapters || flags.transcript || isMediaPath(input)) return withModels(input, flags, needsChapters);
+  if (needsChapters || flags.transcript || isMediaPath(input))
+    return gatherWithModels(input, flags, needsChapters);
   const { readTranscript } = await import('../../transcripts/read.ts');
   try {
     return { transcript: await readTranscript(input, { onWarning: printWarning }) };
   } catch (error) {
     // It may be media under an unusual name. If not, the same error comes back. A pipe can't be read again.
     if (!(await stat(input).catch(() => undefined))?.isFile()) throw error;
-    return withModels(input, flags, false);
+    return gatherWithModels(input, flags, false);
   }
-}
-
-async function readHeadings(path: string): Promise<Chapter[]> {
-  const { readChapters } = await import('../../chapters/files.ts');
-  const { chapters } = await readChapters(path, { onWarning: printWarning });
-  if (chapters.length > 0) return chapters;
-  throw new SegueError('input', `${path} has no chapters; leave out --headings to have them made.`);
 }
 
 async function transcribe(input: string, flags: Flags): Promise<void> {
@@ -82,15 +77,22 @@ async function transcribe(input: string, flags: Flags): Promise<void> {
     );
   }
   await checkOutput(flags);
-  const headings = flags.headings ? await readHeadings(flags.headings) : undefined;
-  const { transcript, chapters = headings } = await gather(input, flags, name === 'markdown' && !headings);
+  const headings = flags.headings
+    ? await readSomeChapters(flags.headings, 'leave out --headings to have them made')
+    : undefined;
+  const { transcript, chapters = headings?.chapters } = await gather(
+    input,
+    flags,
+    name === 'markdown' && !headings,
+  );
   const text = formatTranscript(transcript, name, { chapters, words: flags.words });
+  if (!flags.output) return printResult(text);
   try {
     // Recognition takes minutes, in which someone may have saved a file there, or the disk filled.
     await checkOutput(flags);
-    await printResult(text, flags.output);
+    await writeFileAtomic(flags.output, text);
   } catch (error) {
-    await printResult(text);
+    printResult(text);
     throw error;
   }
 }
@@ -103,7 +105,7 @@ export function addTranscribeCommand(program: Command): void {
     .option('--format <name>', 'vtt (default), srt, json, text or markdown')
     .option('-o, --output <file>', 'write here, in the format of its extension')
     .option('--transcript <file>', 'fit this transcript, with or without times, to the audio')
-    .option('--language <code>', 'the spoken language, such as de (default: detected)')
+    .option('--language <code>', HELP.language)
     .option('--words', 'time each word, in vtt and json')
     .option('--headings <file>', 'chapters for the headings of markdown (default: new ones)')
     .option('--force', 'replace an existing file');
