@@ -157,3 +157,7 @@ describe('writing', () => {
     expect(found).toEqual(AWKWARD_TITLES.map((title, index) => [index * 60, title]));
   });
 });
+
+it('names the fault in JSON that opens with a comment', () => {
+  expect(() => parseChapters('// exported\n{"chapters":[{"startTime":0}]}')).toThrow('not valid JSON');
+});

@@ -9,6 +9,8 @@ type JsonRecord = Record<string, unknown>;
 
 /** The version of what Segue keeps under its own `segue` keys. */
 const EXTENSION_VERSION = 1;
+/** An object or a list of them. JSON has no comments, but one above it shouldn't hide what the file is. */
+const OPENING = /^\s*(?:\/\/.*[\r\n]\s*)?(?:\{|\[\s*[{\]])/;
 const KINDS: ChapterKind[] = ['advert', 'intro', 'credits'];
 
 function recordOf(value: unknown): JsonRecord {
@@ -64,7 +66,7 @@ function hasTitle(entry: JsonRecord): boolean {
 }
 
 function read(text: string, name: string): ChapterList | undefined {
-  if (!/^\s*(\{|\[\s*[{\]])/.test(text) && !/^ *"startTime" *:/m.test(text)) return undefined;
+  if (!OPENING.test(text) && !/^ *"startTime" *:/m.test(text)) return undefined;
   let document: unknown;
   try {
     document = JSON.parse(text);
