@@ -10,13 +10,19 @@ const BREAK = 1.5;
 const QUIETEST_JINGLE = -15;
 /** Longer music is a part of the show in itself, and the next chapter starts after it. */
 const LONGEST_JINGLE = 20;
+/** Seconds. Little but music plays in the clear for so long, even of a kind that the ear doesn't know. */
+const SURELY_MUSIC = 6;
 
-const lengthOf = ({ start, end }: Span): number => end - start;
+const energyOf = ({ start, end, level }: Interlude): number => (end - start) * 10 ** (level / 10);
 
-/** Parts of one sound as a whole, which the longest part describes. */
-function joined(earlier: Interlude, later: Interlude): Interlude {
-  const longest = lengthOf(earlier) >= lengthOf(later) ? earlier : later;
-  return later.start - earlier.end > BREAK ? longest : { ...longest, start: earlier.start, end: later.end };
+/** The sound that has the most energy, from its first part to its last. */
+function mainSound(parts: Interlude[]): Interlude {
+  const main = parts.reduce((best, part) => (energyOf(part) > energyOf(best) ? part : best));
+  let { start, end } = main;
+  for (const part of parts.toReversed())
+    if (part.start < start && start - part.end <= BREAK) start = part.start;
+  for (const part of parts) if (part.end > end && part.start - end <= BREAK) end = part.end;
+  return { ...main, start, end, music: end - start >= SURELY_MUSIC ? 1 : main.music };
 }
 
 /** What plays just before each sentence but the first, by the sentence's number and in order. */
@@ -25,7 +31,7 @@ export function findLeadIns(
   interludes: readonly Interlude[],
 ): Map<number, Interlude> {
   const starts = sentences.map(({ start }) => start);
-  const leadIns = new Map<number, Interlude>();
+  const parts = new Map<number, Interlude[]>();
   for (const interlude of interludes) {
     const next = firstAtLeast(starts, interlude.start);
     if (next === 0) continue;
@@ -34,10 +40,9 @@ export function findLeadIns(
     const [behind, ahead] = [interlude.start - current.start, current.end - interlude.end];
     const index = behind < ahead ? next - 1 : next;
     if (index === 0 || index === sentences.length || Math.min(behind, ahead) > REACH) continue;
-    const earlier = leadIns.get(index);
-    leadIns.set(index, earlier ? joined(earlier, interlude) : interlude);
+    parts.set(index, [...(parts.get(index) ?? []), interlude]);
   }
-  return leadIns;
+  return new Map([...parts].map(([index, own]) => [index, mainSound(own)]));
 }
 
 export function standsOut({ level }: Interlude): boolean {

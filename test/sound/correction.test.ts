@@ -7,6 +7,7 @@ import { readModel } from '../../src/segmenter/model.ts';
 import { shippedModel } from '../../src/segmenter/shipped.ts';
 import { withJingles, withSound } from '../../src/segmenter/with-sound.ts';
 import { correct } from '../../src/sound/correction.ts';
+import { findLeadIns } from '../../src/sound/lead-ins.ts';
 import { Listener } from '../../src/sound/listener.ts';
 import { soundModel } from '../../src/sound/model.ts';
 import { isSameSound, unpackPrint } from '../../src/sound/prints.ts';
@@ -50,6 +51,20 @@ test('long music is heard to its end in blocks of any size, and the chapter star
     interludes[0].print,
   ]);
   expect((await correct(sentences, interludes, Float32Array.of(0, 0.5), new Map())).jingles).toEqual([]);
+});
+
+test('a jingle that swells in parts starts with its first, and a long sound counts as music', () => {
+  const part = (start, end, level) => ({ ...jingle, start, end, level, music: 0 });
+  const sentences = [
+    { start: 0, end: 10 },
+    { start: 17, end: 30 },
+    { start: 33, end: 40 },
+  ];
+  const parts = [part(10, 11.5, -20), part(12, 14, -18), part(14.2, 16.8, -5), part(30, 33, -5)];
+  expect([...findLeadIns(sentences, parts)]).toMatchObject([
+    [1, { start: 10, end: 16.8, level: -5, music: 1 }],
+    [2, { start: 30, end: 33, music: 0 }],
+  ]);
 });
 
 /** Sentences half a minute apart, so that none is another's rival, and a jingle before those that are marked. */
