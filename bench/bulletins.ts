@@ -1,58 +1,79 @@
-// Chapters bulletins of joined news stories from their audio alone. Transcripts are kept in the result cache.
-//   --data DIR --bulletins FILE [--speech-model NAME]
+// Chapters bulletins of joined news stories from their audio, and from its recognised text alone.
+//   --data DIR --bulletins FILE [--produced] [--speech-model NAME]
 // FILE is JSON: for each kind of bulletin, a list of bulletins, each a list of story ids.
+// --produced adds jingles and decoys that no model trained on, which needs Debian's music (docs/sound.md).
 import { existsSync } from 'node:fs';
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readChapters, writeChapters } from '../src/chapters/files.ts';
-import type { Chapter } from '../src/core/chapter.ts';
+import { Random } from '../src/core/random.ts';
 import { mean } from '../src/core/statistics.ts';
 import { formatClock } from '../src/core/time.ts';
 import type { Sentence } from '../src/core/transcript.ts';
-import { boundaryF1 } from '../src/evaluation/boundaries.ts';
 import { lowerCaseWords, rougeL } from '../src/evaluation/rouge.ts';
+import { writeFileAtomic } from '../src/files/atomic.ts';
 import { layOut, type Piece, writeJoined } from '../src/training/joining/write.ts';
+import { produce, type Style, signatureFrom } from '../src/training/sound/studio.ts';
+import { readTakes, type Take } from '../src/training/sound/takes.ts';
 import { parseTranscript, readTranscript } from '../src/transcripts/read.ts';
+import { formatTranscript } from '../src/transcripts/write.ts';
+import { keepShow, meanRow, type Show, scoreRecognised, showNamed, testLibrary } from './sound/shows.ts';
 import { type Fragment, joinAsMp3, readFragments } from './speech/recordings.ts';
 import type { Bench } from './support/area.ts';
 import { execute, segue } from './support/measure.ts';
 import { printTable, type Row } from './support/table.ts';
 
-export const flags = { bulletins: { type: 'string' }, 'speech-model': { type: 'string' } } as const;
+export const flags = {
+  bulletins: { type: 'string' },
+  produced: { type: 'boolean' },
+  'speech-model': { type: 'string' },
+} as const;
 export const onRequest = true;
 
 /** Seconds of silence between stories. */
 const GAP = 1.3;
+const PRODUCED: Style = {
+  jingles: 0.85,
+  breaks: 1,
+  noises: 0.5,
+  silences: 1,
+  beds: 0.7,
+  voices: 2,
+  room: -40,
+};
 
-interface Bulletin {
-  audio: string;
-  chapters: Chapter[];
-  sentences: Sentence[];
+/** A story up to its reader's sign-off, which would give a boundary away. */
+async function readStory({ id, title, duration, signOffStart }: Fragment, folder: string): Promise<Piece> {
+  const end = signOffStart ?? duration;
+  const sentences = (await readTranscript(join(folder, `${id}.vtt`))).sentences.filter(
+    ({ start }) => start < end,
+  );
+  return { audio: join(folder, `${id}.opus`), title, spans: [{ start: 0, end }], silence: GAP, sentences };
 }
 
-interface Score {
-  figures: Record<string, number>;
-  titles: Row[];
-}
-
-/** Writes `audio/NAME.mp3` and `reference/NAME.chapters.json`. A reader's sign-off would give a boundary away. */
-async function build(name: string, stories: Fragment[], folder: string, work: string): Promise<Bulletin> {
-  const audio = join(work, 'audio', `${name}.mp3`);
-  const pieces: Piece[] = [];
-  for (const { id, title, duration, signOffStart } of stories) {
-    const { sentences } = await readTranscript(join(folder, `${id}.vtt`));
-    const spans = [{ start: 0, end: signOffStart ?? duration }];
-    pieces.push({ audio: join(folder, `${id}.opus`), title, spans, silence: GAP, sentences });
-  }
-  if (!existsSync(audio)) {
+async function joinPlainly(name: string, stories: Piece[], work: string): Promise<Show> {
+  const show = showNamed(name, work);
+  if (!existsSync(show.audio)) {
     const joined = join(work, 'joined.wav');
-    await writeJoined(joined, pieces, {});
-    await joinAsMp3([{ path: joined }], audio);
+    await writeJoined(joined, stories, {});
+    await joinAsMp3([{ path: joined }], show.audio);
     await rm(joined);
   }
-  const { chapters, transcript } = layOut(pieces);
-  await writeChapters(join(work, 'reference', `${name}.chapters.json`), { chapters }, { force: true });
-  return { audio, chapters, sentences: transcript.sentences };
+  const { chapters, transcript } = layOut(stories);
+  await writeChapters(show.reference, { chapters }, { force: true });
+  await writeFileAtomic(show.script, formatTranscript(transcript, 'vtt'));
+  return show;
+}
+
+/** Every other bulletin has one jingle of its own, and the rest have other music at each story. */
+function joinWithSounds(name: string, stories: Piece[], index: number, { data, work }: Bench): Promise<Show> {
+  return keepShow(`${name}-produced`, work, async () => {
+    const [library, random] = [await testLibrary(data!), new Random(index)];
+    const chapters: Take[][] = [];
+    for (const { audio, sentences } of stories) chapters.push(await readTakes(audio, sentences));
+    const signatures = index % 2 ? undefined : [signatureFrom(library, random)];
+    return produce(chapters, { ...PRODUCED, signatures }, library, random);
+  });
 }
 
 /** Two sentences match when they open with the same word, share most others, and lie within half a minute. */
@@ -64,64 +85,62 @@ function matches(heard: Sentence, said: Sentence): boolean {
   );
 }
 
-async function score(name: string, bulletin: Bulletin, model: string[], work: string): Promise<Score> {
-  const path = join(work, 'predicted', `${name}.chapters.json`);
-  await execute(segue(bulletin.audio, ...model, '--force', '-o', path));
-  const { chapters } = await readChapters(path);
-  const { stdout } = await execute(segue('transcribe', bulletin.audio, ...model, '--format', 'json'));
-  const errors = parseTranscript(stdout, `${name}.json`).sentences.flatMap((heard) => {
-    const said = bulletin.sentences.find((sentence) => matches(heard, sentence));
+async function scoreTimes({ audio, script }: Show, model: string[]): Promise<Record<string, number>> {
+  const { sentences } = await readTranscript(script);
+  const { stdout } = await execute(segue('transcribe', audio, ...model, '--format', 'json'));
+  const errors = parseTranscript(stdout, 'heard.json').sentences.flatMap((heard) => {
+    const said = sentences.find((sentence) => matches(heard, sentence));
     return said ? Math.abs(heard.start - said.start) : [];
   });
-  const starts = (list: Chapter[]): number[] => list.map(({ start }) => start);
   return {
-    figures: {
-      Chapters: chapters.length,
-      'F1@5': boundaryF1(starts(bulletin.chapters), starts(chapters), 5),
-      'F1@15': boundaryF1(starts(bulletin.chapters), starts(chapters), 15),
-      'Sentences matched': errors.length / bulletin.sentences.length,
-      'Starts within 0.5 s': mean(errors.map((error) => Number(error <= 0.5))),
-    },
-    titles: chapters.map(({ start, title }): Row => {
-      const story = bulletin.chapters.findLast((chapter) => chapter.start <= start + 15)!;
-      return {
-        Bulletin: name,
-        Start: formatClock(start),
-        Title: title,
-        Story: `${formatClock(story.start)} ${story.title}`,
-      };
-    }),
+    'Sentences matched': errors.length / sentences.length,
+    'Starts within 0.5 s': mean(errors.map((error) => Number(error <= 0.5))),
   };
 }
 
-export async function run({ data, work, flags }: Bench): Promise<void> {
+async function listTitles(
+  name: string,
+  show: Show,
+  stories: Piece[],
+  model: string[],
+  work: string,
+): Promise<Row[]> {
+  const path = join(work, 'predicted', `${name}.chapters.json`);
+  await execute(segue(show.audio, ...model, '--force', '-o', path));
+  const { chapters: reference } = await readChapters(show.reference);
+  return (await readChapters(path)).chapters.map(({ start, title }) => {
+    const story = reference.findLastIndex((chapter) => chapter.start <= start + 15);
+    const heading = `${formatClock(reference[story]!.start)} ${stories[story]!.title}`;
+    return { Bulletin: name, Start: formatClock(start), Title: title, Story: heading };
+  });
+}
+
+export async function run(bench: Bench): Promise<void> {
+  const { data, work, flags } = bench;
   if (!data || !flags.bulletins) throw new Error('Give --data DIR and --bulletins FILE.');
   const folder = join(data, 'audio/news-stories');
   const fragments = new Map((await readFragments(folder)).map((fragment) => [fragment.id, fragment]));
   const kinds: Record<string, string[][]> = JSON.parse(await readFile(`${flags.bulletins}`, 'utf8'));
   const model = flags['speech-model'] ? ['--speech-model', `${flags['speech-model']}`] : [];
 
-  const results = new Map<string, Score>();
+  const [rows, titles]: [Row[], Row[]] = [[], []];
+  const all: Record<string, number>[] = [];
   for (const [kind, bulletins] of Object.entries(kinds)) {
     for (const [index, ids] of bulletins.entries()) {
       const name = `${kind}-${index + 1}`;
-      const bulletin = await build(
-        name,
-        ids.map((id) => fragments.get(id)!),
-        folder,
-        work,
-      );
-      results.set(name, await score(name, bulletin, model, work));
+      const stories = await Promise.all(ids.map((id) => readStory(fragments.get(id)!, folder)));
+      const show = await (flags.produced
+        ? joinWithSounds(name, stories, all.length, bench)
+        : joinPlainly(name, stories, work));
+      all.push({ ...(await scoreRecognised(show, model, work)), ...(await scoreTimes(show, model)) });
+      rows.push({ Bulletin: name, ...all.at(-1) });
+      titles.push(...(await listTitles(name, show, stories, model, work)));
     }
+    rows.push({ Bulletin: `Mean of ${kind}`, ...meanRow(all.slice(-bulletins.length)) });
   }
-  const figures = [...results.values()].map((result) => result.figures);
-  const means = Object.keys(figures[0]!).map((column) => [column, mean(figures.map((row) => row[column]!))]);
-  printTable('Bulletins of joined stories, from audio alone', [
-    ...[...results].map(([name, result]) => ({ Bulletin: name, ...result.figures })),
-    { Bulletin: 'Mean', ...Object.fromEntries(means) },
+  printTable(`Bulletins of joined stories${flags.produced ? ', with jingles and decoys' : ''}`, [
+    ...rows,
+    { Bulletin: 'Mean', ...meanRow(all) },
   ]);
-  printTable(
-    'Their titles',
-    [...results.values()].flatMap(({ titles }) => titles),
-  );
+  printTable('Their titles', titles);
 }
