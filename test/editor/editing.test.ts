@@ -4,7 +4,7 @@ import { fingerprint, toChapters, toDraft } from '../../web/src/editing/draft.ts
 import * as edits from '../../web/src/editing/edits.ts';
 import { begin, record, redo, startOfRun, undo } from '../../web/src/editing/history.ts';
 import { countRange, nearMisses, nextToCheck, withCount } from '../../web/src/editing/proposals.ts';
-import { indexAt, nearestIndex, neighbour } from '../../web/src/editing/times.ts';
+import { indexAt, nearestIndex, neighbour, openingIndex } from '../../web/src/editing/times.ts';
 import { panned, ticks, zoomed } from '../../web/src/editing/view.ts';
 
 const proposals = [
@@ -162,4 +162,12 @@ test('the view zooms around its anchor and stays inside the episode', () => {
   expect(zoomed({ start: 300, length: 100 }, 0.01, 390, 400)).toEqual({ start: 0, length: 400 });
   expect(panned({ start: 250, length: 100 }, 500, 400).start).toBe(300);
   expect(ticks({ start: 50, length: 200 }, 4)).toEqual([60, 120, 180, 240]);
+});
+
+test('a chapter at a jingle opens on the sentence after it', () => {
+  const sentences = [
+    { start: 0, end: 2 },
+    { start: 14, end: 20 },
+  ];
+  expect([0.5, 2.1, 14, 25].map((time) => openingIndex(sentences, time))).toEqual([0, 1, 1, 1]);
 });

@@ -6,7 +6,7 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import { formatClock } from '../../../src/core/time.ts';
 import type { Entry } from '../editing/draft.ts';
 import { canAdd, canMove } from '../editing/edits.ts';
-import { nearestIndex } from '../editing/times.ts';
+import { nearestIndex, openingIndex } from '../editing/times.ts';
 import { addChapter, moveChapter } from '../session/actions.ts';
 import { colourOf, type EditorProps, IconButton } from './controls.tsx';
 
@@ -125,7 +125,7 @@ export function TranscriptPanel({ editor }: EditorProps): JSX.Element {
   const { sentences } = editor.result;
   const current = editor.sentenceIndex.value;
   const openers = useComputed(
-    () => new Map(editor.draft.value.entries.map((entry) => [nearestIndex(sentences, entry.start), entry])),
+    () => new Map(editor.draft.value.entries.map((entry) => [openingIndex(sentences, entry.start), entry])),
   ).value;
   const scroller = useRef<HTMLDivElement>(null);
   const last = useRef({ sentence: 0, scrolledAt: -Infinity });

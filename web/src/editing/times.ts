@@ -21,6 +21,13 @@ export function nearestIndex(items: readonly Timed[], time: number): number {
   return after && after.start - time < time - items[before]!.start ? before + 1 : before;
 }
 
+/** The index of the sentence that a chapter at `time` opens on. One at a jingle opens on the words after it. */
+export function openingIndex(sentences: readonly (Timed & { end: number })[], time: number): number {
+  const before = indexAt(sentences, time);
+  const inPause = before + 1 < sentences.length && time >= sentences[before]!.end;
+  return inPause ? before + 1 : nearestIndex(sentences, time);
+}
+
 /** The closest start after `time`, or before it. */
 export function neighbour(items: readonly Timed[], time: number, direction: 1 | -1): number | undefined {
   const found =

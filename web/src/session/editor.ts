@@ -5,7 +5,7 @@ import { type Draft, type Entry, toDraft } from '../editing/draft.ts';
 import { fillTitles } from '../editing/edits.ts';
 import { begin, type History, record } from '../editing/history.ts';
 import { nearMisses, type Proposal } from '../editing/proposals.ts';
-import { indexAt, nearestIndex } from '../editing/times.ts';
+import { indexAt, nearestIndex, openingIndex } from '../editing/times.ts';
 import type { View } from '../editing/view.ts';
 import { Player } from './player.ts';
 import { Saver } from './saver.ts';
@@ -98,7 +98,7 @@ export class Editor {
   /** The opening words at `time`, to title a chapter until Segue has. */
   standIn(time: number): string {
     const { sentences } = this.result;
-    return STAND_IN.exec(sentences[nearestIndex(sentences, time)]?.text ?? '')?.[0] || 'New chapter';
+    return STAND_IN.exec(sentences[openingIndex(sentences, time)]?.text ?? '')?.[0] || 'New chapter';
   }
 
   /** Reads the chapter file again. Where someone else has changed it, `keep` says whose version stands. */
@@ -121,7 +121,7 @@ export class Editor {
     const withConfidence = (chapter: MarkedChapter): MarkedChapter => ({
       confidence:
         candidates.find(({ start }) => Math.abs(start - chapter.start) < 0.01)?.confidence ??
-        scores[nearestIndex(sentences, chapter.start)],
+        scores[openingIndex(sentences, chapter.start)],
       ...chapter,
     });
     const generated = chapters.map(({ alternatives: _, ...chapter }) => chapter);
