@@ -60,7 +60,7 @@ async function startsIn(path: string): Promise<number[]> {
 }
 
 /** F1 at ±5 and ±15 s of the chapters that `segue ARGS` makes, under headings that start with `label`. */
-export async function scoreRun(
+async function scoreRun(
   label: string,
   { reference }: Show,
   args: string[],

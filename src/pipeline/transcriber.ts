@@ -1,11 +1,12 @@
 import { extname } from 'node:path';
-import { SegueError } from '../core/errors.ts';
+import { messageOf, SegueError } from '../core/errors.ts';
 import { Loaded } from '../core/loaded.ts';
 import type { Task } from '../core/task.ts';
 import type { Transcript } from '../core/transcript.ts';
 import type { Episode } from '../encoders/encoder.ts';
 import { isMediaPath, transcriptsBeside } from '../files/episodes.ts';
 import { jsonCodec, type ResultCache } from '../files/result-cache.ts';
+import { readText } from '../files/text.ts';
 import type { Runtime } from '../nn/runtime.ts';
 import { whisperName } from '../speech/whisper/config.ts';
 import { alignText } from '../transcripts/align.ts';
@@ -112,6 +113,10 @@ export class Transcriber {
       } catch (error) {
         // A .txt or .json of the same name may well be show notes or a downloader's record.
         if (certain || !isBadInput(error)) throw error;
+        // One that isn't even readable as text may have been the transcript.
+        await readText(path).catch((cause) =>
+          task.onWarning?.({ code: 'unread-transcript', message: messageOf(cause) }),
+        );
       }
     }
     return recognise();

@@ -51,7 +51,7 @@ export function unpackPrint(print: string): Tensor {
 }
 
 /** The cosine between two prints where they line up best, over at least two thirds of the shorter. */
-export function likeness(left: Tensor, right: Tensor): number {
+function likeness(left: Tensor, right: Tensor): number {
   const [leftLength, rightLength] = [left.dims[0]!, right.dims[0]!];
   const least = Math.max(COLUMNS_PER_SECOND / 2, (2 / 3) * Math.min(leftLength, rightLength));
   const part = ({ data }: Tensor, first: number, length: number): Float32Array =>

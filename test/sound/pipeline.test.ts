@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { embedChapters, Segue, train, writeChapters } from '../../src/index.ts';
@@ -83,6 +83,15 @@ test('a recording is listened to once, with or without recognition, even after c
   } finally {
     await cached.dispose();
   }
+});
+
+test('a text beside the audio that is in an unknown encoding is passed over with a warning', async () => {
+  const { audio, transcript } = record(bread.slice(0, 1));
+  rmSync(transcript);
+  writeFileSync(transcript.replace(/vtt$/, 'txt'), 'Un café au lait.', 'latin1');
+  const result = await segue.transcribe(audio);
+  expect(result.warnings).toEqual([{ code: 'unread-transcript', message: expect.stringContaining('UTF-8') }]);
+  expect(result.transcript.sentences).not.toEqual([]);
 });
 
 test('adapting the default keeps the jingle that starts a show’s chapters, and no other music', async () => {

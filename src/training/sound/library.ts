@@ -7,7 +7,7 @@ import { soundClips } from '../generator/clips.ts';
 import { findSounds } from '../joining/join.ts';
 
 /** Where Debian's `sonic-pi-samples`, `lomiri-sounds` and `singularity-music` put their files. */
-export const DEBIAN_MUSIC = [
+const DEBIAN_MUSIC = [
   '/usr/share/sonic-pi/samples',
   '/usr/share/sounds/lomiri',
   '/usr/share/games/singularity/music',
