@@ -13,10 +13,10 @@ import { readTitleModel } from '../src/titles/model.ts';
 import type { ChapterTitle } from '../src/titles/request.ts';
 import { titlesFrom } from '../src/titles/titles.ts';
 import {
-  type Embedder,
-  openEmbedder,
+  openTools,
   readTitledEpisodes,
   type TitledEpisode,
+  type Tools,
 } from '../src/training/titles/corpus.ts';
 import { kindOfTitle } from '../src/training/titles/labels.ts';
 import { detectLanguage } from '../src/transcripts/language.ts';
@@ -31,6 +31,7 @@ export const flags = {
   shows: { type: 'string' },
   'per-show': { type: 'string' },
   model: { type: 'string' },
+  adapters: { type: 'string' },
   /** Strips capitals and punctuation first, as automatic captions do. */
   captions: { type: 'boolean' },
   /** Also prints this many titles, drawn from the shows in turn. */
@@ -98,10 +99,10 @@ function sampleRows(shows: Titled[][], count: number): Row[] {
   });
 }
 
-/** Runs before anything else is titled, so that it pays for loading the model and the tagger. */
+/** Runs before anything else is titled, so that it pays for loading the model and the generator. */
 async function timeAnHour(
   episodes: TitledEpisode[],
-  { embedSentences, embed }: Embedder,
+  { embedSentences, embed, generator }: Tools,
   path?: string,
 ): Promise<void> {
   const { transcript, chapters } = best(
@@ -114,6 +115,7 @@ async function timeAnHour(
     starts: chapters.map(({ start }) => start),
     embeddings: await embedSentences(transcript),
     embed,
+    generator,
   };
   // The segmenter has loaded the encoder by the time that titles are written.
   await embed(['Ready']);
@@ -136,6 +138,7 @@ export async function run({ data, flags: given }: Bench): Promise<void> {
     set,
     shows: names,
     model: path,
+    adapters,
     captions,
     sample,
     threads,
@@ -147,9 +150,9 @@ export async function run({ data, flags: given }: Bench): Promise<void> {
   const episodes = [...groupByShow(all).values()].flatMap((own) =>
     new Random(1).shuffled(own).slice(0, Number(given['per-show'] ?? Infinity)),
   );
-  const embedder = openEmbedder({ threads: Number(threads) || undefined });
-  const { embedSentences, embed } = embedder;
-  await timeAnHour(episodes, embedder, path);
+  const tools = openTools({ threads: Number(threads) || undefined }, adapters);
+  const { embedSentences, embed, generator } = tools;
+  await timeAnHour(episodes, tools, path);
   const model = await readTitleModel(path);
 
   const titled: Titled[] = [];
@@ -165,6 +168,7 @@ export async function run({ data, flags: given }: Bench): Promise<void> {
       starts: chapters.map(({ start }) => start),
       embeddings,
       embed,
+      generator,
     });
     const pairs = chapters.map((makers, index) => ({
       makers,

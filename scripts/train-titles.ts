@@ -2,7 +2,7 @@
 import { parseArgs } from 'node:util';
 import { writeFileAtomic } from '../src/files/atomic.ts';
 import { TITLE_MODEL_PATH } from '../src/titles/model.ts';
-import { openEmbedder, readTitledEpisodes } from '../src/training/titles/corpus.ts';
+import { openTools, readTitledEpisodes } from '../src/training/titles/corpus.ts';
 import { trainTitleModel } from '../src/training/titles/train.ts';
 
 const { values, positionals } = parseArgs({
@@ -26,7 +26,7 @@ if (episodes.length === 0) {
 const model = await trainTitleModel({
   episodes,
   perShow: Number(values['per-show']),
-  ...openEmbedder({ threads: Number(values.threads) || undefined }),
+  ...openTools({ threads: Number(values.threads) || undefined }),
   onStep: (step) => console.error(step),
 });
 await writeFileAtomic(values.output, JSON.stringify(model));

@@ -13,7 +13,7 @@ const GRACE_MS = 2000;
 /** A job that reports nothing for this long has hung. */
 const SILENCE_MINUTES = 30;
 
-/** The tagger keeps every new word that it meets, so only a fresh process keeps memory flat for good. */
+/** Native libraries hold on to what they have allocated, so only a fresh process keeps memory flat for good. */
 const JOBS_PER_PROCESS = 500;
 
 /** The process that ran a job died or hung. The file may be at fault, or the machine. */

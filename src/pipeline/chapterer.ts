@@ -1,13 +1,16 @@
 import { SegueError } from '../core/errors.ts';
+import { Loaded } from '../core/loaded.ts';
 import type { Task } from '../core/task.ts';
 import { formatClock } from '../core/time.ts';
 import type { Episode } from '../encoders/encoder.ts';
 import { Encoders } from '../encoders/encoders.ts';
+import type { Runtime } from '../nn/runtime.ts';
 import { floats } from '../nn/tensor.ts';
 import { chooseBoundaries } from '../segmenter/boundaries.ts';
 import type { Candidate, Scored } from '../segmenter/candidates.ts';
 import type { Model } from '../segmenter/model.ts';
 import { Scorer } from '../segmenter/scorer.ts';
+import { TitleGenerator } from '../titles/generator/generator.ts';
 import { writeTitles } from '../titles/titles.ts';
 import type { GeneratedChapter, LayoutOptions } from './options.ts';
 import type { Workshop } from './workshop.ts';
@@ -17,9 +20,12 @@ export class Chapterer {
   readonly #model: Model;
   readonly #encoders: Encoders;
   readonly #scorer: Scorer;
+  readonly #runtime: Runtime;
+  readonly #loaded = new Loaded();
 
   constructor(model: Model, { runtime, cache }: Workshop) {
     this.#model = model;
+    this.#runtime = runtime;
     this.#encoders = new Encoders(runtime, cache, model.textModel, model.weights);
     this.#scorer = new Scorer(model, this.#encoders);
   }
@@ -50,6 +56,7 @@ export class Chapterer {
           : floats([], [0, 0]),
         embed: async (texts) =>
           (await this.#encoders.sentenceEncoder(task)).embed(texts, { signal: task.signal }),
+        generator: () => this.#loaded.get('titles', () => TitleGenerator.load(this.#runtime, task)),
       },
       task,
     );
@@ -62,6 +69,7 @@ export class Chapterer {
   }
 
   async dispose(): Promise<void> {
+    await this.#loaded.dispose();
     await this.#scorer.dispose();
     await this.#encoders.dispose();
   }

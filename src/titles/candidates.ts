@@ -2,15 +2,13 @@ import { mean, sum } from '../core/statistics.ts';
 import { dot } from '../nn/tensor.ts';
 import { best, Counts } from './counts.ts';
 import { centreOf, type Episode, type Passage } from './episode.ts';
+import type { Keywords } from './keywords.ts';
 import { PHRASE_KINDS } from './languages/language.ts';
 import { findPhrases, type Phrase } from './phrases.ts';
 import { TITLE_WORDS } from './request.ts';
 import { Tag } from './tokens.ts';
 import type { Features } from './trees.ts';
 import { blend } from './vectors.ts';
-
-/** For each stem, the chance that the show's makers would put it in the chapter's title. */
-export type Keywords = ReadonlyMap<string, number>;
 
 /** A possible title: one phrase, or two that "and" will join. */
 export interface Candidate {
@@ -52,10 +50,10 @@ export function shortlist(passage: Passage, { language }: Episode, keywords: Key
 }
 
 /** Whether a phrase can be half of a title: a natural noun phrase, about something that the chapter returns to. */
-function isTopic({ kind, tokens, stems, timesClipped, positions }: Phrase, passage: Passage): boolean {
+function isTopic({ kind, tokens, stems }: Phrase, passage: Passage): boolean {
   const shape = tokens.map(({ tag }) => tag).join('');
   // "The fire and ..." leaves the reader asking which.
-  if (kind !== 'noun' || timesClipped > positions.length / 3 || /^D|^TN$/.test(shape)) return false;
+  if (kind !== 'noun' || /^D|^TN$/.test(shape)) return false;
   // One word alone, such as a caller's first name, must come up more often than a phrase.
   const mentions = (stems.length > 1 ? 2 : 3) - Number(passage.length < SHORT_PASSAGE);
   return stems.some((stem) => passage.stems.count(stem) >= mentions);
@@ -97,7 +95,6 @@ function wordingFeatures(phrases: Phrase[], keywords: Keywords, pairCounts: Coun
     mostSaid: Math.max(...counts),
     leastSaid: Math.min(...counts),
     wholeShare: Math.min(...phrases.map(({ timesWhole, positions }) => timesWhole / positions.length)),
-    clippedShare: Math.max(...phrases.map(({ timesClipped, positions }) => timesClipped / positions.length)),
     firstSaid: first.positions[0]!,
     lastIntroduced: last.positions[0]!,
     weakestJoint: Math.min(
@@ -108,11 +105,7 @@ function wordingFeatures(phrases: Phrase[], keywords: Keywords, pairCounts: Coun
     opensWithArticle: Number(tags[0]![0] === Tag.definite),
     articles: tagged(/[TDK]/g),
     ofs: tagged(/O/g),
-    names: tagged(/P/g),
-    owners: tagged(/S/g),
-    adjectives: tagged(/[AH]/g),
     loneNouns: tags.filter((shape) => /^[TD]?N$/.test(shape)).length,
-    loneNames: tags.filter((shape) => /^T?P$/.test(shape)).length,
   };
 }
 

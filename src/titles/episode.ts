@@ -56,14 +56,17 @@ function toPassage(span: Span, lines: Line[], embeddings: Tensor): Passage {
   };
 }
 
-export async function readEpisode(request: TitleRequest, english: Lexicon): Promise<Episode> {
+export async function readEpisode(
+  request: Pick<TitleRequest, 'transcript' | 'starts' | 'embeddings' | 'hints'>,
+  english: Lexicon,
+): Promise<Episode> {
   const { transcript, starts, embeddings, hints } = request;
   const { sentences, duration, language: code = 'en' } = transcript;
   const language = await loadLanguage(code);
   const lexicon = code === 'en' ? english : undefined;
 
   const spoken = cleanSentences(sentences, lexicon, hints);
-  language.tag(spoken, lexicon);
+  language.tag(spoken);
 
   const toLine = (place: number): Line => ({
     sentence: sentences[place]!,

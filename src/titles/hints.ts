@@ -53,9 +53,9 @@ function capitalisedRuns(tokens: Token[], isKnown: (token: Token) => boolean): T
 
 function findNames(hints: string, lexicon?: Lexicon): Name[] {
   const isKnown = ({ key }: Token): boolean =>
-    !lexicon || (lexicon.usualForm(key) ?? (lexicon.facts(key) && key)) === key;
+    !lexicon || (lexicon.usualForm(key) ?? (lexicon.rarity(key) < Infinity && key)) === key;
   const isEveryday = ({ key }: Token): boolean =>
-    lexicon ? (lexicon.facts(key)?.rarity ?? Infinity) < EVERYDAY_RARITY : key.length < 4;
+    lexicon ? lexicon.rarity(key) < EVERYDAY_RARITY : key.length < 4;
   const names: Name[] = [];
   const add = (words: Token[], listed: boolean): void => {
     if (words.length > MOST_WORDS || (words.length === 1 && isEveryday(words[0]!) && isKnown(words[0]!)))

@@ -2,8 +2,11 @@ import { sum } from '../core/statistics.ts';
 import { dot } from '../nn/tensor.ts';
 import { best, Counts } from './counts.ts';
 import type { Episode, Passage } from './episode.ts';
-import { isMark, Tag } from './tokens.ts';
-import { type Features, UNKNOWN } from './trees.ts';
+import { isCapitalised, isMark, Tag } from './tokens.ts';
+import { type Features, type Forest, logit, sigmoid, UNKNOWN } from './trees.ts';
+
+/** For each stem, the chance that the show's makers would put it in the chapter's title. */
+export type Keywords = ReadonlyMap<string, number>;
 
 /** How many of a chapter's words are weighed, by how much it dwells on them and how early it says them. */
 const WORDS_WEIGHED = 60;
@@ -48,9 +51,7 @@ function mentionsIn({ lines, centre }: Passage): Map<string, Mention[]> {
         text,
         after: tokens[index - 1]?.tag,
         inCompound: stems[index - 1] !== undefined || stems[index + 1] !== undefined,
-        setOff: [tokens[index - 1], tokens[index + 1]].every(
-          (other) => !other || isMark(other) || other.tag === Tag.adverb,
-        ),
+        setOff: [tokens[index - 1], tokens[index + 1]].every((other) => !other || isMark(other)),
         inQuestion,
         announced: index <= announcedUntil,
         centrality,
@@ -79,10 +80,8 @@ function usageFeatures(mentions: Mention[], length: number): Features {
     spread: new Set(mentions.map(({ position }) => Math.floor((6 * position) / length))).size,
     firstQuestion: mentions.find(({ inQuestion }) => inQuestion)?.position ?? 1e5,
     firstAnnounced: mentions.find(({ announced }) => announced)?.position ?? 1e5,
-    nameShare: share('PS'),
+    nameShare: count(({ text }) => isCapitalised(text)) / mentions.length,
     nounShare: share('NML'),
-    adjectiveShare: share('AH'),
-    gerundShare: share('G'),
     compoundShare: count(({ inCompound }) => inCompound) / mentions.length,
     setOffShare: count(({ setOff }) => setOff) / mentions.length,
     linkedShare: count(({ after = '_' }) => 'OI'.includes(after)) / mentions.length,
@@ -111,21 +110,20 @@ export function describeKeywords({ passages, lexicon }: Episode): Map<string, Fe
         .slice(-LEAD_IN),
     );
     const words = [...mentionsIn(passage)].map(([stem, mentions]) => {
-      const facts = lexicon?.facts(stem);
-      const rarity = facts?.rarity ?? (lexicon ? RAREST : Math.min(stem.length, RAREST) / 2);
+      const rarity = lexicon ? Math.min(lexicon.rarity(stem), RAREST) : Math.min(stem.length, RAREST) / 2;
       const elsewhere = episodeCounts.count(stem) - mentions.length;
       // The rest of the episode shows how often the word comes up by chance; the lexicon stands in for it.
       const chance = (elsewhere + 3 * Math.exp(-rarity) + 0.1) / (episodeLength - passage.length + 2000);
       const keyness = mentions.length * Math.log(mentions.length / (passage.length * chance));
       const promise =
         (Math.sqrt(mentions.length) + 2 * Math.exp(-mentions[0]!.position / 100)) * (1 + rarity);
-      return { stem, mentions, facts, rarity, elsewhere, keyness, promise };
+      return { stem, mentions, rarity, elsewhere, keyness, promise };
     });
 
     const weighed = best(words, WORDS_WEIGHED, ({ promise, keyness }) => promise + keyness);
     const mostKeyness = Math.max(1, ...weighed.map(({ keyness }) => keyness));
     const mostCount = Math.max(...weighed.map(({ mentions }) => mentions.length));
-    const described = weighed.map(({ stem, mentions, facts, rarity, elsewhere, keyness }, rank) => {
+    const described = weighed.map(({ stem, mentions, rarity, elsewhere, keyness }, rank) => {
       const features = Object.assign(usageFeatures(mentions, passage.length), {
         rank,
         keyness,
@@ -133,8 +131,7 @@ export function describeKeywords({ passages, lexicon }: Episode): Map<string, Fe
         relativeCount: mentions.length / mostCount,
         rarity: lexicon ? rarity : UNKNOWN,
         weight: lexicon ? mentions.length * rarity : UNKNOWN,
-        titleRate: facts?.titleRate ?? (lexicon ? -1 : UNKNOWN),
-        verbRate: facts?.verbRate ?? UNKNOWN,
+        titleRate: lexicon ? (lexicon.titleRate(stem) ?? -1) : UNKNOWN,
         elsewhere: elsewhere / (episodeLength - passage.length + 1),
         ownShare: mentions.length / (mentions.length + elsewhere),
         otherChapters: (chapterCounts.count(stem) - 1) / passages.length,
@@ -149,4 +146,10 @@ export function describeKeywords({ passages, lexicon }: Episode): Map<string, Fe
     for (const [stem, count] of passage.stems) saidBefore.add(stem, count);
     return new Map(described);
   });
+}
+
+export function weighKeywords(episode: Episode, forest: Forest): Keywords[] {
+  return describeKeywords(episode).map(
+    (words) => new Map([...words].map(([stem, features]) => [stem, sigmoid(logit(forest, features))])),
+  );
 }

@@ -14,12 +14,10 @@ export interface Phrase {
   positions: number[];
   /** How often it was said with no further word of a longer compound before or after it. */
   timesWhole: number;
-  /** How often it lost an article that it needs. */
-  timesClipped: number;
 }
 
 /** Every phrase in a chapter that the language's grammar allows. They overlap. */
-export function findPhrases({ lines }: Passage, { grammar, needsArticle }: Language): Phrase[] {
+export function findPhrases({ lines }: Passage, { grammar }: Language): Phrase[] {
   const patterns = grammar.map(([kind, pattern]) => [kind, new RegExp(`(?=(${pattern}))`, 'g')] as const);
   const phrases = new Map<string, Phrase>();
   let position = 0;
@@ -34,29 +32,19 @@ export function findPhrases({ lines }: Passage, { grammar, needsArticle }: Langu
         const key = text.toLowerCase();
         if (!phrases.has(key)) {
           const stems = line.stems.slice(start, end).filter((stem) => stem !== undefined);
-          phrases.set(key, { kind, text, tokens, stems, positions: [], timesWhole: 0, timesClipped: 0 });
+          phrases.set(key, { kind, text, tokens, stems, positions: [], timesWhole: 0 });
         }
         const phrase = phrases.get(key)!;
         if (phrase.positions.at(-1) === position + start) continue;
         phrase.positions.push(position + start);
-        if (!/[ANPMS]{2}/.test(`${tags[start - 1]}${tags[start]} ${tags[end - 1]}${tags[end]}`))
+        if (!/[ANM]{2}/.test(`${tags[start - 1]}${tags[start]} ${tags[end - 1]}${tags[end]}`))
           phrase.timesWhole++;
-        if (/^[TDdYQSA][^TD]/.test(`${tags[start - 1]}${tags[start]}`) && needsArticle?.(tokens.at(-1)!))
-          phrase.timesClipped++;
       }
     }
     position += tags.length;
   }
   // "The war of the war" is a speaker starting again.
-  const sound = [...phrases.values()].filter(
+  return [...phrases.values()].filter(
     ({ stems }) => stems.length > 0 && new Set(stems).size === stems.length,
   );
-  return sound.filter((phrase) => !hasStrayArticle(phrase, phrases));
-}
-
-/** "The Gaza", where a speaker broke off: the name is mostly said without its article. */
-function hasStrayArticle({ kind, tokens, positions }: Phrase, phrases: ReadonlyMap<string, Phrase>): boolean {
-  if (kind !== 'noun' || !'TD'.includes(tokens[0]!.tag) || tokens.at(-1)!.tag !== Tag.name) return false;
-  const uses = phrases.get(textOf(tokens.slice(1)).toLowerCase())?.positions.length ?? 0;
-  return tokens[0]!.tag === Tag.indefinite || tokens.length > 4 || positions.length <= uses / 2;
 }

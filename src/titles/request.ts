@@ -27,8 +27,32 @@ export interface TitleRequest {
   embeddings: Tensor;
   /** Embeds phrases with the encoder that made `embeddings`. */
   embed(texts: string[]): Promise<Tensor>;
+  /** Loads the model that writes English titles. The caller keeps it, and releases it. */
+  generator(): Promise<TitleWriter>;
   /** A language model to ask for titles and summaries. It is sent the transcript. */
   endpoint?: TitleEndpoint;
+}
+
+/** What steers the generator: amounts that are added to a title's log chance. */
+export interface Steering {
+  /** For each word that a title may have. */
+  words: ReadonlyMap<string, number>;
+  /** For the last of these words, which no mark parts, after the others. Minus infinity forbids it. */
+  joint(words: readonly string[]): number;
+}
+
+/** A title that the generator wrote. */
+export interface Written {
+  words: string[];
+  /** For each word, the mark after it, or ''. */
+  marks: string[];
+  /** Its log chance, and what the steering added. */
+  score: number;
+}
+
+export interface TitleWriter {
+  /** Titles for a prompt, best first. */
+  write(prompt: string, steering: Steering): Promise<Written[]>;
 }
 
 export interface ChapterTitle {

@@ -1,10 +1,12 @@
 import type { ChapterKind } from '../core/chapter.ts';
 import type { Task } from '../core/task.ts';
-import { chooseTitles } from './choose.ts';
-import { draftTitles } from './draft.ts';
-import { type Passage, readEpisode } from './episode.ts';
+import { chooseTitles, type Draft } from './choose.ts';
+import { type Episode, type Passage, readEpisode } from './episode.ts';
+import { generateDrafts } from './generator/drafts.ts';
+import { weighKeywords } from './keywords.ts';
 import { findKind } from './kinds.ts';
 import { readTitleModel, type TitleModel } from './model.ts';
+import { findCandidates, toDraft } from './picker.ts';
 import type { ChapterTitle, TitleRequest } from './request.ts';
 import { findSponsors } from './sponsors.ts';
 import { type Wording, wordingFor } from './wording.ts';
@@ -20,23 +22,37 @@ function labelOf(kind: ChapterKind, passage: Passage, wording: Wording): string 
   return sponsors.length > 0 ? `${wording[kind]}: ${sponsors.join(wording.and)}` : wording[kind];
 }
 
-/** Titles drawn from each chapter's own words. */
-export async function titlesFrom(model: TitleModel, request: TitleRequest): Promise<ChapterTitle[]> {
+/** Titles are generated in English, and picked from each chapter's phrases in other languages. */
+async function draftTitles(
+  episode: Episode,
+  model: TitleModel,
+  request: TitleRequest,
+  wording: Wording,
+  task: Task,
+): Promise<Draft[][]> {
+  const keywords = weighKeywords(episode, model.keywords);
+  if (episode.lexicon) return generateDrafts(episode.passages, keywords, episode.lexicon, request, task);
+  const candidates = await findCandidates(episode, keywords, request.embed);
+  return candidates.map((own) => own.map((candidate) => toDraft(candidate, model.ranker, wording)));
+}
+
+/** The titles that need no endpoint. */
+export async function titlesFrom(
+  model: TitleModel,
+  request: TitleRequest,
+  task: Task = {},
+): Promise<ChapterTitle[]> {
   const episode = await readEpisode(request, model.lexicon);
   const wording = wordingFor(request.transcript.language ?? 'en');
-  const drafts = await draftTitles(episode, model.keywords, request.embed);
+  const drafts = await draftTitles(episode, model, request, wording, task);
   const kinds = episode.passages.map((_, index) => findKind(episode, index, model.kinds));
   // An intro previews the topics, and must not use up their titles.
-  const topics = chooseTitles(
-    drafts.map((draft, index) => (kinds[index] ? [] : draft)),
-    model.ranker,
-    wording,
-  );
+  const topics = chooseTitles(drafts.map((draft, index) => (kinds[index] ? [] : draft)));
 
   return episode.passages.map((passage, index) => {
     const kind = kinds[index];
     if (kind) {
-      const [alternatives = []] = chooseTitles([drafts[index]!], model.ranker, wording);
+      const [alternatives = []] = chooseTitles([drafts[index]!]);
       return { title: labelOf(kind, passage, wording), alternatives: alternatives.slice(0, -1), kind };
     }
     const [title = wording.chapter.replace('#', String(index + 1)), ...alternatives] = topics[index]!;
@@ -48,7 +64,7 @@ export async function titlesFrom(model: TitleModel, request: TitleRequest): Prom
 export async function writeTitles(request: TitleRequest, task: Task = {}): Promise<ChapterTitle[]> {
   task.signal?.throwIfAborted();
   shippedModel ??= await readTitleModel();
-  const titles = await titlesFrom(shippedModel, request);
+  const titles = await titlesFrom(shippedModel, request, task);
   task.signal?.throwIfAborted();
   if (!request.endpoint) return titles;
   const { askEndpoint } = await import('./endpoint.ts');

@@ -3,19 +3,14 @@ import { splitWords } from '../transcripts/sentences.ts';
 /** Parts of speech. Each is one character, so that a grammar is a regular expression over a line's tags. */
 export const Tag = {
   noun: 'N',
-  name: 'P',
   /** A noun that continues a compound, in languages where neighbouring nouns may be unrelated. */
   compound: 'M',
   /** A noun in a case that can't open a title, such as a German dative plural. */
   inflected: 'L',
-  /** `Trump's` */
-  owner: 'S',
   adjective: 'A',
   /** An adjective in a case that can't open a title. */
   inflectedAdjective: 'H',
   verb: 'V',
-  gerund: 'G',
-  auxiliary: 'X',
   /** Forms of `be`. */
   copula: 'B',
   definite: 'T',
@@ -24,26 +19,18 @@ export const Tag = {
   inflectedArticle: 'K',
   /** `your`, `our` */
   possessive: 'Y',
-  /** `this`, `their`: it stands for an article, but needs its context. */
-  determiner: 'd',
   of: 'O',
   /** A preposition that ties two nouns into one topic. */
   link: 'I',
   /** Any other preposition. */
   preposition: 'E',
-  to: 'F',
   and: 'J',
-  /** `how` and `why`, which can also open a title that is no question. */
-  how: 'h',
   /** `what`, `where` */
   question: 'W',
   /** `you`, `we`: pronouns that make sense without their context. */
   person: 'U',
-  adverb: 'R',
   /** A noun that names no topic, such as `thing`, or that nobody would publish. */
   vagueNoun: 'Z',
-  /** A number, or an adjective such as `other`. */
-  vagueModifier: 'Q',
   other: '_',
   pause: ',',
   stop: '.',
@@ -64,7 +51,7 @@ export interface Token {
   hinted?: boolean;
 }
 
-const CONTENT = new Set<string>('NPMLSAHVG');
+const CONTENT = new Set<string>('NMLAHV');
 const HESITATION = /^(?:u+[hm]+|erm?m|h+m+|mhm|ä+h+m*|ö+hm*)$/;
 /** Leading marks, the word, and trailing marks. `U.S.`, `C++` and `50%` keep their last characters. */
 const PARTS =

@@ -1,6 +1,6 @@
-import { openEmbedder } from '../../src/training/titles/corpus.ts';
+import { openTools } from '../../src/training/titles/corpus.ts';
 
-export const embedder = openEmbedder({ cache: false, threads: 1 });
+export const tools = openTools({ cache: false, threads: 1 });
 
 /** A request for chapters of the given sentences, spoken at about 150 words a minute. */
 export async function requestFor(chapters: string[][], more: { language?: string; hints?: string } = {}) {
@@ -17,8 +17,8 @@ export async function requestFor(chapters: string[][], more: { language?: string
     time += 1;
   }
   const transcript = { sentences, duration: time, language: more.language };
-  const embeddings = await embedder.embedSentences(transcript);
-  return { transcript, starts, hints: more.hints, embeddings, embed: embedder.embed };
+  const embeddings = await tools.embedSentences(transcript);
+  return { transcript, starts, hints: more.hints, embeddings, ...tools };
 }
 
 const lines = (text: string) => text.trim().split(/\s*\n\s*/);

@@ -62,7 +62,7 @@ describe('the title model', () => {
       episodes.push({ show: name, transcript, chapters }, { show: name, transcript, chapters });
     }
     const train = async () =>
-      JSON.stringify(await trainTitleModel({ episodes, perShow: 1, ...show.embedder, onStep() {} }));
+      JSON.stringify(await trainTitleModel({ episodes, perShow: 1, ...show.tools, onStep() {} }));
     const file = await train();
     expect(await train()).toBe(file);
     expect(file).toMatch(/"France"/);
@@ -70,9 +70,9 @@ describe('the title model', () => {
 
     const [{ title }] = await titlesFrom(
       openTitleModel(JSON.parse(file)),
-      await show.requestFor([show.strike]),
+      await show.requestFor([show.bread]),
     );
-    expect(title).toMatch(/strike/i);
+    expect(title).toMatch(/sourdough/i);
   });
 
   it.each(['{"format":"segue-titles/2"}', '{"format":"segue-titles/1","lex'])(

@@ -6,18 +6,19 @@ import type { Runtime } from '../../nn/runtime.ts';
 import { digestWeights, readSafetensors } from '../../nn/safetensors.ts';
 import type { Weights } from '../../nn/tensor.ts';
 import { Tokeniser } from '../../nn/tokeniser.ts';
+import type { Steering, TitleWriter, Written } from '../request.ts';
 import { readerGraph, readPrompt, type Sessions, stepperGraph } from './graphs.ts';
-import { searchTitles, type Written } from './search.ts';
+import { searchTitles } from './search.ts';
 import type { T5Config } from './t5.ts';
 import { buildVocabulary } from './vocabulary.ts';
 
-export const ADAPTERS_PATH = fileURLToPath(new URL('../../../models/titles.safetensors', import.meta.url));
+const ADAPTERS_PATH = fileURLToPath(new URL('../../../models/titles.safetensors', import.meta.url));
 export const ADAPTERS_FORMAT = 'segue-title-adapters/1';
 
-export const SEARCH = { width: 8, count: 16 };
+const SEARCH = { width: 6, margin: 2.5 };
 
 /** A pretrained T5 with adapters that have learned to title chapters in English. */
-export class TitleGenerator {
+export class TitleGenerator implements TitleWriter {
   readonly #sessions: Sessions;
   readonly #tokeniser: Tokeniser;
   readonly #promptTokens: number;
@@ -51,9 +52,8 @@ export class TitleGenerator {
     return new TitleGenerator(sessions, tokeniser, Number(tokens));
   }
 
-  /** The likeliest titles that are made of `words` alone, best first. */
-  async write(prompt: string, words: Iterable<string>): Promise<Written[]> {
-    const vocabulary = buildVocabulary(words, this.#tokeniser);
+  async write(prompt: string, steering: Steering): Promise<Written[]> {
+    const vocabulary = buildVocabulary(steering, this.#tokeniser);
     const ids = this.#tokeniser.tokenise(prompt).slice(0, this.#promptTokens - 1);
     return searchTitles(await readPrompt(this.#sessions, ids, vocabulary.ids), vocabulary, SEARCH);
   }

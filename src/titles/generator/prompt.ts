@@ -7,11 +7,11 @@ import { isMark, type Token, textOf } from '../tokens.ts';
 /** A chapter's sentences. */
 export type Speech = readonly Token[][];
 
-const KEYWORDS = { shown: 12, weighed: 24 };
+const KEYWORDS = { shown: 10, weighed: 24 };
 /** In words and marks. A sentence that is picked from later on is cut at `sentence`. */
-const LENGTH = { opening: 190, later: 100, sentence: 45 };
+const LENGTH = { opening: 125, later: 50, sentence: 35 };
 /** A word that more chapters than one in 4.5 say is no keyword, and beyond one in 400 all are as rare. */
-const RARITY = { least: 1.5, most: 6 };
+const RARITY = { least: 1.5, most: 6, neighbour: 0.7 };
 /** "Yeah, right." says nothing. */
 const FEWEST_WORDS = 4;
 const FILLER = /(?<=^|, )(?:you know|I mean|like|yeah|so|well|okay|right|oh), |(?<=,),+/gi;
@@ -28,7 +28,7 @@ function weigh(
   lexicon: Lexicon,
 ): Map<string, number> {
   const weights = [...said].flatMap(([stem, count]): [string, number][] => {
-    const rarity = Math.min(lexicon.facts(stem)?.rarity ?? RARITY.most, RARITY.most);
+    const rarity = Math.min(lexicon.rarity(stem), RARITY.most);
     if (rarity < RARITY.least || stem.includes("'")) return [];
     const ownness = 1 + Math.log((chapters.length + 1) / sayers.count(stem));
     return [[stem, (1 + Math.log(count)) ** 1.5 * rarity * ownness]];
@@ -77,6 +77,33 @@ function excerpt(speech: Speech, keywords: ReadonlyMap<string, number>): string 
   return rest.length > 0 ? `${write(opening)} Later: ${write(pickTelling(rest, keywords))}` : write(opening);
 }
 
+/** The best keywords as the chapter says them, each with the neighbour that it mostly has: "rail strike". */
+function keyPhrases(speech: Speech, keywords: ReadonlyMap<string, number>, lexicon: Lexicon): string[] {
+  const tokens = speech.flat();
+  const stems = tokens.map(({ key }) => englishStem(key));
+  const places = new Map([...keywords.keys()].map((stem): [string, number[]] => [stem, []]));
+  for (const [place, stem] of stems.entries()) places.get(stem)?.push(place);
+  const isTelling = (place: number): boolean =>
+    place in tokens && !isMark(tokens[place]!) && lexicon.rarity(stems[place]!) > RARITY.neighbour;
+
+  const phrases: string[] = [];
+  const shown = new Set<string>();
+  for (const [stem, own] of places) {
+    if (shown.has(stem) || phrases.length === KEYWORDS.shown) continue;
+    const pairs = own.flatMap((place) =>
+      [place - 1, place].filter((first) => isTelling(first) && isTelling(first + 1)),
+    );
+    const pairAt = (first: number): string => `${stems[first]} ${stems[first + 1]}`;
+    const counts = Counts.of(pairs.map(pairAt));
+    const [first] = best(pairs, 1, (place) => counts.count(pairAt(place)));
+    const recurs = first !== undefined && counts.count(pairAt(first)) >= Math.max(2, own.length / 4);
+    const chosen = recurs ? [first, first + 1] : [own[0]!];
+    for (const place of chosen) shown.add(stems[place]!);
+    phrases.push(chosen.map((place) => tokens[place]!.text).join(' '));
+  }
+  return phrases;
+}
+
 /** For each of an episode's chapters, its prompt, or nothing if it says no word that could be a topic. */
 export function writePrompts(chapters: readonly Speech[], lexicon: Lexicon): (string | undefined)[] {
   const counts = chapters.map((speech) => Counts.of(speech.flatMap(stemsOf)));
@@ -84,13 +111,6 @@ export function writePrompts(chapters: readonly Speech[], lexicon: Lexicon): (st
   return chapters.map((speech, index) => {
     const keywords = weigh(counts[index]!, counts, sayers, lexicon);
     if (keywords.size === 0) return undefined;
-    const forms = new Map(
-      speech
-        .flat()
-        .reverse()
-        .map(({ key, text }) => [englishStem(key), text]),
-    );
-    const shown = [...keywords.keys()].slice(0, KEYWORDS.shown).map((stem) => forms.get(stem));
-    return `Keywords: ${shown.join(' ')}. Text: ${excerpt(speech, keywords)}`;
+    return `Keywords: ${keyPhrases(speech, keywords, lexicon).join(', ')}. Text: ${excerpt(speech, keywords)}`;
   });
 }

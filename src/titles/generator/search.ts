@@ -2,48 +2,52 @@
 import { row } from '../../nn/tensor.ts';
 import { best } from '../counts.ts';
 import { englishStem } from '../lexicon.ts';
-import { TITLE_WORDS } from '../request.ts';
+import { TITLE_WORDS, type Written } from '../request.ts';
 import type { Grow, Growth } from './graphs.ts';
 import { START } from './t5.ts';
 import { type Branch, MARKS, type Vocabulary } from './vocabulary.ts';
 import { FUNCTION_WORDS } from './words.ts';
 
-/** A whole title. */
-export interface Written {
-  words: string[];
-  /** For each word, the mark after it, or ''. */
-  marks: string[];
-  logChance: number;
+/** Whole words, and the sum of their bonuses. */
+interface Text extends Omit<Written, 'score'> {
+  bonus: number;
 }
 
 /** A title so far: its whole words, the word that it is in, and its newest token. */
-interface Beam extends Written, Growth {
+interface Beam extends Growth {
+  text: Text;
   branch: Branch;
+  logChance: number;
+  /** With the bonuses, counting the greatest that its unfinished word could earn. */
+  score: number;
 }
 
-const MOST_TOKENS = 22;
+const MOST_TOKENS = 20;
 /** The place of `END` in a vocabulary. The marks follow it. */
 const ENDING = 0;
 
 /** The stems that say what a title is about. */
 export function topicStems(words: readonly string[]): string[] {
-  return words.filter((word) => !FUNCTION_WORDS.has(word)).map((word) => englishStem(word.toLowerCase()));
+  return words
+    .map((word) => word.toLowerCase())
+    .flatMap((key) => (FUNCTION_WORDS.has(key) ? [] : englishStem(key)));
 }
 
-/** The beam's words with the one that it has just spelt, unless that is unfinished or a repeat. */
-function closeWord({ words, marks, branch: { word } }: Beam): Pick<Written, 'words' | 'marks'> | undefined {
-  if (!word || word === words.at(-1)) return undefined;
-  const stems = topicStems([...words, word]);
-  return new Set(stems).size === stems.length
-    ? { words: [...words, word], marks: [...marks, ''] }
-    : undefined;
+/** The beam's text with the word that it has just spelt, unless that is unfinished, forbidden or a repeat. */
+function closeWord({ text, branch: { word, bonus } }: Beam, joint: Vocabulary['joint']): Text | undefined {
+  if (!word || word === text.words.at(-1)) return undefined;
+  const words = [...text.words, word];
+  const stems = topicStems(words);
+  const fit = joint(words.slice(text.marks.findLastIndex(Boolean) + 1));
+  if (fit === -Infinity || new Set(stems).size < stems.length) return undefined;
+  return { words, marks: [...text.marks, ''], bonus: text.bonus + bonus + fit };
 }
 
-function canPause(words: readonly string[]): boolean {
+function canPause({ words }: Text): boolean {
   return !FUNCTION_WORDS.has(words.at(-1)!) && !words.at(-1)!.endsWith("'s");
 }
 
-/** Keeps the likeliest beams that it is offered. */
+/** Keeps the best beams that it is offered. */
 class Frontier {
   readonly beams: Beam[] = [];
   readonly #width: number;
@@ -55,66 +59,68 @@ class Frontier {
   }
 
   offer(beam: Beam): void {
-    this.beams.splice(this.beams.findLastIndex(({ logChance }) => logChance >= beam.logChance) + 1, 0, beam);
+    this.beams.splice(this.beams.findLastIndex(({ score }) => score >= beam.score) + 1, 0, beam);
     this.beams.length = Math.min(this.beams.length, this.#width);
-    if (this.beams.length === this.#width) this.floor = this.beams.at(-1)!.logChance;
+    if (this.beams.length === this.#width) this.floor = this.beams.at(-1)!.score;
   }
 }
 
-/** Offers each token that may follow a beam, and returns the title if it may end here. */
+/** Offers each token that may follow a beam, and returns its text if that may end here. */
 function extend(
   beam: Beam,
   parent: number,
   chances: Float32Array,
-  { ids, root }: Vocabulary,
+  { ids, root, joint }: Vocabulary,
   frontier: Frontier,
-): Written | undefined {
-  const follow = (text: Pick<Written, 'words' | 'marks'>, next: Iterable<[number, Branch]>): void => {
+): Text | undefined {
+  const follow = (text: Text, next: Iterable<[number, Branch]>): void => {
     for (const [place, branch] of next) {
       const logChance = beam.logChance + chances[place]!;
-      if (logChance > frontier.floor) frontier.offer({ ...text, logChance, branch, parent, id: ids[place]! });
+      const score = logChance + text.bonus + branch.promise;
+      if (score > frontier.floor) frontier.offer({ text, branch, logChance, score, parent, id: ids[place]! });
     }
   };
-  const ended = ({ words, marks }: Pick<Written, 'words' | 'marks'>): Written => ({
-    words,
-    marks,
-    logChance: beam.logChance + chances[ENDING]!,
-  });
-  if (beam.marks.at(-1) === '?') return ended(beam);
-  follow(beam, beam.branch.next);
-  const closed = closeWord(beam);
-  if (!closed) return undefined;
+  if (beam.text.marks.at(-1) === '?') return beam.text;
+  follow(beam.text, beam.branch.next);
+  const text = closeWord(beam, joint);
+  if (!text) return undefined;
 
-  const { words, marks } = closed;
-  const hasRoom = words.length < TITLE_WORDS.most;
-  if (hasRoom) follow(closed, root.next);
-  if (!canPause(words)) return undefined;
-  const isEnough = words.length >= TITLE_WORDS.fewest;
+  const hasRoom = text.words.length < TITLE_WORDS.most;
+  if (hasRoom) follow(text, root.next);
+  if (!canPause(text)) return undefined;
+  const isEnough = text.words.length >= TITLE_WORDS.fewest;
   MARKS.forEach((mark, index) => {
     if (mark === '?' ? isEnough : hasRoom)
-      follow({ words, marks: marks.with(-1, mark) }, [[ENDING + 1 + index, root]]);
+      follow({ ...text, marks: text.marks.with(-1, mark) }, [[ENDING + 1 + index, root]]);
   });
-  return isEnough ? ended(closed) : undefined;
+  return isEnough ? text : undefined;
 }
 
-/** The likeliest `count` titles that `width` beams find, best first. */
+/** The titles that `width` beams find, best first. The search ends when all beams trail the best by `margin`. */
 export async function searchTitles(
   grow: Grow,
   vocabulary: Vocabulary,
-  { width, count }: { width: number; count: number },
+  { width, margin }: { width: number; margin: number },
 ): Promise<Written[]> {
-  let beams: Beam[] = [{ words: [], marks: [], logChance: 0, branch: vocabulary.root, id: START }];
-  let titles: Written[] = [];
+  const empty = { words: [], marks: [], bonus: 0 };
+  let beams: Beam[] = [{ text: empty, branch: vocabulary.root, logChance: 0, score: 0, id: START }];
+  const titles: Written[] = [];
   for (let step = 0, grown = 0; step < MOST_TOKENS && beams.length > 0; step++) {
     const chances = await grow(beams);
     const frontier = new Frontier(width);
-    const ended = beams.flatMap(
-      (beam, index) => extend(beam, grown + index, row(chances, index), vocabulary, frontier) ?? [],
-    );
+    for (const [index, beam] of beams.entries()) {
+      const own = row(chances, index);
+      const text = extend(beam, grown + index, own, vocabulary, frontier);
+      if (text)
+        titles.push({
+          words: text.words,
+          marks: text.marks,
+          score: beam.logChance + own[ENDING]! + text.bonus,
+        });
+    }
     grown += beams.length;
-    titles = best([...titles, ...ended], count, ({ logChance }) => logChance);
-    // A title only gets less likely as it grows.
-    beams = frontier.beams.filter(({ logChance }) => logChance > (titles[count - 1]?.logChance ?? -Infinity));
+    const leader = Math.max(...titles.map(({ score }) => score));
+    beams = frontier.beams.filter(({ score }) => score > leader - margin);
   }
-  return titles;
+  return best(titles, titles.length, ({ score }) => score);
 }

@@ -1,7 +1,7 @@
 import { pairKey } from '../casing.ts';
 import { best, Counts } from '../counts.ts';
-import type { Lexicon } from '../lexicon.ts';
-import { isCapitalised, wordToken } from '../tokens.ts';
+import { englishStem, type Lexicon } from '../lexicon.ts';
+import { capitalise, isCapitalised, wordToken } from '../tokens.ts';
 import type { Speech } from './prompt.ts';
 
 const OWNER = /'s$/;
@@ -29,8 +29,19 @@ export class Speller {
       const parts = (this.#said(pair) ?? this.#lexicon.usualForm(pair.toLowerCase()))?.split(' ');
       // "House" keeps the capital that it has in "White House", whatever follows.
       if (parts?.every(isCapitalised)) spelt.splice(index - 1, 2, ...parts);
+      // A word that no show knows, straight after a name, is the rest of that name.
+      else if (
+        isCapitalised(spelt[index - 1]!) &&
+        !OWNER.test(spelt[index - 1]!) &&
+        this.#isUnknown(spelt[index]!)
+      )
+        spelt[index] = capitalise(spelt[index]!);
     }
     return spelt;
+  }
+
+  #isUnknown(word: string): boolean {
+    return /^\p{Ll}+$/u.test(word) && this.#lexicon.rarity(englishStem(word)) === Infinity;
   }
 
   #word(word: string): string {

@@ -14,6 +14,7 @@ export interface T5Config {
   relative_attention_num_buckets: number;
   relative_attention_max_distance: number;
   layer_norm_epsilon: number;
+  dropout_rate: number;
   vocab_size: number;
 }
 
@@ -38,7 +39,6 @@ export const START = 0;
 /** Closes every text. */
 export const END = 1;
 
-const DROPOUT = 0.1;
 /** Added to the attention scores of hidden tokens, so that softmax gives them nothing. */
 const IGNORED = -1e4;
 
@@ -61,7 +61,7 @@ export function paddingMask(present: Value): Value {
   return present.complement().mul(IGNORED).reshape([0, 1, 1, -1]);
 }
 
-/** A stack's layers, given the top of the model's weights. */
+/** The encoder and the decoder, given the top of the model's weights. */
 export class T5 {
   readonly #root: Scope;
   readonly #config: T5Config;
@@ -170,7 +170,7 @@ export class T5 {
   }
 
   #dropout(x: Value): Value {
-    return dropout(x, this.#root, DROPOUT);
+    return dropout(x, this.#root, this.#config.dropout_rate);
   }
 }
 

@@ -1,9 +1,6 @@
 import type { Tokeniser } from '../../nn/tokeniser.ts';
-import type { Lexicon } from '../lexicon.ts';
-import { isCapitalised, isMark } from '../tokens.ts';
-import type { Speech } from './prompt.ts';
+import type { Steering } from '../request.ts';
 import { END } from './t5.ts';
-import { FUNCTION_WORDS, inflections, isPublishable, PLAIN_WORDS } from './words.ts';
 
 /** A place in the tree that spells the allowed words token by token. */
 export interface Branch {
@@ -11,10 +8,13 @@ export interface Branch {
   next: Map<number, Branch>;
   /** The word that is whole here. */
   word?: string;
+  /** The bonus of that word, and the greatest of any word that passes through here. */
+  bonus: number;
+  promise: number;
 }
 
 /** What the generator may write for one chapter. */
-export interface Vocabulary {
+export interface Vocabulary extends Pick<Steering, 'joint'> {
   /** The tokens that it chooses among: `END`, then `MARKS`, then those of the words. */
   ids: number[];
   root: Branch;
@@ -22,34 +22,25 @@ export interface Vocabulary {
 
 export const MARKS = [',', ':', '?'] as const;
 
-/** A word this common is too short or too vague to have forms that mean the same. */
-const LEAST_RARITY = 0.7;
-
-/** The chapter's words with their other forms, and the closed lists. So no title can bring in a name or a number. */
-export function allowedWords(speech: Speech, lexicon: Lexicon): Set<string> {
-  const said = new Set(speech.flat().flatMap((token) => (isMark(token) ? [] : token.text.replace('’', "'"))));
-  const forms = [...said].flatMap((word) => {
-    if (isCapitalised(word)) return word.endsWith("'s") ? word.slice(0, -2) : `${word}'s`;
-    if ((lexicon.facts(word)?.rarity ?? Infinity) < LEAST_RARITY) return [];
-    return inflections(word).filter((form) => lexicon.usualForm(form) === form);
-  });
-  return new Set([...FUNCTION_WORDS, ...PLAIN_WORDS, ...said, ...forms].filter(isPublishable));
+function newBranch(): Branch {
+  return { next: new Map(), bonus: 0, promise: 0 };
 }
 
-export function buildVocabulary(words: Iterable<string>, tokeniser: Tokeniser): Vocabulary {
+export function buildVocabulary({ words, joint }: Steering, tokeniser: Tokeniser): Vocabulary {
   const places = new Map(
     [END, ...MARKS.map((mark) => tokeniser.idOf(mark)!)].map((id, place) => [id, place]),
   );
-  const root: Branch = { next: new Map() };
-  for (const word of words) {
+  const root = newBranch();
+  for (const [word, bonus] of words) {
     let branch = root;
     for (const id of tokeniser.tokenise(` ${word}`)) {
       if (!places.has(id)) places.set(id, places.size);
       const place = places.get(id)!;
-      if (!branch.next.has(place)) branch.next.set(place, { next: new Map() });
+      if (!branch.next.has(place)) branch.next.set(place, newBranch());
       branch = branch.next.get(place)!;
+      branch.promise = Math.max(branch.promise, bonus);
     }
-    if (branch !== root) branch.word ??= word;
+    if (branch !== root && !branch.word) Object.assign(branch, { word, bonus });
   }
-  return { ids: [...places.keys()], root };
+  return { ids: [...places.keys()], root, joint };
 }

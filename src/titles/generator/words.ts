@@ -26,8 +26,9 @@ const FILLERS = new Set(
   i i'm i've i'll i'd me he she him they them he's she's they're that's etc cetera keywords later text`),
 );
 
+/** Swear words, slurs and insults. */
 const OBSCENE =
-  /fuck|shit|bitch|cunt|asshole|nigg[ae]|faggot|^(?:ass(?:es)?|dicks|cocks?|puss(?:y|ies)|tits|fags?|retard(?:s|ed)?|whores?|sluts?|crap(?:py)?|(?:god)?damn(?:ed)?|piss\w*|wank\w*|bastards?)$/;
+  /fuck|shit|bitch|cunt|asshole|nigg[ae]|faggot|^(?:ass(?:es)?|dicks|cocks?|puss(?:y|ies)|tits|fags?|retard(?:s|ed)?|whores?|sluts?|crap(?:py)?|(?:god)?damn(?:ed)?|piss\w*|wank\w*|bastards?|idiot(?:s|ic)?|moron(?:s|ic)?|stupid|dumb(?:ass)?|sucks)$/;
 
 /** Web addresses, words that were broken off or bleeped, and stray letters. */
 const SCRAP = /[/*@_]|\.(?:com|org|net)\b|-$|^[b-z]$/;

@@ -1,7 +1,8 @@
+import { englishStem } from '../lexicon.ts';
 import type { Language } from './language.ts';
 
 export async function loadLanguage(code: string): Promise<Language> {
-  if (code === 'en') return (await import('./english.ts')).english;
   if (code === 'de') return (await import('./german.ts')).german;
-  return (await import('./other.ts')).otherLanguage(code);
+  const language = (await import('./other.ts')).otherLanguage(code);
+  return code === 'en' ? { ...language, stem: englishStem } : language;
 }

@@ -6,6 +6,7 @@ import { stopWords } from './stop-words.ts';
 
 /** The few words that show where a language's nouns are, and that can tie two of them together. */
 const FUNCTION_WORDS: Record<string, Parameters<typeof wordClasses>[0]> = {
+  en: { definite: 'the', indefinite: 'a an', of: 'of', link: 'in on for with' },
   es: { definite: 'el la los las', indefinite: 'un una al', of: 'de del', link: 'en' },
   fr: { definite: 'le la les', indefinite: 'un une au aux', of: 'de du des', link: 'en' },
   it: {
@@ -66,7 +67,8 @@ export function otherLanguage(code: string): Language {
       for (const line of lines) {
         line.forEach((token, index) => {
           if (isMark(token)) return;
-          const isNoun = token.hinted || (!stops.has(token.key) && couldBeNoun(code, token, line[index + 1]));
+          const isStop = stops.has(token.key) && !(index > 0 && isCapitalised(token.text));
+          const isNoun = token.hinted || (!isStop && couldBeNoun(code, token, line[index + 1]));
           token.tag = classes.get(token.key) ?? (isNoun ? Tag.noun : Tag.other);
         });
       }

@@ -11,6 +11,7 @@ import { crossEntropy, oneHot } from '../../nn/losses.ts';
 import type { Batch, Objective } from '../../nn/optimiser.ts';
 import type { Runtime } from '../../nn/runtime.ts';
 import type { Safetensors } from '../../nn/safetensors.ts';
+import { Scope } from '../../nn/scope.ts';
 import { padRows, Tokeniser } from '../../nn/tokeniser.ts';
 import { ADAPTERS_FORMAT } from '../../titles/generator/generator.ts';
 import { END, offsetsInOrder, paddingMask, START, T5, type T5Config } from '../../titles/generator/t5.ts';
@@ -22,7 +23,7 @@ export interface Pair {
   title: string;
 }
 
-export interface Recipe {
+interface Recipe {
   /** A T5 v1.1 model: a folder, or a name on Hugging Face. */
   base: string;
   epochs: number;
@@ -34,9 +35,10 @@ export interface Recipe {
   tokens: number;
   /** The share of each label that is spread over the whole vocabulary. */
   smoothing: number;
+  dropout: number;
 }
 
-export interface AdapterTraining {
+interface AdapterTraining {
   recipe: Recipe;
   pairs: readonly Pair[];
   heldOut: readonly Pair[];
@@ -63,7 +65,9 @@ export function titleLoss(config: T5Config, smoothing: number): Objective {
     const labels = graph.input('labels', 'int32', ['batch', 'title']).reshape([0, 0, 1]);
     const counted = graph.input('counted', 'float32', ['batch', 'title']).reshape([0, 0, 1]);
     const targets = oneHot(labels, config.vocab_size, smoothing).mul(counted);
-    return crossEntropy(linear(states, scope.at('lm_head')), targets);
+    // In 8 bits, the gradients of all the unlikely tokens would round to nothing.
+    const head = new Scope({ ...scope.network, precision: 'float32' }).at('lm_head');
+    return crossEntropy(linear(states, head), targets);
   };
 }
 
@@ -135,9 +139,10 @@ export async function trainAdapters(
   const { learned } = await fit(
     {
       subject: 'titles',
-      objective: titleLoss(config, recipe.smoothing),
+      objective: titleLoss({ ...config, dropout_rate: recipe.dropout }, recipe.smoothing),
       weights,
       learns: (name) => adapters.has(name),
+      precision: runtime.precision,
       seed: 1,
       steps,
       rounds: Math.ceil(epochs),

@@ -1,4 +1,5 @@
 import type { Chapter } from '../../core/chapter.ts';
+import { Loaded } from '../../core/loaded.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import { Encoders } from '../../encoders/encoders.ts';
 import { MINILM } from '../../encoders/sentence-encoder.ts';
@@ -7,6 +8,7 @@ import type { Tensor } from '../../nn/tensor.ts';
 import type { SegueOptions } from '../../pipeline/options.ts';
 import { Workshop } from '../../pipeline/workshop.ts';
 import type { Episode } from '../../titles/episode.ts';
+import { TitleGenerator } from '../../titles/generator/generator.ts';
 import type { TitleRequest } from '../../titles/request.ts';
 import { readTranscript } from '../../transcripts/read.ts';
 
@@ -24,9 +26,9 @@ export interface Example {
   titles: string[];
 }
 
-export interface Embedder {
+/** The networks that titling runs. */
+export interface Tools extends Pick<TitleRequest, 'embed' | 'generator'> {
   embedSentences(transcript: Transcript): Promise<Tensor>;
-  embed: TitleRequest['embed'];
 }
 
 /** Every episode under `folder` that has a transcript and chapters made by a person. */
@@ -42,11 +44,13 @@ export async function readTitledEpisodes(
   return episodes;
 }
 
-/** Embeds as the pipeline does, and shares its cache. */
-export function openEmbedder(options: SegueOptions = {}): Embedder {
+/** They run as in the pipeline, and share its cache. */
+export function openTools(options: SegueOptions = {}, adapters?: string): Tools {
   const { runtime, cache } = new Workshop(options);
   const encoders = new Encoders(runtime, cache, MINILM, new Map());
+  const loaded = new Loaded();
   return {
+    generator: () => loaded.get('generator', () => TitleGenerator.load(runtime, {}, adapters)),
     embedSentences: (transcript) => encoders.encode('minilm', { transcript }, {}),
     embed: async (texts) => (await encoders.sentenceEncoder({})).embed(texts),
   };

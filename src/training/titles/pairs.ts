@@ -2,6 +2,7 @@ import { Random } from '../../core/random.ts';
 import { type Speech, writePrompts } from '../../titles/generator/prompt.ts';
 import { Speller } from '../../titles/generator/spelling.ts';
 import type { Lexicon } from '../../titles/lexicon.ts';
+import { TITLE_WORDS } from '../../titles/request.ts';
 import { cleanSentences, sentencesByChapter } from '../../titles/speech.ts';
 import { isMark, tokenise } from '../../titles/tokens.ts';
 import type { Pair } from './adapters.ts';
@@ -10,13 +11,16 @@ import { kindOfTitle } from './labels.ts';
 import { stemsOf } from './word-counts.ts';
 
 /** A longer title is a sentence or a list, and teaches nothing about short ones. */
-const MOST_WORDS = 12;
+const MOST_WORDS = 10;
 /** The share of episodes that lose their punctuation, as automatic captions do. */
 const UNPUNCTUATED = 0.08;
 /** Such as "Topic #2:" or "3.", which number the chapters and say nothing of them. */
 const NUMBERING = /^(?:(?:topic|chapter|part|question|story) ?#?\d+\w?\s*[:.–—-]|\d+[.)] )\s*/i;
 
-/** A maker's title in the generator's style: the chapter's casing, and no marks but commas, colons and a last "?". */
+/**
+ * A maker's title in the generator's style: the chapter's casing, and no marks but commas, colons and a last "?".
+ * A long one ends at its colon.
+ */
 export function restyle(title: string, speech: Speech, lexicon: Lexicon): string {
   const speller = new Speller(speech, lexicon);
   const clause = (text: string): string =>
@@ -28,13 +32,15 @@ export function restyle(title: string, speech: Speech, lexicon: Lexicon): string
     .replaceAll('’', "'")
     .replace(/ [&+] /g, ' and ');
   const text = joined(plain, /[:?] | [|–—-] /, ': ', (part) => joined(part, /[,;] /, ', ', clause));
+  const opening = text.match(/^[^:]+ [^:]+(?=:)/)?.[0];
+  if (opening && text.split(' ').length > TITLE_WORDS.most) return opening;
   return text + (plain.endsWith('?') ? '?' : '');
 }
 
 /** A title whose rarer words are mostly unsaid is misplaced or a regular segment's name, and would teach invention. */
 function isGrounded(title: string, speech: Speech, lexicon: Lexicon): boolean {
   const said = stemsOf(speech.flat());
-  const rare = [...stemsOf(tokenise(title))].filter((stem) => (lexicon.facts(stem)?.rarity ?? Infinity) > 1);
+  const rare = [...stemsOf(tokenise(title))].filter((stem) => lexicon.rarity(stem) > 1);
   return rare.length > 0 && rare.filter((stem) => said.has(stem)).length >= 0.4 * rare.length;
 }
 

@@ -3,24 +3,23 @@ import { clamp, mean } from '../../core/statistics.ts';
 import { groupByShow } from '../../evaluation/averages.ts';
 import { rougeL } from '../../evaluation/rouge.ts';
 import { dot, row } from '../../nn/tensor.ts';
-import { titleText } from '../../titles/choose.ts';
-import { draftTitles } from '../../titles/draft.ts';
 import { readEpisode } from '../../titles/episode.ts';
-import { describeKeywords } from '../../titles/keywords.ts';
+import { describeKeywords, weighKeywords } from '../../titles/keywords.ts';
 import { KINDS, type KindModels } from '../../titles/kinds.ts';
 import { openLexicon } from '../../titles/lexicon.ts';
 import { type StoredTitleModel, TITLE_MODEL_FORMAT } from '../../titles/model.ts';
+import { findCandidates, titleText } from '../../titles/picker.ts';
 import type { TitleRequest } from '../../titles/request.ts';
 import { tokenise } from '../../titles/tokens.ts';
 import type { Forest } from '../../titles/trees.ts';
 import { wordingFor } from '../../titles/wording.ts';
 import { fitForest, Table } from './boosting.ts';
-import type { Embedder, Example, TitledEpisode } from './corpus.ts';
+import type { Example, TitledEpisode, Tools } from './corpus.ts';
 import { trainKind } from './kinds.ts';
 import { kindOfTitle } from './labels.ts';
 import { buildLexicon, countWords, findNamePairs, stemsOf } from './word-counts.ts';
 
-export interface TitleTraining extends Embedder {
+export interface TitleTraining extends Omit<Tools, 'generator'> {
   episodes: readonly TitledEpisode[];
   /** The trees learn from at most this many episodes of a show, so that no show's style prevails. */
   perShow: number;
@@ -29,8 +28,8 @@ export interface TitleTraining extends Embedder {
 
 const KEYWORD_BOOSTING = { trees: 150, depth: 6, learningRate: 0.12, smoothing: 30 };
 const RANKER_BOOSTING = { trees: 200, depth: 5, learningRate: 0.08, smoothing: 200 };
-/** One episode in this many is learned without the lexicon, as other languages will be read. */
-const WITHOUT_LEXICON = 8;
+/** One episode in this many is also read without the lexicon, as other languages will be. */
+const WITHOUT_LEXICON = 2;
 /** What makes a title like the makers'. ROUGE-L alone would pay for padding it with "the" and "and". */
 const WORTH = { meaning: 0.35, content: 0.35, rouge: 0.3 };
 
@@ -59,7 +58,7 @@ async function trainRanker(
   const wording = wordingFor('en');
   for (const { episode, titles } of examples) {
     const meanings = await embed(titles);
-    (await draftTitles(episode, keywords, embed)).forEach((candidates, index) => {
+    (await findCandidates(episode, weighKeywords(episode, keywords), embed)).forEach((candidates, index) => {
       if (!isTopic(titles[index]!)) return;
       const wanted = stemsOf(tokenise(titles[index]!));
       const worths = candidates.map((candidate) => {
@@ -83,7 +82,7 @@ async function trainRanker(
   return fitForest(table, RANKER_BOOSTING);
 }
 
-/** Learns the whole title model. The same episodes give the same model. */
+/** Learns the lexicon, the kinds, the keywords and the phrase picker. The same episodes give the same model. */
 export async function trainTitleModel(training: TitleTraining): Promise<StoredTitleModel> {
   const { episodes, perShow, embedSentences, embed, onStep } = training;
   onStep('Counting words');
@@ -99,18 +98,19 @@ export async function trainTitleModel(training: TitleTraining): Promise<StoredTi
     for (const { show, transcript, chapters } of new Random(1).shuffled(own).slice(0, perShow)) {
       const starts = chapters.map(({ start }) => start);
       const embeddings = await embedSentences(transcript);
-      const episode = await readEpisode({ transcript, starts, embeddings, embed }, lexicon);
+      const episode = await readEpisode({ transcript, starts, embeddings }, lexicon);
       examples.push({ show, episode, titles: chapters.map(({ title }) => title) });
     }
   }
 
   onStep('Learning the kinds of chapter');
   const kinds = Object.fromEntries(KINDS.map((kind) => [kind, trainKind(kind, examples)])) as KindModels;
-  for (let index = 0; index < examples.length; index += WITHOUT_LEXICON)
-    examples[index]!.episode.lexicon = undefined;
   onStep('Learning which words reach titles');
-  const keywords = trainKeywords(examples);
+  const foreign = examples
+    .filter((_, index) => index % WITHOUT_LEXICON === 0)
+    .map((example) => ({ ...example, episode: { ...example.episode, lexicon: undefined } }));
+  const keywords = trainKeywords([...examples, ...foreign]);
   onStep('Learning to rank titles');
-  const ranker = await trainRanker(examples, keywords, embed);
+  const ranker = await trainRanker(foreign, keywords, embed);
   return { format: TITLE_MODEL_FORMAT, lexicon: buildLexicon(counts), keywords, ranker, kinds };
 }

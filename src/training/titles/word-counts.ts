@@ -1,8 +1,7 @@
 import { sum } from '../../core/statistics.ts';
 import { pairKey, Spellings } from '../../titles/casing.ts';
 import { Counts } from '../../titles/counts.ts';
-import { english, LOOSE_LINKS } from '../../titles/languages/english.ts';
-import type { StoredLexicon } from '../../titles/lexicon.ts';
+import { englishStem, type StoredLexicon } from '../../titles/lexicon.ts';
 import { sentencesByChapter } from '../../titles/speech.ts';
 import { isMark, type Token, tokenise } from '../../titles/tokens.ts';
 import type { TitledEpisode } from './corpus.ts';
@@ -12,15 +11,8 @@ const FEWEST_SHOWS = 2;
 const FEWEST_USES = 4;
 /** The share of a word's uses that one spelling needs, to be the usual one. */
 const USUAL_SHARE = 0.7;
-/** The share of a word's uses that a preposition must follow, to be one that it takes. */
-const LINKED_SHARE = 0.05;
 /** Chapters that a title rate is smoothed with, and the rate that they have. */
 const RATE_PRIOR = { chapters: 12, rate: 0.03 };
-
-const BEFORE_VERB = new Set(
-  "i we you they he she it who to will would can could should don't doesn't didn't".split(' '),
-);
-const BEFORE_NOUN = new Set('the a an my your our their his its'.split(' '));
 
 /** One show's part of the lexicon. */
 export interface WordCounts {
@@ -28,19 +20,12 @@ export interface WordCounts {
   /** By stem: the chapters that say it, and those of them whose title has it. */
   said: Counts;
   titled: Counts;
-  /** By stem: its uses where only a verb, or only a noun, is likely. */
-  asVerb: Counts;
-  asNoun: Counts;
-  /** By stem: all of its uses. */
-  uses: Counts;
-  /** By stem and the preposition after it. */
-  links: Counts;
   /** By spelling: the uses of a word, or of a pair of words. */
   spellings: Counts;
 }
 
 export function stemsOf(tokens: readonly Token[]): Set<string> {
-  return new Set(tokens.filter((token) => !isMark(token)).map(({ key }) => english.stem(key)));
+  return new Set(tokens.filter((token) => !isMark(token)).map(({ key }) => englishStem(key)));
 }
 
 /** The keys of the pairs of words that are anywhere written as a name. */
@@ -53,33 +38,17 @@ export function findNamePairs(episodes: readonly TitledEpisode[]): Set<string> {
   return pairs;
 }
 
-function countNeighbours(line: readonly Token[], counts: WordCounts): void {
-  line.forEach(({ key }, index) => {
-    const stem = english.stem(key);
-    const [before = '', after = ''] = [line[index - 1]?.key, line[index + 1]?.key];
-    counts.uses.add(stem);
-    if (BEFORE_VERB.has(before)) counts.asVerb.add(stem);
-    if (BEFORE_NOUN.has(before)) counts.asNoun.add(stem);
-    if (LOOSE_LINKS.has(after)) counts.links.add(`${stem} ${after}`);
-  });
-}
-
 export function countWords(episodes: readonly TitledEpisode[], namePairs: ReadonlySet<string>): WordCounts {
   const counts = {
     chapters: 0,
     said: new Counts(),
     titled: new Counts(),
-    uses: new Counts(),
-    links: new Counts(),
-    asVerb: new Counts(),
-    asNoun: new Counts(),
     spellings: new Counts(),
   };
   const spellings = new Spellings();
   for (const { transcript, chapters } of episodes) {
     const lines = transcript.sentences.map(({ text }) => tokenise(text));
     for (const line of lines) spellings.add(line, (first, second) => namePairs.has(pairKey(first, second)));
-    for (const line of lines) countNeighbours(line, counts);
     const starts = chapters.map(({ start }) => start);
     sentencesByChapter(transcript.sentences, starts).forEach((places, index) => {
       const title = stemsOf(tokenise(chapters[index]!.title));
@@ -126,24 +95,13 @@ export function buildLexicon(shows: readonly WordCounts[]): StoredLexicon {
   const chapters = sum(shows.map((show) => show.chapters));
   const said = shared(shows.map((show) => show.said));
   const stems = [...said.keys()].filter((stem) => said.count(stem) >= FEWEST_USES).sort();
-  const total = (name: 'titled' | 'uses' | 'asVerb' | 'asNoun', stem: string): number =>
-    sum(shows.map((show) => show[name].count(stem)));
-  const verbRate = (stem: string): number =>
-    total('asVerb', stem) / (total('asVerb', stem) + total('asNoun', stem) + 3);
   const titleRate = (stem: string): number =>
-    (total('titled', stem) + RATE_PRIOR.chapters * RATE_PRIOR.rate) /
+    (sum(shows.map(({ titled }) => titled.count(stem))) + RATE_PRIOR.chapters * RATE_PRIOR.rate) /
     (said.count(stem) + RATE_PRIOR.chapters);
   return {
     stems,
     rarities: stems.map((stem) => Number(Math.log(chapters / said.count(stem)).toFixed(1))),
     titleRates: stems.map((stem) => Number(titleRate(stem).toPrecision(2))),
-    verbRates: stems.map((stem) => Number(verbRate(stem).toFixed(2))),
-    links: [...shared(shows.map((show) => show.links))]
-      .filter(
-        ([link, count]) => count >= FEWEST_USES && count >= LINKED_SHARE * total('uses', link.split(' ')[0]!),
-      )
-      .map(([link]) => link)
-      .sort(),
     forms: usualForms(shared(shows.map((show) => show.spellings))),
   };
 }
