@@ -35,7 +35,8 @@ function embedTokens(ids: Value, scope: Scope, config: BertConfig): Value {
 
 function encoderLayer(x: Value, mask: Value, scope: Scope, config: BertConfig): Value {
   // A few of RoBERTa's tokens have huge states, which would swamp the others' under one 8-bit scale.
-  const layer = config.model_type === 'roberta' ? dense : linear;
+  // Gradients, too, pass only through `dense`.
+  const layer = config.model_type === 'roberta' || scope.network.training ? dense : linear;
   const heads = config.num_attention_heads;
   const head = (name: string): Value => splitHeads(layer(x, scope.at('attention.self', name)), heads);
   const addAndNorm = (residual: Value, update: Value, output: Scope): Value => {

@@ -29,6 +29,10 @@ function adapt(product: Value, x: Value, scope: Scope): Value {
   return product.add(project(project(x, scope.parameter('down')), scope.parameter('up')));
 }
 
+function addBias(x: Value, bias: Value): Value {
+  return x.op('Add', [bias]).withGradient([x, (up) => up], [bias, sumRows]);
+}
+
 /** [..., inputs] → [..., outputs]. The sizes are needed only for a layer that is trained from nothing. */
 export function linear(x: Value, scope: Scope, sizes?: [inputs: number, outputs: number]): Value {
   const initial = sizes && { dims: [sizes[1], sizes[0]], spread: 1 / Math.sqrt(sizes[0]) };
@@ -36,14 +40,14 @@ export function linear(x: Value, scope: Scope, sizes?: [inputs: number, outputs:
     sizes || scope.has('bias') ? scope.parameter('bias', sizes && { dims: [sizes[1]] }) : undefined;
   if (scope.network.precision === 'int8') return int8Linear(x, scope.tensor('weight'), bias);
   const product = adapt(project(x, scope.parameter('weight', initial)), x, scope);
-  return bias ? product.op('Add', [bias]).withGradient([product, (up) => up], [bias, sumRows]) : product;
+  return bias ? addBias(product, bias) : product;
 }
 
 /** A linear layer whose result for one row never depends on the other rows, even in 8 bits. */
 export function dense(x: Value, scope: Scope): Value {
   if (scope.network.precision !== 'int8') return linear(x, scope);
   const product = adapt(int8LinearByRow(x, scope.tensor('weight')), x, scope);
-  return scope.has('bias') ? product.add(scope.parameter('bias')) : product;
+  return scope.has('bias') ? addBias(product, scope.parameter('bias')) : product;
 }
 
 /** int32 ids [...] → [..., width]. The sizes are needed only for a table that is trained from nothing. */

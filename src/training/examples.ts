@@ -11,7 +11,7 @@ import type { EpisodeOptions, Transcriber } from '../pipeline/transcriber.ts';
 
 const VALIDATION = { share: 0.2, most: 60 };
 
-function evenSample<Item>(items: Item[], most = items.length): Item[] {
+export function evenSample<Item>(items: Item[], most = items.length): Item[] {
   const count = Math.min(most, items.length);
   return Array.from({ length: count }, (_, index) => items[Math.floor((index * items.length) / count)]!);
 }

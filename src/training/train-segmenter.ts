@@ -14,7 +14,7 @@ export interface SegmenterLesson {
   training: Encoded[];
   validation: Encoded[];
   seed: number;
-  /** Passes over the training sentences. Default: what makes about 500 steps, and at most 40. */
+  /** Passes over the training sentences. Default: what makes about 500 steps, and at most 40, or 8 to adapt. */
   epochs?: number;
   threads: number;
   checkpoint?: string;
@@ -26,7 +26,8 @@ export interface SegmenterLesson {
 const RATE = { fresh: 3e-3, adapting: 7e-4 };
 const BATCH = { fewest: 8, most: 32 };
 const USUAL_STEPS = 500;
-const MOST_USUAL_EPOCHS = 40;
+/** A network that knows many shows is worse at one of them after 40 passes over its few episodes than after none. */
+const MOST_USUAL_EPOCHS = { fresh: 40, adapting: 8 };
 /** A column that hardly varied in training must not be blown up when it does. */
 const LEAST_DEVIATION = 0.01;
 /** A recipe validates after each epoch, unless that would be more often than this. */
@@ -73,11 +74,18 @@ function following({ rate, patience }: Recipe, steps: number, stepsInEpoch: numb
   };
 }
 
+export function isTrained({ weights }: Model): boolean {
+  return weights.has('segmenter.logit.weight');
+}
+
 /** Trains the model's BiLSTM, from its own weights if it has any, and returns all of the model's weights. */
 export async function trainSegmenter(model: Model, lesson: SegmenterLesson, task: Task): Promise<Weights> {
   const { training, validation, seed, checkpoint, recipe } = lesson;
-  const adapting = model.weights.has('segmenter.logit.weight');
-  const weights = new Map([...model.weights, ...(adapting ? [] : inputStatistics(model, training))]);
+  const mode = isTrained(model) ? 'adapting' : 'fresh';
+  const weights = new Map([
+    ...model.weights,
+    ...(mode === 'adapting' ? [] : inputStatistics(model, training)),
+  ]);
   // The recurrence goes a sentence at a time, which leaves a GPU idle.
   const hardware = { threads: lesson.threads, device: 'cpu' } as const;
 
@@ -93,7 +101,8 @@ export async function trainSegmenter(model: Model, lesson: SegmenterLesson, task
     sum(examples.map(({ transcript }) => Math.max(1, transcript.sentences.length / CROP_SENTENCES)));
   const size = recipe?.batch ?? clamp(Math.round(cropsIn(training) / 20), BATCH.fewest, BATCH.most);
   const stepsInEpoch = Math.ceil(cropsIn(training) / size);
-  const epochs = lesson.epochs ?? recipe?.epochs ?? Math.min(USUAL_STEPS / stepsInEpoch, MOST_USUAL_EPOCHS);
+  const epochs =
+    lesson.epochs ?? recipe?.epochs ?? Math.min(USUAL_STEPS / stepsInEpoch, MOST_USUAL_EPOCHS[mode]);
   const steps = Math.ceil(Math.max(epochs, 1) * stepsInEpoch);
   const crops = new Crops(training, model, recipe?.labels);
   const heldOutCrops = new Crops(validation, model, recipe?.labels);
@@ -109,7 +118,7 @@ export async function trainSegmenter(model: Model, lesson: SegmenterLesson, task
       seed,
       steps,
       batch: (random) => crops.draw(size, random, { perturbed: true }),
-      rate: triangular(adapting ? RATE.adapting : RATE.fresh),
+      rate: triangular(RATE[mode]),
       validate: heldOut.length
         ? (latest) => meanLoss(objective, new Map([...weights, ...latest]), heldOut, hardware)
         : undefined,

@@ -2,15 +2,14 @@ import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { SegueError } from '../core/errors.ts';
 import type { Task, Warning } from '../core/task.ts';
-import type { Example, Lesson, Tuning } from '../encoders/encoder.ts';
-import { Encoders } from '../encoders/encoders.ts';
+import type { Example, Tuning } from '../encoders/encoder.ts';
 import { encoderNamed } from '../encoders/registry.ts';
 import { MINILM, MULTILINGUAL_MINILM } from '../encoders/sentence-encoder.ts';
 import { asWords } from '../encoders/words.ts';
 import { digest } from '../files/digest.ts';
 import { isModelFolder } from '../nn/runtime.ts';
 import { digestWeights } from '../nn/safetensors.ts';
-import { type Weights, withoutPrefix, withPrefix } from '../nn/tensor.ts';
+import type { Weights } from '../nn/tensor.ts';
 import type { CallOptions, SegueOptions } from '../pipeline/options.ts';
 import { Workshop } from '../pipeline/workshop.ts';
 import { type Design, type Model, readModel, writeModel } from '../segmenter/model.ts';
@@ -18,12 +17,10 @@ import { paceOf } from '../segmenter/pace.ts';
 import { shippedModel } from '../segmenter/shipped.ts';
 import { withJingles } from '../segmenter/with-sound.ts';
 import { assess } from './assess.ts';
-import type { Encoded } from './crops.ts';
 import { readEncoderWeights } from './encoder-weights.ts';
 import { readExamples, splitExamples } from './examples.ts';
 import { PRESETS } from './presets.ts';
-import { searchSegmenter } from './search.ts';
-import { trainReviewer } from './train-reviewer.ts';
+import { runStages, withEncoders } from './stages.ts';
 
 export interface TrainOptions extends Omit<SegueOptions, 'model'>, CallOptions, Tuning {
   /** Where the model goes. Checkpoints are kept in `<output>.checkpoints` until it is done. */
@@ -102,54 +99,6 @@ async function startingModel(options: TrainOptions, examples: Example[], weights
   };
 }
 
-/** Lends `use` the model's encoders. Their own progress is left out, as it would restart on every episode. */
-async function withEncoders<Result>(
-  { runtime, cache }: Workshop,
-  model: Model,
-  task: Task,
-  use: (encoders: Encoders, task: Task) => Promise<Result>,
-): Promise<Result> {
-  const encoders = new Encoders(runtime, cache, model.textModel, model.weights);
-  try {
-    return await use(encoders, {
-      ...task,
-      onProgress: (step) => step.stage === 'embed' || task.onProgress?.(step),
-    });
-  } finally {
-    await encoders.dispose();
-  }
-}
-
-async function trainEncoders(model: Model, encoders: Encoders, lesson: Lesson, task: Task): Promise<Model> {
-  const weights = new Map(model.weights);
-  for (const { name } of model.encoders) {
-    const learned = await encoderNamed(name).train?.(
-      encoders,
-      withoutPrefix(weights, `${name}.`),
-      lesson,
-      task,
-    );
-    for (const entry of withPrefix(learned ?? new Map(), `${name}.`)) weights.set(...entry);
-  }
-  return { ...model, weights };
-}
-
-async function encodeAll(
-  model: Model,
-  encoders: Encoders,
-  examples: Example[],
-  task: Task,
-): Promise<Encoded[]> {
-  const encoded: Encoded[] = [];
-  for (const [done, example] of examples.entries()) {
-    task.onProgress?.({ stage: 'train', subject: 'encoding episodes', done, total: examples.length });
-    const features = [];
-    for (const { name } of model.encoders) features.push(await encoders.encode(name, example, task));
-    encoded.push({ ...example, features });
-  }
-  return encoded;
-}
-
 function checkOptions(options: TrainOptions): void {
   const { from, encoders = [], fusion, textModel, reviewer, preset, weights } = options;
   if (from && (encoders.length > 0 || fusion || textModel || reviewer || preset || weights)) {
@@ -180,7 +129,7 @@ function checkOptions(options: TrainOptions): void {
  */
 export async function train(folders: readonly string[], options: TrainOptions): Promise<TrainResult> {
   checkOptions(options);
-  const { output, seed = 1, epochs, pairs, frozenLayers, signal, onProgress } = options;
+  const { output, seed = 1, epochs, pairs, frozenLayers, trials, signal, onProgress } = options;
   const warnings: Warning[] = [];
   const task: Task = { signal, onProgress, onWarning: (warning) => warnings.push(warning) };
   const workshop = new Workshop(options);
@@ -211,46 +160,20 @@ export async function train(folders: readonly string[], options: TrainOptions): 
     ]);
     return join(checkpoints, `${name}-${key}.safetensors`);
   };
-  const score = async (model: Model, encoders: Encoders, quiet: Task): Promise<number | undefined> =>
-    validation.length ? assess(model, encoders, split.validation, quiet) : undefined;
+  const lesson = { training, validation, seed, checkpoint, epochs, pairs, frozenLayers, trials };
+  const score = async (model: Model): Promise<number | undefined> =>
+    validation.length
+      ? withEncoders(workshop, model, task, (encoders, quiet) =>
+          assess(model, encoders, split.validation, quiet),
+        )
+      : undefined;
 
-  const reading: Lesson = { training, validation, seed, checkpoint, pairs, frozenLayers };
-  const { tuned, f1Before } = await withEncoders(workshop, start, task, async (encoders, quiet) => ({
-    f1Before: options.from ? await score(start, encoders, quiet) : undefined,
-    tuned: await trainReviewer(
-      await trainEncoders(start, encoders, reading, quiet),
-      workshop.runtime,
-      reading,
-      quiet,
-    ),
-  }));
-
-  const f1 = await withEncoders(workshop, tuned, task, async (encoders, quiet) => {
-    const encoded = await encodeAll(tuned, encoders, [...training, ...validation], quiet);
-    const widths = tuned.encoders.map(({ name }, index) => ({
-      name,
-      width: encoded[0]!.features[index]!.dims[1]!,
-    }));
-    const lesson = {
-      training: encoded.slice(0, training.length),
-      validation: encoded.slice(training.length),
-      seed,
-      epochs,
-      recipe: Object.entries(PRESETS).find(([name]) => name === tuned.preset)?.[1].recipe,
-      threads: workshop.runtime.threads,
-      checkpoint: checkpoint('segmenter', widths, tuned.network, epochs, pairs, frozenLayers),
-    };
-    const searched = await searchSegmenter(
-      { ...tuned, encoders: widths },
-      lesson,
-      options.trials ?? 1,
-      quiet,
-    );
-    const pace = tuned.preset ? undefined : paceOf(split.training);
-    const model = withJingles({ ...searched.model, pace }, split.training);
-    await writeModel(output, model);
-    return score(model, encoders, quiet);
-  });
+  const f1Before = options.from ? await score(start) : undefined;
+  const learned = await runStages(start, workshop, lesson, task);
+  const pace = start.preset ? undefined : paceOf(split.training);
+  const model = withJingles({ ...learned, pace }, split.training);
+  await writeModel(output, model);
+  const f1 = await score(model);
   await rm(checkpoints, { recursive: true, force: true });
   return { trainedOn: training.length, heldOut: validation.length, f1, f1Before, warnings };
 }

@@ -3,7 +3,7 @@ import type { Transcript } from '../../core/transcript.ts';
 import { tanh } from '../../nn/activations.ts';
 import type { Value } from '../../nn/graph.ts';
 import { linear } from '../../nn/layers.ts';
-import type { Scope } from '../../nn/scope.ts';
+import { Scope } from '../../nn/scope.ts';
 import { type BertConfig, bert } from '../bert.ts';
 import type { TextModel } from '../text-model.ts';
 
@@ -13,7 +13,7 @@ export const WINDOW = 255;
 export const STATE_WIDTH = 16;
 /** The logit of a boundary before any evidence: about one sentence in thirty. */
 const PRIOR = -3.5;
-/** Layers × width² that there is time for: eight of RoBERTa's twelve. The top ones serve pretraining, and add little. */
+/** Layers × width² that there is time for: eight of RoBERTa's twelve. The others hardly add to F1. */
 const LARGEST_TRUNK = 8 * 768 ** 2;
 
 /** A transcript as one run of tokens, with a marker before each sentence. */
@@ -44,6 +44,8 @@ export function readWindows(scope: Scope, config: BertConfig): { states: Value; 
   const ids = graph.input('ids', 'int32', ['batch', 'length']);
   const present = graph.input('present', 'float32', ['batch', 'length']);
   const tokens = bert(ids, present, scope, { ...config, num_hidden_layers: layersRead(config) });
-  const states = tanh(linear(tokens, scope.at('state'), [config.hidden_size, STATE_WIDTH]));
-  return { states, logits: linear(states, scope.at('logit'), [STATE_WIDTH, 1]).add(PRIOR) };
+  // The head is tiny, and must learn even while the layers below it run in 8 bits.
+  const head = new Scope({ ...scope.network, precision: 'float32' });
+  const states = tanh(linear(tokens, head.at('state'), [config.hidden_size, STATE_WIDTH]));
+  return { states, logits: linear(states, head.at('logit'), [STATE_WIDTH, 1]).add(PRIOR) };
 }

@@ -65,13 +65,13 @@ export class Passages {
     this.#odds = drawingOdds(examples);
   }
 
-  draw(size: number, random: Random, { perturbed }: { perturbed: boolean }): Batch {
+  draw(size: number, random: Random): Batch {
     const { opening, closing, hidden } = this.#model;
     const passages = Array.from({ length: size }, () =>
-      perturbed && random.uniform() < SHARE_SPLICED ? this.#spliced(random) : this.#natural(random),
+      random.uniform() < SHARE_SPLICED ? this.#spliced(random) : this.#natural(random),
     );
     const perturb = (id: number): number =>
-      perturbed && id !== closing && random.uniform() < SHARE_OF_TOKENS_HIDDEN ? hidden : id;
+      id !== closing && random.uniform() < SHARE_OF_TOKENS_HIDDEN ? hidden : id;
     const batch = this.#model.pad(passages.map(({ ids }) => [opening, ...ids.map(perturb)]));
 
     const length = batch.ids.dims[1]!;

@@ -37,7 +37,7 @@ export class ContextReader {
     task: Task,
   ): Promise<ContextReader> {
     const { precision } = runtime;
-    const variant = `context 1 ${precision} ${digestWeights(learned)}`;
+    const variant = `context 2 ${precision} ${digestWeights(learned)}`;
     const session = await runtime.prepare<{ features: Tensor }>(model.name, variant, async () => {
       const graph = new Graph();
       const weights = mergeAdapters(new Map([...(await model.weights(task)), ...learned]));

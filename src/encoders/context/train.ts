@@ -2,26 +2,26 @@ import { Random } from '../../core/random.ts';
 import { clamp, sum } from '../../core/statistics.ts';
 import type { Task } from '../../core/task.ts';
 import { newAdapters } from '../../nn/adapters.ts';
-import { fit, meanLoss, triangular } from '../../nn/fit.ts';
+import { fit, triangular } from '../../nn/fit.ts';
 import { binaryCrossEntropy } from '../../nn/losses.ts';
 import type { Objective } from '../../nn/optimiser.ts';
 import type { Runtime } from '../../nn/runtime.ts';
 import type { Weights } from '../../nn/tensor.ts';
-import type { Lesson } from '../encoder.ts';
+import type { Example, Lesson } from '../encoder.ts';
 import type { TextModel } from '../text-model.ts';
 import { layersRead, readWindows } from './network.ts';
 import { Passages } from './passages.ts';
 
 const RANK = 16;
-/** For six layers of 384. A larger network takes less: at half this rate, twelve layers still collapse. */
+/** For six layers of 384. A larger network takes less, or it collapses to one answer. */
 const RATE = 1.5e-3;
-/** The share of the rate at which adapters that know many shows learn one more. */
-const ADAPTING = 0.3;
 /** More passes over the boundaries only teach the network its training episodes by heart. */
 const WINDOWS_PER_BOUNDARY = 3.5;
 /** Small sets take small batches, so that they still get enough steps. */
 const BATCH = { fewest: 8, most: 32, steps: 400 };
-const VALIDATION_SHARE = 0.03;
+/** Adapters that know many shows learn one more best in many gentle steps; and two cores have minutes for it. */
+const ADAPTING = { shareOfRate: 0.3, windowsPerBoundary: 12, mostSteps: 150 };
+const STEPS_BETWEEN_CHECKPOINTS = 50;
 
 interface Pupil {
   /** What progress reports and checkpoints call it. */
@@ -33,26 +33,43 @@ interface Pupil {
   onlyRanks?: boolean;
 }
 
-/** Trains adapters on the text model's layers, with its biases and norms. Its matrices stay as they are. */
+function schedule(
+  { model, learned }: Pupil,
+  examples: Example[],
+): { size: number; steps: number; rate: number } {
+  const chapters = sum(examples.map(({ boundaries }) => boundaries.length + 1));
+  const { config } = model;
+  const rate = RATE * Math.min(1, (6 / layersRead(config)) ** 2 * (384 / config.hidden_size));
+  if (learned.size > 0) {
+    const steps = Math.ceil((ADAPTING.windowsPerBoundary * chapters) / BATCH.fewest);
+    return {
+      size: BATCH.fewest,
+      steps: Math.min(steps, ADAPTING.mostSteps),
+      rate: rate * ADAPTING.shareOfRate,
+    };
+  }
+  const windows = WINDOWS_PER_BOUNDARY * chapters;
+  const size = clamp(Math.round(windows / BATCH.steps), BATCH.fewest, BATCH.most);
+  return { size, steps: Math.ceil(windows / size), rate };
+}
+
+/** Trains adapters on the text model's layers, with their biases and norms. Its matrices stay as they are. */
 export async function trainReader(
-  { subject, model, learned, onlyRanks }: Pupil,
+  pupil: Pupil,
   runtime: Runtime,
   lesson: Lesson,
   task: Task,
 ): Promise<Weights> {
-  const { training, validation, seed } = lesson;
-  const depth = layersRead(model.config);
+  const { subject, model, learned, onlyRanks } = pupil;
+  const { training, seed } = lesson;
   const pretrained = await model.weights(task);
   const isFrozen = (name: string): boolean =>
     name.includes('embeddings.') || pretrained.get(name)?.dims.length === 2;
+  const isRead = (name: string): boolean =>
+    Number(/encoder\.layer\.(\d+)/.exec(name)?.[1]) < layersRead(model.config);
   const layers = [...pretrained.keys()]
-    .filter((name) => Number(/encoder\.layer\.(\d+)/.exec(name)?.[1]) < depth && isFrozen(name))
+    .filter((name) => isRead(name) && isFrozen(name))
     .map((name) => name.slice(0, -'.weight'.length));
-  const weights = new Map([
-    ...pretrained,
-    ...newAdapters(pretrained, layers, RANK, new Random(seed)),
-    ...learned,
-  ]);
 
   const objective: Objective = (scope) => {
     const { graph } = scope.network;
@@ -65,32 +82,25 @@ export async function trainReader(
       perToken('weights'),
     );
   };
-  const windows = WINDOWS_PER_BOUNDARY * sum(training.map(({ boundaries }) => boundaries.length + 1));
-  const size = clamp(Math.round(windows / BATCH.steps), BATCH.fewest, BATCH.most);
-  const steps = Math.ceil(windows / size);
+  const { size, steps, rate } = schedule(pupil, training);
   const passages = new Passages(model, training);
-  const heldOutPassages = new Passages(model, validation);
-  const heldOut = Array.from(
-    { length: validation.length && Math.ceil(steps * VALIDATION_SHARE) + 2 },
-    (_, index) => heldOutPassages.draw(size, new Random(seed, index), { perturbed: false }),
-  );
 
-  const rate =
-    RATE * Math.min(1, (6 / depth) ** 2 * (384 / model.config.hidden_size)) * (learned.size ? ADAPTING : 1);
   const fitted = await fit(
     {
       subject,
       objective,
-      weights,
+      weights: new Map([
+        ...pretrained,
+        ...newAdapters(pretrained, layers, RANK, new Random(seed)),
+        ...learned,
+      ]),
       learns: (name) => !isFrozen(name),
+      precision: runtime.precision,
       seed,
       steps,
-      rounds: clamp(Math.round(steps / 200), 1, 10),
-      batch: (random) => passages.draw(size, random, { perturbed: true }),
+      rounds: Math.ceil(steps / STEPS_BETWEEN_CHECKPOINTS),
+      batch: (random) => passages.draw(size, random),
       rate: triangular(rate),
-      validate: heldOut.length
-        ? (adapters) => meanLoss(objective, new Map([...weights, ...adapters]), heldOut, runtime)
-        : undefined,
       checkpoint: lesson.checkpoint(subject, model.name),
     },
     runtime,

@@ -1,0 +1,127 @@
+// The parts of a model that learn, and the order in which they do.
+import type { Task } from '../core/task.ts';
+import { trainReader } from '../encoders/context/train.ts';
+import type { Example, Lesson } from '../encoders/encoder.ts';
+import { Encoders } from '../encoders/encoders.ts';
+import { encoderNamed } from '../encoders/registry.ts';
+import { TextModel } from '../encoders/text-model.ts';
+import type { Runtime } from '../nn/runtime.ts';
+import { withoutPrefix, withPrefix } from '../nn/tensor.ts';
+import type { Workshop } from '../pipeline/workshop.ts';
+import type { Model } from '../segmenter/model.ts';
+import { REVIEWER } from '../segmenter/reviewer.ts';
+import type { Encoded } from './crops.ts';
+import { PRESETS } from './presets.ts';
+import { searchSegmenter } from './search.ts';
+import { isTrained } from './train-segmenter.ts';
+
+interface Course extends Lesson {
+  epochs?: number;
+  trials?: number;
+}
+
+/** Lends `use` the model's encoders. Their own progress is left out, as it would restart on every episode. */
+export async function withEncoders<Result>(
+  { runtime, cache }: Workshop,
+  model: Model,
+  task: Task,
+  use: (encoders: Encoders, task: Task) => Promise<Result>,
+): Promise<Result> {
+  const encoders = new Encoders(runtime, cache, model.textModel, model.weights);
+  try {
+    return await use(encoders, {
+      ...task,
+      onProgress: (step) => step.stage === 'embed' || task.onProgress?.(step),
+    });
+  } finally {
+    await encoders.dispose();
+  }
+}
+
+async function trainEncoders(model: Model, encoders: Encoders, lesson: Lesson, task: Task): Promise<Model> {
+  const weights = new Map(model.weights);
+  for (const { name } of model.encoders) {
+    const learned = await encoderNamed(name).train?.(
+      encoders,
+      withoutPrefix(weights, `${name}.`),
+      lesson,
+      task,
+    );
+    for (const entry of withPrefix(learned ?? new Map(), `${name}.`)) weights.set(...entry);
+  }
+  return { ...model, weights };
+}
+
+async function encodeAll(
+  model: Model,
+  encoders: Encoders,
+  examples: Example[],
+  task: Task,
+): Promise<Encoded[]> {
+  const encoded: Encoded[] = [];
+  for (const [done, example] of examples.entries()) {
+    task.onProgress?.({ stage: 'train', subject: 'encoding episodes', done, total: examples.length });
+    const features = [];
+    for (const { name } of model.encoders) features.push(await encoders.encode(name, example, task));
+    encoded.push({ ...example, features });
+  }
+  return encoded;
+}
+
+async function trainNetwork(model: Model, encoders: Encoders, course: Course, task: Task): Promise<Model> {
+  const { training, validation, seed, epochs, trials = 1 } = course;
+  const encoded = await encodeAll(model, encoders, [...training, ...validation], task);
+  const widths = model.encoders.map(({ name }, index) => ({
+    name,
+    width: encoded[0]!.features[index]!.dims[1]!,
+  }));
+  const lesson = {
+    training: encoded.slice(0, training.length),
+    validation: encoded.slice(training.length),
+    seed,
+    epochs,
+    recipe: Object.entries(PRESETS).find(([name]) => name === model.preset)?.[1].recipe,
+    threads: encoders.runtime.threads,
+    checkpoint: course.checkpoint(
+      'segmenter',
+      widths,
+      model.network,
+      epochs,
+      course.pairs,
+      course.frozenLayers,
+    ),
+  };
+  return (await searchSegmenter({ ...model, encoders: widths }, lesson, trials, task)).model;
+}
+
+/** Trains the model's reviewer, if it names one. It learns apart from the first stage, and needs nothing of it. */
+async function trainReviewer(model: Model, runtime: Runtime, lesson: Lesson, task: Task): Promise<Model> {
+  if (!model.reviewer) return model;
+  const prefix = `${REVIEWER}.`;
+  const pupil = {
+    subject: REVIEWER,
+    model: await TextModel.load(runtime, model.reviewer, task),
+    learned: withoutPrefix(model.weights, prefix),
+    onlyRanks: true,
+  };
+  const learned = await trainReader(pupil, runtime, lesson, task);
+  return { ...model, weights: new Map([...model.weights, ...withPrefix(learned, prefix)]) };
+}
+
+/** Trains the model's encoders, its network and its reviewer, from their own weights where they have any. */
+export async function runStages(
+  start: Model,
+  workshop: Workshop,
+  course: Course,
+  task: Task,
+): Promise<Model> {
+  // Encoders soon know a few episodes by heart, and a network that adapted after them would trust them blindly.
+  const stages = isTrained(start) ? [trainNetwork, trainEncoders] : [trainEncoders, trainNetwork];
+  let model = start;
+  for (const stage of stages) {
+    model = await withEncoders(workshop, model, task, (encoders, quiet) =>
+      stage(model, encoders, course, quiet),
+    );
+  }
+  return trainReviewer(model, workshop.runtime, course, task);
+}
