@@ -108,15 +108,15 @@ async function trainReviewer(model: Model, runtime: Runtime, lesson: Lesson, tas
   return { ...model, weights: new Map([...model.weights, ...withPrefix(learned, prefix)]) };
 }
 
-/** Trains the model's encoders, its network and its reviewer, from their own weights where they have any. */
+/** Trains a new model's encoders, network and reviewer, or adapts a trained one's network and reviewer. */
 export async function runStages(
   start: Model,
   workshop: Workshop,
   course: Course,
   task: Task,
 ): Promise<Model> {
-  // Encoders soon know a few episodes by heart, and a network that adapted after them would trust them blindly.
-  const stages = isTrained(start) ? [trainNetwork, trainEncoders] : [trainEncoders, trainNetwork];
+  // Adapting leaves the encoders alone: they soon know a few episodes by heart, and the network would trust that.
+  const stages = isTrained(start) ? [trainNetwork] : [trainEncoders, trainNetwork];
   let model = start;
   for (const stage of stages) {
     model = await withEncoders(workshop, model, task, (encoders, quiet) =>

@@ -14,7 +14,7 @@ export interface SegmenterLesson {
   training: Encoded[];
   validation: Encoded[];
   seed: number;
-  /** Passes over the training sentences. Default: what makes about 500 steps, and at most 40, or 8 to adapt. */
+  /** Passes over the training sentences. Default: what makes about 500 steps, and at most 40, or 10 to adapt. */
   epochs?: number;
   threads: number;
   checkpoint?: string;
@@ -27,7 +27,7 @@ const RATE = { fresh: 3e-3, adapting: 7e-4 };
 const BATCH = { fewest: 8, most: 32 };
 const USUAL_STEPS = 500;
 /** A network that knows many shows is worse at one of them after 40 passes over its few episodes than after none. */
-const MOST_USUAL_EPOCHS = { fresh: 40, adapting: 8 };
+const MOST_USUAL_EPOCHS = { fresh: 40, adapting: 10 };
 /** A column that hardly varied in training must not be blown up when it does. */
 const LEAST_DEVIATION = 0.01;
 /** A recipe validates after each epoch, unless that would be more often than this. */

@@ -22,15 +22,18 @@ const relabelled = (change) => (bytes) => {
 };
 
 describe('a trained model', () => {
-  const { design, scores } = json('model.expected.json');
-
-  test('keeps its design, and scores every sentence as it did', async () => {
-    expect(await readModel(fixture('model.safetensors'))).toMatchObject(design);
-    const instance = await Segue.load({ model: fixture('model.safetensors'), cache: false });
-    const analysis = await instance.analyse(example('vtt')).finally(() => instance.dispose());
-    // Processors round 8-bit products differently.
-    expect(analysis.scores).toEqual(scores.map((score) => expect.closeTo(score, 1)));
-  });
+  test.each(['model', 'reviewed'])(
+    '%s keeps its design, and scores every sentence as it did',
+    async (name) => {
+      const { design, scores } = json(`${name}.expected.json`);
+      const model = fixture(`${name}.safetensors`);
+      expect(await readModel(model)).toMatchObject(design);
+      const instance = await Segue.load({ model, cache: false });
+      const analysis = await instance.analyse(example('vtt')).finally(() => instance.dispose());
+      // Processors round 8-bit products differently.
+      expect(analysis.scores).toEqual(scores.map((score) => expect.closeTo(score, 1)));
+    },
+  );
 
   test.each([
     ['from a newer Segue', relabelled({ version: '99' }), /newer Segue; upgrade/],

@@ -1,7 +1,9 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { expect, test } from 'vitest';
 import { Random } from '../../src/core/random.ts';
+import { MINILM } from '../../src/encoders/sentence-encoder.ts';
 import {
   formatTranscript,
   readChapters,
@@ -84,7 +86,7 @@ test('an interrupted run resumes, and writes the same file as an unbroken one', 
   expect(existsSync(`${resumed}.checkpoints`)).toBe(false);
 });
 
-test('adapting the default changes its context encoder, and reports before and after', async () => {
+test('adapting the default changes its network, reviewer and pace, and reports before and after', async () => {
   const folder = await show(3, { topicsEach: 2 });
   const output = join(folder, 'model');
   const result = await train([folder], { output, from: 'default', epochs: 2, cache: false });
@@ -94,10 +96,33 @@ test('adapting the default changes its context encoder, and reports before and a
     f1: expect.any(Number),
     f1Before: expect.any(Number),
   });
-  const adapter = async (path) =>
-    (await readModel(path)).weights.get('context.encoder.layer.0.output.dense.up');
-  expect(await adapter(output)).not.toEqual(await adapter(shippedModel()));
+  const [before, after] = [await readModel(shippedModel()), await readModel(output)];
+  const changed = (name) => !isDeepStrictEqual(before.weights.get(name), after.weights.get(name));
+  const parts = [
+    'segmenter.logit.weight',
+    'reviewer.roberta.encoder.layer.0.output.dense.up',
+    'context.logit.weight',
+  ];
+  expect(parts.map(changed)).toEqual([true, true, false]);
+  expect(after.pace).not.toBe(before.pace);
   expect(boundaryF1(truth, await startsWith(output), 5)).toBeGreaterThan(0.7);
+});
+
+test('a context encoder and a reviewer are trained from nothing', async () => {
+  const folder = await show(2);
+  const output = join(folder, 'model');
+  const subjects = new Set();
+  const onProgress = ({ stage, subject }) => stage === 'train' && subjects.add(subject);
+  await train([folder], {
+    output,
+    encoders: ['context', 'cohesion'],
+    reviewer: MINILM,
+    epochs: 80,
+    onProgress,
+  });
+  expect([...subjects]).toEqual(expect.arrayContaining(['context', 'segmenter', 'reviewer']));
+  expect(await readModel(output)).toMatchObject({ reviewer: MINILM });
+  expect(boundaryF1(truth, await startsWith(output), 15)).toBeGreaterThan(0.5);
 });
 
 test('chapters that nobody has reviewed teach nothing', async () => {
