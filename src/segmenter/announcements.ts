@@ -3,6 +3,7 @@
 import { groupBy } from '../core/group.ts';
 import { firstAtLeast } from '../core/search.ts';
 import type { Sentence, Transcript } from '../core/transcript.ts';
+import { SHORTEST_EDGE } from './candidates.ts';
 
 const PARTS = 'act|part|chapter|akt|teil|kapitel|acto|parte|capítulo|acte|partie|chapitre';
 const NUMBERS = [
@@ -82,6 +83,7 @@ export function withAnnouncements({ sentences, duration }: Transcript, chances: 
   if (run.length < 2 || 2 * headingsIn(run) < run.length) return chances;
   const share = duration / run.at(-1)!.number > LONGEST_PART ? 1 : UNANNOUNCED_SHARE;
   const result = chances.map((chance) => chance * share);
-  for (const { sentence } of run) result[sentence] = ANNOUNCED_CHANCE;
+  // A part that opens the episode is its first chapter. A chance there would pass to the sentences after it.
+  for (const { sentence, time } of run) if (time >= SHORTEST_EDGE) result[sentence] = ANNOUNCED_CHANCE;
   return result;
 }

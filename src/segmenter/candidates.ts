@@ -19,6 +19,8 @@ export interface Scored {
   jingles?: Span[];
 }
 
+/** Seconds. A cold open or a sign-off may be shorter than other chapters, unless the user has set the length. */
+export const SHORTEST_EDGE = 10;
 /** One boundary's chance is spread over the sentences within this many seconds. */
 const POOL_SECONDS = 12;
 /** Of pools that hold the same chance, this favours the one centred on it. */
@@ -41,8 +43,7 @@ export function rankCandidates(
   const { sentences, duration } = transcript;
   const natural = naturalMinLength(duration);
   const spacing = minLength ?? natural;
-  // A cold open or a sign-off may be shorter than other chapters, unless the user has set the length.
-  const edge = minLength ?? Math.min(natural, 10);
+  const edge = minLength ?? SHORTEST_EDGE;
   const leadIns = new Map(jingles.map(({ start, end }) => [end, start]));
   const starts = sentences.map(({ start }) => leadIns.get(start) ?? start);
   const totals = runningTotals(scores);

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 
 const FOLDER = fileURLToPath(new URL('../../models', import.meta.url));
 
-/** The package's model for a language. English has a smaller, quicker one of its own. */
+/** The package's model for a language. English has one of its own, and all others share one. */
 export function shippedModel(language = 'en'): string {
   return join(FOLDER, `${language === 'en' ? 'english' : 'multilingual'}.safetensors`);
 }

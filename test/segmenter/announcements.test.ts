@@ -35,6 +35,10 @@ test('they may be counted in another language, and the first may go unnamed', ()
   expect(starts({ 1200: 'Kapitel zwei.', 2500: 'Und nun Kapitel drei: Der Hafen.' })).toEqual([1200, 2500]);
 });
 
+test('a part that is announced in the opening seconds is the first chapter, and starts no second one', () => {
+  expect(starts({ 0: 'Chapter one.', 1400: 'Chapter two.', 2600: 'Chapter three.' })).toEqual([1400, 2600]);
+});
+
 test('very long parts keep the chapters inside them', () => {
   expect(starts({ 100: 'Part one.', 3500: 'Part two.' }, 7200)).toEqual(
     expect.arrayContaining([100, 1700, 3500]),
