@@ -1,10 +1,17 @@
 import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { SAMPLE_RATE } from '../audio/decode.ts';
+import { toPcm, wavHeader } from '../audio/wav.ts';
 import type { Task } from '../core/task.ts';
+import { writeFileAtomic } from '../files/atomic.ts';
 import { withFile } from '../files/file-error.ts';
+import { makeScratchFolder, removeScratchFolder } from '../files/scratch.ts';
+import { type Model, readModel } from '../segmenter/model.ts';
+import { shippedModel } from '../segmenter/shipped.ts';
 import { Recogniser } from '../speech/recogniser.ts';
+import { requireLanguage } from '../transcripts/language.ts';
+import { Chapterer } from './chapterer.ts';
 import type { SegueOptions } from './options.ts';
-import { Segue } from './segue.ts';
 import { Workshop } from './workshop.ts';
 
 export interface StoredItem {
@@ -42,13 +49,30 @@ export async function listStore(cacheFolder: string): Promise<StoredItem[]> {
   return items.filter(({ bytes }) => bytes > 0);
 }
 
+/** Chapters an episode of one word, which loads every network that a real one does. */
+async function rehearse(model: Model, language: string, workshop: Workshop, task: Task): Promise<void> {
+  const chapterer = new Chapterer(model, workshop);
+  const folder = await makeScratchFolder();
+  try {
+    // A model with an audio encoder refuses an episode that has no audio.
+    const audio = join(folder, 'silence.wav');
+    const second = toPcm(new Float32Array(SAMPLE_RATE));
+    await writeFileAtomic(audio, [wavHeader(second.length, SAMPLE_RATE), second]);
+    const sentences = [{ start: 0, end: 1, text: 'Lighthouse' }];
+    const episode = { transcript: { sentences, duration: 1, language }, audio };
+    await chapterer.layOut(episode, await chapterer.score(episode, task), {}, task);
+  } finally {
+    await chapterer.dispose();
+    await removeScratchFolder(folder);
+  }
+}
+
 /** Fetches and prepares all that episodes in `language` need, so that later runs need no network. */
 export async function fillStore(options: SegueOptions, language: string, task: Task): Promise<void> {
-  const segue = await Segue.load({ ...options, cache: false });
-  const sentences = [{ start: 0, end: 1, text: 'Segue' }];
-  const call = { signal: task.signal, onProgress: task.onProgress, language };
-  await segue.chapters({ sentences, duration: 1 }, call).finally(() => segue.dispose());
-  const recogniser = await Recogniser.load(new Workshop(options).runtime, options.speechModel, task);
+  const code = requireLanguage(language);
+  const workshop = new Workshop({ ...options, cache: false });
+  await rehearse(await readModel(options.model ?? shippedModel(code)), code, workshop, task);
+  const recogniser = await Recogniser.load(workshop.runtime, options.speechModel, task);
   await recogniser.dispose();
 }
 

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { defaultCacheFolder } from '../../files/cache-folder.ts';
 import type { SegueOptions } from '../../pipeline/options.ts';
 import { segueOptions, withModelFlags } from '../flags.ts';
-import { interruption, printResult, showProgress } from '../terminal.ts';
+import { printResult, terminalTask } from '../terminal.ts';
 
 const store = () => import('../../pipeline/model-store.ts');
 
@@ -29,8 +29,7 @@ export function addModelsCommand(program: Command): void {
     .description('fetch the models now, so that later runs need no network')
     .option('--language <code>', 'the language of the episodes', 'en');
   withModelFlags(download).action(async (flags: SegueOptions & { language: string }) => {
-    const task = { signal: interruption.signal, onProgress: showProgress };
-    await (await store()).fillStore(segueOptions(flags), flags.language, task);
+    await (await store()).fillStore(segueOptions(flags), flags.language, terminalTask);
     await printStore();
   });
 
