@@ -107,6 +107,8 @@ function checkOptions(options: TrainOptions): void {
       'An adapted model keeps its encoders, weights, preset, fusion, text model and reviewer; leave those out.',
     );
   }
+  if (from && (options.pairs !== undefined || options.frozenLayers !== undefined))
+    throw new SegueError('usage', 'Adapting trains no encoder; leave out --pairs and --frozen-layers.');
   if (new Set(encoders).size < encoders.length) throw new SegueError('usage', 'Name each encoder only once.');
   encoders.forEach(encoderNamed);
   if (preset && !Object.hasOwn(PRESETS, preset))

@@ -12,6 +12,7 @@ import { Workshop } from '../../src/pipeline/workshop.ts';
 import { chooseBoundaries } from '../../src/segmenter/boundaries.ts';
 import { readModel } from '../../src/segmenter/model.ts';
 import { readExamples } from '../../src/training/examples.ts';
+import { train } from '../../src/training/train.ts';
 import { root, scratchFolder, segue } from '../support/cli.ts';
 
 const STARTS: number[] = (await import('../../examples/show.reference.json')).chapters.map(
@@ -143,3 +144,12 @@ test.each([
   const { stderr } = await segue(['train', folder, ...flags, '-o', join(folder, 'm')]);
   expect([stderr, existsSync(join(folder, 'm'))]).toEqual([expect.stringMatching(message), false]);
 });
+
+test.each([{ pairs: 100 }, { frozenLayers: 0 }])(
+  'adapting refuses %j, which would do nothing',
+  async (tuning) => {
+    const folder = scratchFolder();
+    const options = { from: 'default', output: join(folder, 'm'), ...tuning };
+    await expect(train([folder], options)).rejects.toThrow(/Adapting trains no encoder/);
+  },
+);
