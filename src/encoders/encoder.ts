@@ -81,8 +81,8 @@ export interface Encoder {
   read?(file: string | undefined, runtime: Runtime, task: Task): Promise<Weights | undefined>;
   /** `learned` is what `read` and `train` returned, as the model file keeps it. */
   load(resources: Resources, learned: Weights, task: Task): Promise<LoadedEncoder>;
-  /** Only for encoders that learn from chapters. `learned` is what `read` returned. */
-  train?(resources: Resources, learned: Weights, lesson: Lesson, task: Task): Promise<Weights>;
+  /** Only for encoders that learn from chapters. */
+  train?(resources: Resources, lesson: Lesson, task: Task): Promise<Weights>;
   /** Changes a training crop's features in place, so that the segmenter doesn't lean on them too hard. */
   perturb?(crop: Tensor, random: Random): void;
 }

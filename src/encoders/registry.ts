@@ -17,8 +17,7 @@ function lazy(
     cacheVersion,
     read: async (...request) => (await code()).read?.(...request),
     load: async (...request) => (await code()).load(...request),
-    train: async (resources, learned, ...rest) =>
-      (await code()).train?.(resources, learned, ...rest) ?? learned,
+    train: async (...request) => (await code()).train?.(...request) ?? new Map(),
   };
 }
 

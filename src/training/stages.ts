@@ -41,12 +41,7 @@ export async function withEncoders<Result>(
 async function trainEncoders(model: Model, encoders: Encoders, lesson: Lesson, task: Task): Promise<Model> {
   const weights = new Map(model.weights);
   for (const { name } of model.encoders) {
-    const learned = await encoderNamed(name).train?.(
-      encoders,
-      withoutPrefix(weights, `${name}.`),
-      lesson,
-      task,
-    );
+    const learned = await encoderNamed(name).train?.(encoders, lesson, task);
     for (const entry of withPrefix(learned ?? new Map(), `${name}.`)) weights.set(...entry);
   }
   return { ...model, weights };

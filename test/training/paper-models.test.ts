@@ -116,7 +116,7 @@ test('fine-tuning changes only the upper layers, and parts the sentences at boun
     checkpoint: () => undefined,
     onTuned: (heard: TuningLosses) => (losses = heard),
   };
-  const learned = await encoderNamed('top-minilm').train!(encodersWith(new Map()), new Map(), lesson, {});
+  const learned = await encoderNamed('top-minilm').train!(encodersWith(new Map()), lesson, {});
   expect(new Set([...learned.keys()].map((name) => name.split('.')[2]))).toEqual(new Set(['5']));
   expect(losses!.after).toBeLessThan(Math.min(losses!.before, losses!.constant));
 

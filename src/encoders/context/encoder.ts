@@ -39,10 +39,10 @@ export const context: Encoder = {
     };
   },
 
-  async train(resources, learned, lesson, task) {
+  async train(resources, lesson, task) {
     const { trainReader } = await import('./train.ts');
     const model = await resources.textModel(task);
-    return trainReader({ subject: 'context', model, learned }, resources.runtime, lesson, task);
+    return trainReader({ subject: 'context', model, learned: new Map() }, resources.runtime, lesson, task);
   },
 
   perturb(crop, random) {

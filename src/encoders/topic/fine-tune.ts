@@ -53,25 +53,15 @@ function pairObjective(config: BertConfig, frozenLayers: number): Objective {
   };
 }
 
-/** The layer that a weight belongs to; NaN for the embeddings, which never learn. */
-function layerOf(name: string): number {
-  return Number(/encoder\.layer\.(\d+)\./.exec(name)?.[1]);
-}
-
 /** Ghinassi et al.'s fine-tuning: neighbouring sentences' vectors learn to part at a boundary. */
 export async function fineTune(
   runtime: Runtime,
   model: TextModel,
-  learned: Weights,
   lesson: Lesson,
   task: Task,
 ): Promise<Weights> {
   const layers = model.config.num_hidden_layers;
-  // A model that is adapted goes on with the layers that it tuned before.
-  const frozenLayers = Math.min(
-    lesson.frozenLayers ?? layers - USUAL.tunedLayers,
-    ...[...learned.keys()].map(layerOf),
-  );
+  const frozenLayers = lesson.frozenLayers ?? layers - USUAL.tunedLayers;
   if (frozenLayers >= layers)
     throw new SegueError('usage', `${model.name} has ${layers} layers; freeze fewer, so that some learn.`);
   const { seed, pairs: most = USUAL.pairs } = lesson;
@@ -82,7 +72,7 @@ export async function fineTune(
     BATCH * Math.ceil((most * VALIDATION_SHARE) / BATCH),
     new Random(seed),
   );
-  const weights = new Map([...(await model.weights(task)), ...learned]);
+  const weights = await model.weights(task);
   const objective = pairObjective(model.config, frozenLayers);
 
   const frozen = await openFrozenLayers(runtime, model, frozenLayers, weights);
@@ -106,7 +96,7 @@ export async function fineTune(
     const validate = heldOut.length
       ? (latest: Weights) => meanLoss(objective, new Map([...weights, ...latest]), heldOut, runtime)
       : undefined;
-    const before = (lesson.onTuned && (await validate?.(learned))) ?? 0;
+    const before = (lesson.onTuned && (await validate?.(new Map()))) ?? 0;
     const steps = Math.ceil((PASSES * pairs.length) / BATCH);
     const fitted = await fit(
       {

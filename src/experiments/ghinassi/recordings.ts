@@ -81,7 +81,7 @@ export async function readRecordings(
       },
     };
     const pretrained = new Encoders(runtime, cache, MINILM, new Map());
-    const learned = await encoderNamed(name).train!(pretrained, new Map(), lesson, task);
+    const learned = await encoderNamed(name).train!(pretrained, lesson, task);
     return { losses, features: await encodeAll(name, withPrefix(learned, `${name}.`)) };
   };
   const loaded = new Loaded();
