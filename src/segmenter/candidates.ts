@@ -44,7 +44,7 @@ export function rankCandidates(
   const natural = naturalMinLength(duration);
   const spacing = minLength ?? natural;
   const edge = minLength ?? SHORTEST_EDGE;
-  const leadIns = new Map(jingles.map(({ start, end }) => [end, start]));
+  const leadIns = new Map(jingles.filter(({ start }) => start >= edge).map(({ start, end }) => [end, start]));
   const starts = sentences.map(({ start }) => leadIns.get(start) ?? start);
   const totals = runningTotals(scores);
   const within = (time: number, reach: number): [number, number] => [

@@ -39,6 +39,15 @@ test("the show's usual pace settles a doubtful count, but not a clear one", () =
   expect(counts([...Array(7).fill(0.95), 0.1, 0.1])).toEqual([7, 7]);
 });
 
+test('a jingle too near the top to start a chapter leaves the start to its sentence', () => {
+  const episode = peaks(200, { 20: 0.9, 300: 0.9 });
+  const jingles = [
+    { start: 6, end: 20 },
+    { start: 296, end: 300 },
+  ];
+  expect(starts({ ...episode, jingles })).toEqual([20, 296]);
+});
+
 test('an episode on one subject, a clip and silence are one chapter each', () => {
   expect([
     starts(peaks(200, {})),
