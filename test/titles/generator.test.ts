@@ -48,7 +48,13 @@ describe("a title's words", () => {
   );
 
   it("can't make a new name of two others", () => {
-    expect([joint(['Ada', "Nowak's"]), joint(['Ada', 'Berg'])]).toEqual([expect.closeTo(0), -Infinity]);
+    expect([joint(['Ada', "Nowak's"]), joint(['Ada', 'Berg'])]).toEqual([0, -Infinity]);
+  });
+
+  it('pay for a compound or an owner that was never said, and take the right article', () => {
+    expect(joint(['company', 'of', 'Berg'])).toBe(0);
+    expect(joint(["Berg's", 'company'])).toBeLessThan(0);
+    expect(joint(['an', 'plumber'])).toBe(-Infinity);
   });
 
   it('are favoured when makers would choose them', () => {

@@ -67,7 +67,7 @@ describe('adapters', { timeout: 60_000 }, () => {
     const { base, runtime } = await tinyModel();
     const pairs = [
       { show: 'news', prompt: 'strike of rail', title: 'rail strike' },
-      { show: 'food', prompt: 'bread bread', title: 'sourdough bread?' },
+      { show: 'food', prompt: 'bread bread', title: 'sourdough bread' },
     ];
     const recipe = { base, epochs: 300, rate: 0.02, rank: 4, batch: 4, tokens: 8, smoothing: 0, dropout: 0 };
     const path = join(base, 'adapters.safetensors');
@@ -88,7 +88,7 @@ describe('adapters', { timeout: 60_000 }, () => {
     });
     expect((await generator.write('bread bread', words))[0]).toMatchObject({
       words: ['sourdough', 'bread'],
-      marks: ['', '?'],
+      marks: ['', ''],
     });
 
     const others = await generator.write('strike of rail', allowing('rail', 'bread', 'of'));

@@ -60,6 +60,7 @@ describe('titles in English', { timeout: 120_000 }, () => {
 
   it('numbers a chapter in which nothing is said', async () => {
     expect(await write([[]])).toEqual([{ title: 'Chapter 1', alternatives: [] }]);
+    expect(await titles([['Hello.']])).toEqual(['Chapter 1']);
     expect(await titles([[]], { language: 'de' })).toEqual(['Kapitel 1']);
     expect((await titles([show.bread, ['Yeah.', 'Um, okay.'], show.strike]))[1]).toBe('Chapter 2');
   });

@@ -10,6 +10,7 @@ import { type Speech, writePrompts } from './prompt.ts';
 import { topicStems } from './search.ts';
 import { Speller } from './spelling.ts';
 import { steer } from './steering.ts';
+import { isPublishable } from './words.ts';
 
 /** How many of a chapter's best titles are embedded, and can be chosen or offered. */
 const SHORTLIST = 12;
@@ -46,9 +47,11 @@ export async function generateDrafts(
   for (const [index, prompt] of writePrompts(speeches, lexicon).entries()) {
     task.signal?.throwIfAborted();
     const speech = speeches[index]!;
-    const titles = prompt
-      ? await (await generator()).write(prompt, steer(speech, keywords[index]!, lexicon))
-      : [];
+    const hasTopic = [...keywords[index]!.keys()].some(isPublishable);
+    const titles =
+      prompt && hasTopic
+        ? await (await generator()).write(prompt, steer(speech, keywords[index]!, lexicon))
+        : [];
     const own = toDrafts(titles.slice(0, SHORTLIST), speech, lexicon);
     if (own.length > 0) {
       const vectors = await embed(own.map(({ text }) => text));

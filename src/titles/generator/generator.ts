@@ -45,11 +45,17 @@ export class TitleGenerator implements TitleWriter {
         return build(merged, config, precision);
       });
     const tokeniser = await Tokeniser.load(runtime, base, task);
-    const sessions = {
-      reader: await open('reader', readerGraph),
-      stepper: await open('stepper', stepperGraph),
-    };
-    return new TitleGenerator(sessions, tokeniser, Number(tokens));
+    const reader = await open('reader', readerGraph);
+    try {
+      return new TitleGenerator(
+        { reader, stepper: await open('stepper', stepperGraph) },
+        tokeniser,
+        Number(tokens),
+      );
+    } catch (error) {
+      await reader.dispose();
+      throw error;
+    }
   }
 
   async write(prompt: string, steering: Steering): Promise<Written[]> {

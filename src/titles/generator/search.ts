@@ -23,6 +23,9 @@ interface Beam extends Growth {
 }
 
 const MOST_TOKENS = 20;
+/** A verb comes before its subject, or straight after the word that asks. */
+const QUESTION =
+  /^(?:(?:how|why|what|who|when|where|which) )?(?:is|are|was|were|has|have|does|do|did|can|could|should|will|would|what's) |^(?:what|who) /;
 /** The place of `END` in a vocabulary. The marks follow it. */
 const ENDING = 0;
 
@@ -90,7 +93,7 @@ function extend(
   if (!canPause(text)) return undefined;
   const isEnough = text.words.length >= TITLE_WORDS.fewest;
   MARKS.forEach((mark, index) => {
-    if (mark === '?' ? isEnough : hasRoom)
+    if (mark === '?' ? isEnough && QUESTION.test(text.words.join(' ')) : hasRoom)
       follow({ ...text, marks: text.marks.with(-1, mark) }, [[ENDING + 1 + index, root]]);
   });
   return isEnough ? text : undefined;

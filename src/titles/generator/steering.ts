@@ -7,9 +7,10 @@ import type { Speech } from './prompt.ts';
 import { FUNCTION_WORDS, inflections, isPublishable, PLAIN_WORDS } from './words.ts';
 
 /** For any word, since the likeliest titles are too short, and for a word that is sure to be in the makers' title. */
-const BONUS = { word: 0.3, keyword: 3.5 };
-/** For two words in a row that the chapter never says so, and again for three: they are often a jumble. */
-const UNSAID = -2.5;
+const BONUS = { word: 0.2, keyword: 3 };
+/** For a compound that the chapter never says. It is often a jumble, or with a possessive a new claim. */
+const UNSAID = { pair: -4, triple: -2.5 };
+const WRONG_ARTICLE = /^(?:a (?!one|eu)[aeio]|an [b-df-gj-np-tv-z])/;
 
 /** A word this common is too short or too vague to have forms that mean the same. */
 const LEAST_RARITY = 0.7;
@@ -34,20 +35,20 @@ export function steer(speech: Speech, keywords: Keywords, lexicon: Lexicon): Ste
   const said = new Set(
     stems.flatMap((stem, at) => [`${stems[at - 1]} ${stem}`, `${stems[at - 2]} ${stems[at - 1]} ${stem}`]),
   );
-  const isUnsaid = (words: readonly string[], length: number): boolean => {
+  const endsUnsaid = (words: readonly string[], length: number): boolean => {
     const run = words.slice(-length);
-    const isTied = run.some(
-      (word, place) => FUNCTION_WORDS.has(word) || (place < length - 1 && word.endsWith("'s")),
-    );
-    return run.length === length && !isTied && !said.has(run.map(stemOf).join(' '));
+    const isCompound = run.length === length && !run.some((word) => FUNCTION_WORDS.has(word));
+    return isCompound && !said.has(run.map(stemOf).join(' '));
   };
   const bonusOf = (word: string): number => BONUS.word + BONUS.keyword * (keywords.get(stemOf(word)) ?? 0);
   return {
     words: new Map([...allowedWords(speech, lexicon)].map((word) => [word, bonusOf(word)])),
     joint(words) {
+      const pair = words.slice(-2);
+      const isNew = endsUnsaid(words, 2);
       // One person's first name and another's last would be a new name.
-      if (isUnsaid(words, 2) && words.slice(-2).every(isCapitalised)) return -Infinity;
-      return UNSAID * (Number(isUnsaid(words, 2)) + Number(isUnsaid(words, 3)));
+      if ((isNew && pair.every(isCapitalised)) || WRONG_ARTICLE.test(pair.join(' '))) return -Infinity;
+      return (isNew ? UNSAID.pair : 0) + (endsUnsaid(words, 3) ? UNSAID.triple : 0);
     },
   };
 }
