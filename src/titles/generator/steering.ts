@@ -10,7 +10,7 @@ import { FUNCTION_WORDS, inflections, isPublishable, PLAIN_WORDS } from './words
 const BONUS = { word: 0.2, keyword: 3 };
 /** For a compound that the chapter never says. It is often a jumble, or with a possessive a new claim. */
 const UNSAID = { pair: -4, triple: -2.5 };
-const WRONG_ARTICLE = /^(?:a (?!one|eu)[aeio]|an [b-df-gj-np-tv-z])/;
+const WRONG_ARTICLE = /^(?:[Aa] (?!one|eu)[aeio]|[Aa]n [b-df-gj-np-tv-z])/;
 
 /** A word this common is too short or too vague to have forms that mean the same. */
 const LEAST_RARITY = 0.7;
