@@ -63,7 +63,8 @@ export interface TrainResult {
 
 const USUAL_ENCODERS = ['minilm', 'cohesion', 'timing'];
 const USUAL_NETWORK = { layers: 1, units: 96, dropout: 0.25, bottleneck: 32 };
-const USUAL_EAGERNESS = 1.25;
+/** On held-out shows, more eagerness raises a lone network's F1, but with a reviewer only spoils the count. */
+const EAGERNESS = { alone: 1.5, reviewed: 1.25 };
 /** An English show stays English with this share of episodes in other languages. */
 const STRAY_SHARE = 0.1;
 
@@ -86,7 +87,7 @@ async function startingModel(options: TrainOptions, examples: Example[], weights
   const textModel = options.textModel ?? (language ? MULTILINGUAL_MINILM : MINILM);
   const design = options.preset
     ? PRESETS[options.preset].design
-    : { network: USUAL_NETWORK, eagerness: USUAL_EAGERNESS };
+    : { network: USUAL_NETWORK, eagerness: options.reviewer ? EAGERNESS.reviewed : EAGERNESS.alone };
   return {
     ...design,
     preset: options.preset,
