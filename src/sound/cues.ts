@@ -15,6 +15,9 @@ const LONG_PAUSES = 0.95;
 /** Seconds. A longer pause or sound says no more. */
 const LONGEST = 10;
 
+/** The log-likelihood ratio at which a kind of mark is trusted in full. */
+const CONVINCING = 2;
+
 export const CUES = 12;
 
 /** What was heard before each sentence of an episode. */
@@ -63,6 +66,33 @@ function supportOf(chances: Float32Array): number[] {
   return near.map((chance) => Math.log((1 + chance / usual) / 2));
 }
 
+/** For each sentence, how well the text bears out the episode's other marks. `weights` says how far each has one. */
+function evidenceOfOthers(weights: number[], support: number[]): number[] {
+  const total = sum(weights.map((weight, index) => weight * support[index]!));
+  return weights.map((weight, index) => total - weight * support[index]!);
+}
+
+/**
+ * For each sentence, from 0 to 1, how far what precedes it may count. A sound that recurs is meant as a signal. Other
+ * music and long pauses count only as far as the text bears out the rest of their kind in this episode.
+ */
+export function trustOf({ pauses, longPause, leadIns, repeats }: Hearing, chances: Float32Array): number[] {
+  const support = supportOf(chances);
+  const ofMusic = evidenceOfOthers(
+    pauses.map((_, index) => (repeats.has(index) ? leadIns.get(index)!.music : 0)),
+    support,
+  );
+  const ofPauses = evidenceOfOthers(
+    pauses.map((pause, index) => Number(pause > longPause && !repeats.has(index))),
+    support,
+  );
+  return pauses.map((pause, index) => {
+    if (repeats.get(index)?.length) return 1;
+    if (repeats.has(index)) return clamp(ofMusic[index]! / CONVINCING, 0, 1);
+    return pause > longPause ? clamp(ofPauses[index]! / CONVINCING, 0, 1) : 0;
+  });
+}
+
 /** The judge's inputs: `cues` [sentences, CUES] and `embeddings` [sentences, EMBEDDING]. */
 export function cuesOf(
   { pauses, longPause, leadIns, repeats }: Hearing,
@@ -70,11 +100,7 @@ export function cuesOf(
 ): Record<'cues' | 'embeddings', Tensor> {
   const support = supportOf(chances);
   const squash = (evidence: number): number => Math.tanh(evidence / 6);
-  /** How well the text bears out the episode's other marks of a kind. `weights` says how far each sentence has one. */
-  const agreement = (weights: number[]): number[] => {
-    const total = sum(weights.map((weight, index) => weight * support[index]!));
-    return weights.map((weight, index) => squash(total - weight * support[index]!));
-  };
+  const agreement = (weights: number[]): number[] => evidenceOfOthers(weights, support).map(squash);
   const ofLeadIn = (measure: (interlude: Interlude, index: number) => number): number[] =>
     pauses.map((_, index) => (leadIns.has(index) ? measure(leadIns.get(index)!, index) : 0));
 

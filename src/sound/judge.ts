@@ -5,7 +5,7 @@ import { concat, dropout } from '../nn/layers.ts';
 import { Scope } from '../nn/scope.ts';
 import { Session } from '../nn/session.ts';
 import { floats, type Tensor, type Weights } from '../nn/tensor.ts';
-import { CUES, cuesOf, followsJingle, type Hearing } from './cues.ts';
+import { CUES, cuesOf, followsJingle, type Hearing, trustOf } from './cues.ts';
 
 /**
  * The most that the odds of a chapter are multiplied by after a jingle and after another sound or a long pause,
@@ -18,12 +18,15 @@ const HIDDEN = 24;
 const TIMBRE = { width: 2, dropout: 0.5 };
 
 export function judgeInputs(hearing: Hearing, chances: Float32Array): Record<string, Tensor> {
-  const { pauses, longPause, repeats } = hearing;
-  const ceilings = chances.map((_, index) => {
-    if (followsJingle(hearing, index)) return Math.log(BOUND.jingle);
-    return repeats.has(index) || pauses[index]! > longPause ? Math.log(BOUND.other) : 0;
-  });
-  return { ...cuesOf(hearing, chances), ceilings: floats(ceilings, [chances.length, 1]) };
+  const trust = trustOf(hearing, chances);
+  const ceilings = trust.map(
+    (share, index) => share * Math.log(followsJingle(hearing, index) ? BOUND.jingle : BOUND.other),
+  );
+  // The lack of a sound says something only where some sound does.
+  const floor =
+    Math.max(0, ...[...hearing.repeats.keys()].map((index) => trust[index]!)) * Math.log(BOUND.least);
+  const column = (values: number[]): Tensor => floats(values, [values.length, 1]);
+  return { ...cuesOf(hearing, chances), ceilings: column(ceilings), floors: column(trust.map(() => floor)) };
 }
 
 /** Declares the `judgeInputs`, and gives what to add to each sentence's logit: [sentences, 1]. */
@@ -39,7 +42,7 @@ export function logitShifts(root: Scope): Value {
   const verdict = tanh(layer(hidden, 'verdict', HIDDEN, 1));
   return relu(verdict)
     .mul(input('ceilings', 1))
-    .add(relu(verdict.mul(-1)).mul(Math.log(BOUND.least)));
+    .add(relu(verdict.mul(-1)).mul(input('floors', 1)));
 }
 
 /** For each sentence, what the audio multiplies the odds of a chapter by. */

@@ -31,7 +31,7 @@ describe('segue INPUT', () => {
     ['a.vtt --format docx', 2, /no chapter format "docx"/],
     ['a.vtt --chapters 3 --detail fine', 2, /cannot be used with/],
     ['a.vtt -o b.vtt/c.json', 1, /part of the path is not a folder/],
-    ['a.vtt --language xx', 2, /no language "xx"/],
+    ['a.vtt --language xx', 2, /"xx" is not a language/],
     ['a.vtt --embed', 2, /needs a media file/],
     ['a.vtt -o a.vtt --force', 2, /is the input/],
     ['a.vtt b.vtt -o c.json', 2, /use --out-dir/],
