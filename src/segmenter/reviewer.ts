@@ -93,7 +93,7 @@ export class Reviewer {
     if (!reviewer || !pace || chances.length === 0) return chances;
     const runtime = this.#runtime;
     const key = async (): Promise<string[]> => [
-      `${REVIEWER} ${VERSION} ${runtime.precision} ${pace} ${digestWeights(this.#learned)}`,
+      `${REVIEWER} ${VERSION} ${runtime.precision} ${pace} ${transcript.duration} ${digestWeights(this.#learned)}`,
       await runtime.identify(reviewer),
       ...transcript.sentences.map(({ start, text }, index) => `${start} ${chances[index]} ${text}`),
     ];
