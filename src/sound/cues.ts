@@ -66,6 +66,14 @@ function supportOf(chances: Float32Array): number[] {
   return near.map((chance) => Math.log((1 + chance / usual) / 2));
 }
 
+/** For each sentence, how far music that stands out precedes it, and whether a long silence does. */
+function marksOf({ pauses, longPause, leadIns, repeats }: Hearing): Record<'music' | 'long', number[]> {
+  return {
+    music: pauses.map((_, index) => (repeats.has(index) ? leadIns.get(index)!.music : 0)),
+    long: pauses.map((pause, index) => Number(pause > longPause && !repeats.has(index))),
+  };
+}
+
 /** For each sentence, how well the text bears out the episode's other marks. `weights` says how far each has one. */
 function evidenceOfOthers(weights: number[], support: number[]): number[] {
   const total = sum(weights.map((weight, index) => weight * support[index]!));
@@ -76,16 +84,12 @@ function evidenceOfOthers(weights: number[], support: number[]): number[] {
  * For each sentence, from 0 to 1, how far what precedes it may count. A sound that recurs is meant as a signal. Other
  * music and long pauses count only as far as the text bears out the rest of their kind in this episode.
  */
-export function trustOf({ pauses, longPause, leadIns, repeats }: Hearing, chances: Float32Array): number[] {
+export function trustOf(hearing: Hearing, chances: Float32Array): number[] {
+  const { pauses, longPause, repeats } = hearing;
   const support = supportOf(chances);
-  const ofMusic = evidenceOfOthers(
-    pauses.map((_, index) => (repeats.has(index) ? leadIns.get(index)!.music : 0)),
-    support,
-  );
-  const ofPauses = evidenceOfOthers(
-    pauses.map((pause, index) => Number(pause > longPause && !repeats.has(index))),
-    support,
-  );
+  const { music, long } = marksOf(hearing);
+  const ofMusic = evidenceOfOthers(music, support);
+  const ofPauses = evidenceOfOthers(long, support);
   return pauses.map((pause, index) => {
     if (repeats.get(index)?.length) return 1;
     if (repeats.has(index)) return clamp(ofMusic[index]! / CONVINCING, 0, 1);
@@ -94,10 +98,8 @@ export function trustOf({ pauses, longPause, leadIns, repeats }: Hearing, chance
 }
 
 /** The judge's inputs: `cues` [sentences, CUES] and `embeddings` [sentences, EMBEDDING]. */
-export function cuesOf(
-  { pauses, longPause, leadIns, repeats }: Hearing,
-  chances: Float32Array,
-): Record<'cues' | 'embeddings', Tensor> {
+export function cuesOf(hearing: Hearing, chances: Float32Array): Record<'cues' | 'embeddings', Tensor> {
+  const { pauses, longPause, leadIns, repeats } = hearing;
   const support = supportOf(chances);
   const squash = (evidence: number): number => Math.tanh(evidence / 6);
   const agreement = (weights: number[]): number[] => evidenceOfOthers(weights, support).map(squash);
@@ -105,8 +107,7 @@ export function cuesOf(
     pauses.map((_, index) => (leadIns.has(index) ? measure(leadIns.get(index)!, index) : 0));
 
   const silences = pauses.map((pause, index) => (repeats.has(index) ? 0 : pause));
-  const long = silences.map((pause) => Number(pause > longPause));
-  const music = ofLeadIn((interlude) => Number(standsOut(interlude)) * interlude.music);
+  const { music, long } = marksOf(hearing);
   const musicPerChapter = Math.log1p(sum(music) / (sum(chances) + 1));
   const columns = [
     silences.map((pause) => Math.log1p(Math.max(0, pause - longPause))),
