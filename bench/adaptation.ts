@@ -1,13 +1,13 @@
 // npm run bench -- adaptation --data DIR [--folder podcasts/dev]
 import { copyFile, mkdir, rm } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
+import { readModel } from '../src/boundaries/model.ts';
+import { shippedModel } from '../src/boundaries/shipped.ts';
 import { mean } from '../src/core/statistics.ts';
-import type { Example } from '../src/encoders/encoder.ts';
 import { groupByShow } from '../src/evaluation/averages.ts';
 import { type LabelledEpisode, readLabelledFolder } from '../src/evaluation/labelled-episodes.ts';
+import type { Example } from '../src/features/encoder.ts';
 import { Workshop } from '../src/pipeline/workshop.ts';
-import { readModel } from '../src/segmenter/model.ts';
-import { shippedModel } from '../src/segmenter/shipped.ts';
 import { assess } from '../src/training/assess.ts';
 import { evenSample, readExamples } from '../src/training/examples.ts';
 import { withEncoders } from '../src/training/stages.ts';

@@ -1,8 +1,8 @@
 // Chapters from a transcript, through the command and the API, and sentence embedding beside its peer.
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { MINILM, SentenceEncoder } from '../src/encoders/sentence-encoder.ts';
-import { TextModel } from '../src/encoders/text-model.ts';
+import { MINILM, SentenceEncoder } from '../src/features/sentence-encoder.ts';
+import { TextModel } from '../src/features/text-model.ts';
 import { Segue } from '../src/index.ts';
 import { Runtime } from '../src/nn/runtime.ts';
 import { formatTranscript } from '../src/transcripts/write.ts';

@@ -4,11 +4,11 @@
 import { join } from 'node:path';
 import { SAMPLE_RATE } from '../src/audio/decode.ts';
 import { Random } from '../src/core/random.ts';
-import { cutSpans } from '../src/encoders/audio/pooling.ts';
 import { segmentsFromTimes } from '../src/evaluation/segments.ts';
-import { between } from '../src/training/sound/library.ts';
-import { produce, type Style, signatureFrom } from '../src/training/sound/studio.ts';
-import type { Take } from '../src/training/sound/takes.ts';
+import { cutSpans } from '../src/papers/encoders/pooling.ts';
+import { between } from '../tools/sound/library.ts';
+import { produce, type Style, signatureFrom } from '../tools/sound/studio.ts';
+import type { Take } from '../tools/sound/takes.ts';
 import { type Conversation, chooseConversations, speak } from './conversations/speak.ts';
 import { keepShow, meanRow, scoreRecognised, scoreScripted, testLibrary } from './sound/shows.ts';
 import type { Bench } from './support/area.ts';

@@ -12,14 +12,9 @@ import { KINDS } from '../src/titles/kinds.ts';
 import { readTitleModel } from '../src/titles/model.ts';
 import type { ChapterTitle } from '../src/titles/request.ts';
 import { titlesFrom } from '../src/titles/titles.ts';
-import {
-  openTools,
-  readTitledEpisodes,
-  type TitledEpisode,
-  type Tools,
-} from '../src/training/titles/corpus.ts';
-import { kindOfTitle } from '../src/training/titles/labels.ts';
 import { detectLanguage } from '../src/transcripts/language.ts';
+import { openTools, readTitledEpisodes, type TitledEpisode, type Tools } from '../tools/titles/corpus.ts';
+import { kindOfTitle } from '../tools/titles/labels.ts';
 import type { Bench } from './support/area.ts';
 import { timeCall } from './support/measure.ts';
 import { printTable, type Row } from './support/table.ts';

@@ -1,12 +1,12 @@
 // One training step (forward, backward, clipping and Adam), against PyTorch on the same shapes and cores.
 import { availableParallelism } from 'node:os';
+import { boundaryLogits } from '../src/boundaries/network.ts';
 import { Random } from '../src/core/random.ts';
 import { median } from '../src/core/statistics.ts';
-import { BANDS, FRAMES } from '../src/encoders/generator/mel.ts';
-import { generatorObjective } from '../src/encoders/generator/network.ts';
 import { type Batch, Optimiser, type Problem } from '../src/nn/optimiser.ts';
 import { floats, sizeOf, type Tensor } from '../src/nn/tensor.ts';
-import { boundaryLogits } from '../src/segmenter/network.ts';
+import { BANDS, FRAMES } from '../src/sound/embedder/mel.ts';
+import { generatorObjective } from '../src/sound/embedder/network.ts';
 import { CROP_SENTENCES } from '../src/training/crops.ts';
 import { PRESETS } from '../src/training/presets.ts';
 import type { Bench } from './support/area.ts';

@@ -1,4 +1,4 @@
-"""Writes test/encoders/fixtures: what SpeechBrain and torchopenl3 compute for one second of a made-up sound.
+"""Writes test/papers/encoders/fixtures: what SpeechBrain and torchopenl3 compute for one second of a made-up sound.
 
 The weights are random, and the networks narrow, so that the files stay small. `audio_encoders.py FOLDER` writes
 the same at the released networks' full size; SEGUE_AUDIO_FIXTURES=FOLDER points the tests there.
@@ -18,7 +18,7 @@ from speechbrain.processing.features import InputNormalization
 from torchopenl3.models import PytorchOpenl3
 
 FULL = len(sys.argv) > 1
-FOLDER = Path(sys.argv[1]) if FULL else Path(__file__).parents[2] / "test/encoders/fixtures"
+FOLDER = Path(sys.argv[1]) if FULL else Path(__file__).parents[2] / "test/papers/encoders/fixtures"
 NORMS = (torch.nn.BatchNorm1d, torch.nn.BatchNorm2d)
 
 

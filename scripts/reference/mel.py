@@ -1,4 +1,4 @@
-"""Writes test/encoders/fixtures/mel.json: librosa's spectrogram of a whole second and of a padded word.
+"""Writes test/papers/encoders/fixtures/mel.json: librosa's spectrogram of a whole second and of a padded word.
 
 Needs `pip install librosa`. The test makes the same samples.
 """
@@ -21,4 +21,4 @@ for length in (RATE, 13_000):
     levels = librosa.power_to_db(librosa.feature.melspectrogram(y=clip, sr=RATE))
     every = [round(level, 3) for level in levels.flatten()[::STRIDE].tolist()]
     cases.append({"length": length, "shape": levels.shape, "stride": STRIDE, "levels": every})
-(Path(__file__).parents[2] / "test/encoders/fixtures/mel.json").write_text(json.dumps(cases) + "\n")
+(Path(__file__).parents[2] / "test/papers/encoders/fixtures/mel.json").write_text(json.dumps(cases) + "\n")

@@ -1,4 +1,4 @@
-"""Writes test/encoders/fixtures/roberta.safetensors: a tiny random RoBERTa, and what Transformers pools from it.
+"""Writes test/papers/encoders/fixtures/roberta.safetensors: a tiny random RoBERTa, and what Transformers pools from it.
 
 Needs `pip install torch transformers`.
 """
@@ -22,4 +22,4 @@ with torch.no_grad():
 
 weights = {f"roberta.{name}": tensor for name, tensor in model.state_dict().items()}
 metadata = {"config": config.to_json_string(), "ids": json.dumps(ids.flatten().tolist())}
-save_file({**weights, "means": means}, Path(__file__).parents[2] / "test/encoders/fixtures/roberta.safetensors", metadata)
+save_file({**weights, "means": means}, Path(__file__).parents[2] / "test/papers/encoders/fixtures/roberta.safetensors", metadata)

@@ -1,4 +1,4 @@
-"""Writes test/experiments/fixtures/sbbc: made-up episodes in the layout of the released RadioNewsSBBC data.
+"""Writes test/papers/fixtures/sbbc: made-up episodes in the layout of the released RadioNewsSBBC data.
 
 Each encoder's first column, and the pause, is raised on a sentence that ends a segment. Needs NumPy.
 """
@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-ROOT = Path(__file__).parents[2] / "test/experiments/fixtures"
+ROOT = Path(__file__).parents[2] / "test/papers/fixtures"
 DATA = ROOT / "sbbc/RadioNewsSentence"
 FOLDERS = {"radio_news_roberta": "f4", "radio_news_topseg": "f4", "x-vectors": "f4", "openl3/_mean_std": "f8"}
 

@@ -1,6 +1,6 @@
+import { DETAIL_FACTORS } from '../boundaries/boundaries.ts';
 import { SegueError } from '../core/errors.ts';
 import type { Transcript } from '../core/transcript.ts';
-import { DETAIL_FACTORS } from '../segmenter/boundaries.ts';
 import { completionsUrl } from '../titles/chat.ts';
 import type { Analysis, ChapterOptions, SegueOptions } from './options.ts';
 

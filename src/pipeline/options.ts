@@ -1,10 +1,10 @@
+import type { Detail } from '../boundaries/boundaries.ts';
+import type { Candidate } from '../boundaries/candidates.ts';
 import type { Chapter, ChapterList } from '../core/chapter.ts';
 import type { Progress, Warning } from '../core/task.ts';
 import type { Span } from '../core/time.ts';
 import type { Transcript } from '../core/transcript.ts';
 import type { RuntimeOptions } from '../nn/runtime.ts';
-import type { Detail } from '../segmenter/boundaries.ts';
-import type { Candidate } from '../segmenter/candidates.ts';
 import type { TitleEndpoint } from '../titles/request.ts';
 
 /** What a `Segue` loads. Models load when a call first needs them. */

@@ -3,8 +3,8 @@
 import type { Interlude } from '../core/interlude.ts';
 import { clamp, mean, quantile, sum } from '../core/statistics.ts';
 import type { Span } from '../core/time.ts';
-import { EMBEDDING } from '../encoders/generator/network.ts';
 import { fromColumns, row, type Tensor, zeros } from '../nn/tensor.ts';
+import { EMBEDDING } from './embedder/network.ts';
 import { standsOut } from './lead-ins.ts';
 import { isSameSound, unpackPrint } from './prints.ts';
 

@@ -1,9 +1,9 @@
 import { SAMPLE_RATE } from '../audio/decode.ts';
 import { atLevel, framesOf } from '../audio/levels.ts';
 import type { Interlude } from '../core/interlude.ts';
-import { melPowerAt } from '../encoders/generator/mel.ts';
-import { EMBEDDING, openGenerator, stack } from '../encoders/generator/network.ts';
 import { addScaled, row, type Weights } from '../nn/tensor.ts';
+import { melPowerAt } from './embedder/mel.ts';
+import { EMBEDDING, openGenerator, stack } from './embedder/network.ts';
 import { PRINT_SECONDS, printOf } from './prints.ts';
 
 /** Decibels at which the network hears every sound. */

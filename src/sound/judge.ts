@@ -1,4 +1,3 @@
-import { EMBEDDING } from '../encoders/generator/network.ts';
 import { relu, tanh } from '../nn/activations.ts';
 import { Graph, type Value } from '../nn/graph.ts';
 import { concat, dropout } from '../nn/layers.ts';
@@ -6,6 +5,7 @@ import { Scope } from '../nn/scope.ts';
 import { Session } from '../nn/session.ts';
 import { floats, type Tensor, type Weights } from '../nn/tensor.ts';
 import { CUES, cuesOf, followsJingle, type Hearing, trustOf } from './cues.ts';
+import { EMBEDDING } from './embedder/network.ts';
 
 /**
  * The most that the odds of a chapter are multiplied by after a jingle and after another sound or a long pause,

@@ -1,7 +1,7 @@
 // A print is a coarse spectrogram, by which a sound is known again at another level or through another encoder.
 import { clamp, mean } from '../core/statistics.ts';
-import { BANDS, FRAMES } from '../encoders/generator/mel.ts';
 import { dot, floats, row, type Tensor } from '../nn/tensor.ts';
+import { BANDS, FRAMES } from './embedder/mel.ts';
 
 const PRINT_BANDS = BANDS / 2;
 const COLUMNS_PER_SECOND = 8;

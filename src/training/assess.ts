@@ -1,11 +1,11 @@
+import { chooseBoundaries } from '../boundaries/boundaries.ts';
+import type { Model } from '../boundaries/model.ts';
+import { Scorer } from '../boundaries/scorer.ts';
 import type { Task } from '../core/task.ts';
-import type { Example } from '../encoders/encoder.ts';
-import type { Encoders } from '../encoders/encoders.ts';
 import { meanOverShows, type ShowScore } from '../evaluation/averages.ts';
 import { boundaryF1 } from '../evaluation/boundaries.ts';
-import { chooseBoundaries } from '../segmenter/boundaries.ts';
-import type { Model } from '../segmenter/model.ts';
-import { Scorer } from '../segmenter/scorer.ts';
+import type { Example } from '../features/encoder.ts';
+import type { Encoders } from '../features/encoders.ts';
 
 /** The model's F1 at ±15 s on these episodes. */
 export async function assess(

@@ -1,11 +1,11 @@
+import type { Design } from '../boundaries/model.ts';
 import type { Random } from '../core/random.ts';
 import { clamp } from '../core/statistics.ts';
-import type { Example } from '../encoders/encoder.ts';
-import { drawingOdds, softLabels } from '../encoders/labels.ts';
-import { encoderNamed } from '../encoders/registry.ts';
+import type { Example } from '../features/encoder.ts';
+import { drawingOdds, softLabels } from '../features/labels.ts';
+import { encoderNamed } from '../features/registry.ts';
 import type { Batch } from '../nn/optimiser.ts';
 import { floats, row, type Tensor, zeros } from '../nn/tensor.ts';
-import type { Design } from '../segmenter/model.ts';
 
 /** An example with its features, one matrix for each of the design's encoders. */
 export interface Encoded extends Example {

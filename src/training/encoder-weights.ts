@@ -1,6 +1,6 @@
 import { SegueError } from '../core/errors.ts';
 import type { Task } from '../core/task.ts';
-import { encoderNamed } from '../encoders/registry.ts';
+import { encoderNamed } from '../features/registry.ts';
 import type { Runtime } from '../nn/runtime.ts';
 import { type Weights, withPrefix } from '../nn/tensor.ts';
 

@@ -2,11 +2,11 @@ import { basename, join } from 'node:path';
 import { SegueError } from '../core/errors.ts';
 import { Random } from '../core/random.ts';
 import type { Task } from '../core/task.ts';
-import type { Example } from '../encoders/encoder.ts';
-import { encoderNamed } from '../encoders/registry.ts';
 import { groupByShow } from '../evaluation/averages.ts';
 import { scoredStarts } from '../evaluation/boundaries.ts';
 import { readLabelledFolder } from '../evaluation/labelled-episodes.ts';
+import type { Example } from '../features/encoder.ts';
+import { encoderNamed } from '../features/registry.ts';
 import type { EpisodeOptions, Transcriber } from '../pipeline/transcriber.ts';
 
 const VALIDATION = { share: 0.2, most: 60 };

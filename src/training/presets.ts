@@ -1,8 +1,8 @@
-import type { Example } from '../encoders/encoder.ts';
-import { hardLabels } from '../encoders/labels.ts';
+import type { Design } from '../boundaries/model.ts';
+import type { Example } from '../features/encoder.ts';
+import { hardLabels } from '../features/labels.ts';
 import type { Value } from '../nn/graph.ts';
 import { binaryCrossEntropy, focalLoss } from '../nn/losses.ts';
-import type { Design } from '../segmenter/model.ts';
 
 /** A paper's way of training a segmenter, in place of Segue's own. */
 export interface Recipe {

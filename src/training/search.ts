@@ -1,6 +1,6 @@
+import type { Model } from '../boundaries/model.ts';
 import { Random } from '../core/random.ts';
 import type { Task } from '../core/task.ts';
-import type { Model } from '../segmenter/model.ts';
 import { type SegmenterLesson, trainSegmenter } from './train-segmenter.ts';
 
 /** What a search varies. `rate` replaces the recipe's. */

@@ -1,15 +1,16 @@
 // The parts of a model that learn, and the order in which they do.
+
+import type { Model } from '../boundaries/model.ts';
+import { REVIEWER } from '../boundaries/reviewer.ts';
 import type { Task } from '../core/task.ts';
-import { trainReader } from '../encoders/context/train.ts';
-import type { Example, Lesson } from '../encoders/encoder.ts';
-import { Encoders } from '../encoders/encoders.ts';
-import { encoderNamed } from '../encoders/registry.ts';
-import { TextModel } from '../encoders/text-model.ts';
+import { trainReader } from '../features/context/train.ts';
+import type { Example, Lesson } from '../features/encoder.ts';
+import { Encoders } from '../features/encoders.ts';
+import { encoderNamed } from '../features/registry.ts';
+import { TextModel } from '../features/text-model.ts';
 import type { Runtime } from '../nn/runtime.ts';
 import { withoutPrefix, withPrefix } from '../nn/tensor.ts';
 import type { Workshop } from '../pipeline/workshop.ts';
-import type { Model } from '../segmenter/model.ts';
-import { REVIEWER } from '../segmenter/reviewer.ts';
 import type { Encoded } from './crops.ts';
 import { PRESETS } from './presets.ts';
 import { searchSegmenter } from './search.ts';

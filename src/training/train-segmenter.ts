@@ -1,3 +1,5 @@
+import type { Design, Model } from '../boundaries/model.ts';
+import { boundaryLogits } from '../boundaries/network.ts';
 import { Random } from '../core/random.ts';
 import { clamp, sum } from '../core/statistics.ts';
 import type { Task } from '../core/task.ts';
@@ -5,8 +7,6 @@ import { fit, meanLoss, type Plan, triangular } from '../nn/fit.ts';
 import { binaryCrossEntropy } from '../nn/losses.ts';
 import type { Objective } from '../nn/optimiser.ts';
 import { floats, type Tensor, type Weights } from '../nn/tensor.ts';
-import type { Design, Model } from '../segmenter/model.ts';
-import { boundaryLogits } from '../segmenter/network.ts';
 import { CROP_SENTENCES, Crops, type Encoded } from './crops.ts';
 import type { Recipe } from './presets.ts';
 

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
+import { delayed } from '../../src/boundaries/network.ts';
 import { meanLoss } from '../../src/nn/fit.ts';
 import { total } from '../../src/nn/layers.ts';
 import { cosineLoss, focalLoss } from '../../src/nn/losses.ts';
 import type { Objective } from '../../src/nn/optimiser.ts';
 import type { Scope } from '../../src/nn/scope.ts';
 import { floats } from '../../src/nn/tensor.ts';
-import { delayed } from '../../src/segmenter/network.ts';
 import { gradientErrors } from '../support/gradients.ts';
 
 const FOCUS = { alpha: 0.9, gamma: 2 };

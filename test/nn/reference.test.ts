@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { Random } from '../../src/core/random.ts';
-import { MINILM, SentenceEncoder, sentenceTokens } from '../../src/encoders/sentence-encoder.ts';
-import { TextModel } from '../../src/encoders/text-model.ts';
+import { MINILM, SentenceEncoder, sentenceTokens } from '../../src/features/sentence-encoder.ts';
+import { TextModel } from '../../src/features/text-model.ts';
 import { mergeAdapters } from '../../src/nn/adapters.ts';
 import { Graph } from '../../src/nn/graph.ts';
 import { linear, total } from '../../src/nn/layers.ts';

@@ -1,8 +1,8 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
+import { readModel } from '../../src/boundaries/model.ts';
 import { embedChapters, Segue, train, writeChapters } from '../../src/index.ts';
-import { readModel } from '../../src/segmenter/model.ts';
 import { ffmpeg } from '../support/audio.ts';
 import { segue as command, scratchFolder } from '../support/cli.ts';
 import { inAnotherVoice, JINGLE, near, OTHER_TUNE, overMusic, record, startsOf, topics } from './support.ts';

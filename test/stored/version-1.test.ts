@@ -2,12 +2,12 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { readGenerator } from '../../src/encoders/generator/file.ts';
-import { CLIP_RATE, melPower } from '../../src/encoders/generator/mel.ts';
-import { openGenerator, stack } from '../../src/encoders/generator/network.ts';
+import { readModel } from '../../src/boundaries/model.ts';
 import { readChapters, Segue } from '../../src/index.ts';
 import { decodeSafetensors, encodeSafetensors } from '../../src/nn/safetensors.ts';
-import { readModel } from '../../src/segmenter/model.ts';
+import { readGenerator } from '../../src/papers/generator/file.ts';
+import { CLIP_RATE, melPower } from '../../src/sound/embedder/mel.ts';
+import { openGenerator, stack } from '../../src/sound/embedder/network.ts';
 import { recordIn, resultsIn, write } from '../jobs/support.ts';
 import { example } from '../support/audio.ts';
 import { scratchFolder, segue } from '../support/cli.ts';

@@ -1,4 +1,4 @@
-import { openTools } from '../../src/training/titles/corpus.ts';
+import { openTools } from '../../tools/titles/corpus.ts';
 
 export const tools = openTools({ cache: false, threads: 1 });
 

@@ -3,7 +3,7 @@ import { writePrompts } from '../../src/titles/generator/prompt.ts';
 import { steer } from '../../src/titles/generator/steering.ts';
 import { readTitleModel } from '../../src/titles/model.ts';
 import { cleanSentences } from '../../src/titles/speech.ts';
-import { makePairs, restyle } from '../../src/training/titles/pairs.ts';
+import { makePairs, restyle } from '../../tools/titles/pairs.ts';
 import * as show from './episodes.ts';
 
 const { lexicon } = await readTitleModel();

@@ -9,7 +9,7 @@ import { row } from '../../src/nn/tensor.ts';
 import { TitleGenerator } from '../../src/titles/generator/generator.ts';
 import { readerGraph, readPrompt, stepperGraph } from '../../src/titles/generator/graphs.ts';
 import { START } from '../../src/titles/generator/t5.ts';
-import { titleLoss, toBatch, trainAdapters } from '../../src/training/titles/adapters.ts';
+import { titleLoss, toBatch, trainAdapters } from '../../tools/titles/adapters.ts';
 import { scratchFolder } from '../support/cli.ts';
 
 const fixture = join(import.meta.dirname, 'fixtures/t5.safetensors');

@@ -5,9 +5,9 @@ import { Random } from '../../src/core/random.ts';
 import { openTitleModel, readTitleModel } from '../../src/titles/model.ts';
 import { titlesFrom } from '../../src/titles/titles.ts';
 import { logit, sigmoid } from '../../src/titles/trees.ts';
-import { fitForest, Table } from '../../src/training/titles/boosting.ts';
-import { kindOfTitle } from '../../src/training/titles/labels.ts';
-import { trainTitleModel } from '../../src/training/titles/train.ts';
+import { fitForest, Table } from '../../tools/titles/boosting.ts';
+import { kindOfTitle } from '../../tools/titles/labels.ts';
+import { trainTitleModel } from '../../tools/titles/train.ts';
 import { scratchFolder } from '../support/cli.ts';
 import * as show from './episodes.ts';
 

@@ -2,18 +2,18 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Random } from '../../src/core/random.ts';
-import { readGenerator } from '../../src/encoders/generator/file.ts';
-import { BANDS, FRAMES, melPower } from '../../src/encoders/generator/mel.ts';
-import { stack } from '../../src/encoders/generator/network.ts';
 import { Graph } from '../../src/nn/graph.ts';
 import { Session } from '../../src/nn/session.ts';
 import { decibels } from '../../src/nn/spectrogram.ts';
-import { partClips, soundClips, wordClips } from '../../src/training/generator/clips.ts';
+import { partClips, soundClips, wordClips } from '../../src/papers/generator/clips.ts';
+import { readGenerator } from '../../src/papers/generator/file.ts';
+import { BANDS, FRAMES, melPower } from '../../src/sound/embedder/mel.ts';
+import { stack } from '../../src/sound/embedder/network.ts';
 import { root, scratchFolder, segue } from '../support/cli.ts';
 import { tone, writeWav } from '../support/stories.ts';
 
 const MEL: { length: number; shape: number[]; stride: number; levels: number[] }[] = JSON.parse(
-  readFileSync(join(root, 'test/encoders/fixtures/mel.json'), 'utf8'),
+  readFileSync(join(root, 'test/papers/encoders/fixtures/mel.json'), 'utf8'),
 );
 
 test.each(MEL)(

@@ -2,8 +2,10 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { expect, test } from 'vitest';
+import { readModel } from '../../src/boundaries/model.ts';
+import { shippedModel } from '../../src/boundaries/shipped.ts';
 import { Random } from '../../src/core/random.ts';
-import { MINILM } from '../../src/encoders/sentence-encoder.ts';
+import { MINILM } from '../../src/features/sentence-encoder.ts';
 import {
   formatTranscript,
   readChapters,
@@ -13,8 +15,6 @@ import {
   writeChapters,
 } from '../../src/index.ts';
 import { boundaryF1 } from '../../src/metrics.ts';
-import { readModel } from '../../src/segmenter/model.ts';
-import { shippedModel } from '../../src/segmenter/shipped.ts';
 import { example } from '../support/audio.ts';
 import { scratchFolder, segue } from '../support/cli.ts';
 

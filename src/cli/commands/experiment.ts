@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { STUDIES } from '../../experiments/registry.ts';
-import { reportMarkdown } from '../../experiments/report.ts';
-import type { StudyOptions } from '../../experiments/study.ts';
+import { STUDIES } from '../../papers/registry.ts';
+import { reportMarkdown } from '../../papers/report.ts';
+import type { StudyOptions } from '../../papers/study.ts';
 import { withEncoderFlags } from '../encoder-flags.ts';
 import { positiveInteger, withRuntimeFlags } from '../flags.ts';
 import { interruption, printNote, printResult, printWarning, showProgress } from '../terminal.ts';
@@ -29,7 +29,7 @@ export function addExperimentCommand(program: Command): void {
     .option('--encoders <a+b>', 'run only the rows that these can make', (text) => text.split('+'));
   withRuntimeFlags(withEncoderFlags(command)).action(
     async (study: string, folder: string, flags: Partial<StudyOptions>) => {
-      const { runExperiment } = await import('../../experiments/experiment.ts');
+      const { runExperiment } = await import('../../papers/experiment.ts');
       const output = flags.output ?? `${study}-report`;
       const options = { ...flags, output, signal: interruption.signal, onProgress: showProgress };
       const report = await runExperiment(study, folder, options);

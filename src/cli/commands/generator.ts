@@ -1,8 +1,8 @@
 import { Argument, type Command, InvalidArgumentError } from 'commander';
-import type { Generator, GeneratorTask } from '../../encoders/generator/file.ts';
 import { checkReplacing } from '../../files/atomic.ts';
 import { checkWritable } from '../../files/folders.ts';
-import type { GeneratorOptions } from '../../training/generator/train.ts';
+import type { Generator, GeneratorTask } from '../../papers/generator/file.ts';
+import type { GeneratorOptions } from '../../papers/generator/train.ts';
 import { positiveInteger, withRuntimeFlags } from '../flags.ts';
 import { printResult, terminalTask } from '../terminal.ts';
 
@@ -43,7 +43,7 @@ export function addGeneratorCommand(program: Command): void {
     async (name: GeneratorTask, folder: string, flags: GeneratorOptions & { force?: boolean }) => {
       await checkReplacing(flags.output, flags.force);
       await checkWritable(flags.output);
-      const { trainGenerator } = await import('../../training/generator/train.ts');
+      const { trainGenerator } = await import('../../papers/generator/train.ts');
       printResult(summary(await trainGenerator(name, folder, flags, terminalTask), flags.output));
     },
   );

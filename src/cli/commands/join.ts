@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { JoinOptions } from '../../training/joining/join.ts';
+import type { JoinOptions } from '../../papers/joining/join.ts';
 import { duration, positiveInteger, withRuntimeFlags } from '../flags.ts';
 import { printResult, terminalTask } from '../terminal.ts';
 
@@ -15,7 +15,7 @@ export function addJoinCommand(program: Command): void {
     .option('--exclude <file>', 'leave out the stories that this names, one a line or in JSON')
     .option('--seed <n>', 'the same seed gives the same shows (default: 1)', positiveInteger);
   withRuntimeFlags(command).action(async (folder: string, flags: JoinOptions) => {
-    const { joinStories } = await import('../../training/joining/join.ts');
+    const { joinStories } = await import('../../papers/joining/join.ts');
     const shows = await joinStories(folder, flags, terminalTask);
     const count = `${shows.length} ${shows.length === 1 ? 'show' : 'shows'}`;
     printResult(`Joined ${shows.flat().length} stories into ${count} in ${flags.output}.\n`);

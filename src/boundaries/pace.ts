@@ -1,0 +1,20 @@
+import { meanOverShows } from '../evaluation/averages.ts';
+import type { Example } from '../features/encoder.ts';
+
+/** Longer episodes have longer chapters: over the training shows, twice the length has 1.3 times as many. */
+const GROWTH = 0.36;
+
+/** How many chapters an episode of `duration` seconds usually has, where an hour has `pace`. */
+export function usualCount(pace: number, duration: number): number {
+  return pace * (duration / 3600) ** GROWTH;
+}
+
+/** How many chapters these episodes' makers give to an hour-long one. */
+export function paceOf(examples: readonly Example[]): number {
+  return meanOverShows(
+    examples.map(({ show, boundaries, transcript }) => ({
+      show,
+      score: (boundaries.length + 1) / usualCount(1, Math.max(transcript.duration, 1)),
+    })),
+  );
+}

@@ -1,0 +1,58 @@
+import type { Task } from '../core/task.ts';
+import type { Episode, Resources } from '../features/encoder.ts';
+import { asWords, chancesBySentence, withoutOpening } from '../features/words.ts';
+import { sigmoid } from '../nn/activations.ts';
+import { Graph } from '../nn/graph.ts';
+import { Scope } from '../nn/scope.ts';
+import { Session } from '../nn/session.ts';
+import { floats, type Tensor } from '../nn/tensor.ts';
+import type { Model } from './model.ts';
+import { boundaryLogits } from './network.ts';
+
+/** Runs a model's network over whole episodes. */
+export class Segmenter {
+  readonly #model: Model;
+  readonly #encoders: Pick<Resources, 'encode'>;
+  readonly #session: Session<{ chances: Tensor }>;
+
+  private constructor(
+    model: Model,
+    encoders: Pick<Resources, 'encode'>,
+    session: Session<{ chances: Tensor }>,
+  ) {
+    this.#model = model;
+    this.#encoders = encoders;
+    this.#session = session;
+  }
+
+  static async load(model: Model, encoders: Pick<Resources, 'encode'>): Promise<Segmenter> {
+    const graph = new Graph();
+    graph.output(
+      'chances',
+      sigmoid(boundaryLogits(new Scope({ graph, weights: model.weights }), model).logits),
+    );
+    // One sentence at a time is too little work to share between cores.
+    return new Segmenter(model, encoders, await Session.open(graph.encode(), { threads: 1, device: 'cpu' }));
+  }
+
+  /** For each sentence, the chance that a chapter starts exactly there. */
+  async chances(episode: Episode, task: Task): Promise<Float32Array> {
+    if (this.#model.unit && !episode.unit)
+      return chancesBySentence(episode, await this.chances(asWords(episode), task));
+    const { length } = episode.transcript.sentences;
+    if (length === 0) return new Float32Array();
+    const inputs: Record<string, Tensor> = {
+      present: floats(new Float32Array(length).fill(1), [length, 1, 1]),
+    };
+    for (const { name, width } of this.#model.encoders) {
+      const { data } = await this.#encoders.encode(name, episode, task);
+      inputs[`features/${name}`] = floats(data, [length, 1, width]);
+    }
+    const { data } = (await this.#session.run(inputs)).chances;
+    return episode.unit ? withoutOpening(episode, data) : data;
+  }
+
+  dispose(): Promise<void> {
+    return this.#session.dispose();
+  }
+}

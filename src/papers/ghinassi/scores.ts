@@ -1,0 +1,48 @@
+import { mean } from '../../core/statistics.ts';
+import { boundarySimilarity, nearMissWindow } from '../../evaluation/boundary-similarity.ts';
+import { meanScores, type PrecisionRecall } from '../../evaluation/precision-recall.ts';
+import { type Segments, segmentsFromStarts, segmentsFromTimes } from '../../evaluation/segments.ts';
+import type { Example } from '../../features/encoder.ts';
+import type { Corpus } from './corpus.ts';
+import type { Run } from './grid.ts';
+
+export type EpisodeScores = PrecisionRecall & { episode: string };
+
+export function trueSegments({ boundaries, transcript }: Example): Segments {
+  return segmentsFromTimes(boundaries, transcript.sentences);
+}
+
+/**
+ * B-P, B-R and B-F1 for each episode that was tested. One that several seeds tested gets their mean, and
+ * so counts once in a significance test.
+ */
+export function scoreRuns(
+  corpus: Corpus,
+  runs: readonly Pick<Run, 'starts'>[],
+  window?: number,
+): EpisodeScores[] {
+  const predictions = runs.flatMap(({ starts }) => starts);
+  return corpus.episodes.flatMap((example) => {
+    const reference = trueSegments(example);
+    const { length } = example.transcript.sentences;
+    const scores = predictions
+      .filter(([name]) => name === example.name)
+      .map(([, starts]) =>
+        boundarySimilarity(
+          reference,
+          segmentsFromStarts(starts, length),
+          window ?? nearMissWindow(reference),
+        ),
+      );
+    return scores.length ? { episode: example.name, ...meanScores(scores) } : [];
+  });
+}
+
+/** Pearson's r; 0 where either side never varies. */
+export function correlation(left: readonly number[], right: readonly number[]): number {
+  const covariance = (first: readonly number[], second: readonly number[]): number => {
+    const [firstMean, secondMean] = [mean(first), mean(second)];
+    return mean(first.map((value, index) => (value - firstMean) * (second[index]! - secondMean)));
+  };
+  return covariance(left, right) / Math.sqrt(covariance(left, left) * covariance(right, right)) || 0;
+}

@@ -1,0 +1,116 @@
+import { Random } from '../../src/core/random.ts';
+import { clamp, mean } from '../../src/core/statistics.ts';
+import { groupByShow } from '../../src/evaluation/averages.ts';
+import { rougeL } from '../../src/evaluation/rouge.ts';
+import { dot, row } from '../../src/nn/tensor.ts';
+import { readEpisode } from '../../src/titles/episode.ts';
+import { describeKeywords, weighKeywords } from '../../src/titles/keywords.ts';
+import { KINDS, type KindModels } from '../../src/titles/kinds.ts';
+import { openLexicon } from '../../src/titles/lexicon.ts';
+import { type StoredTitleModel, TITLE_MODEL_FORMAT } from '../../src/titles/model.ts';
+import { findCandidates, titleText } from '../../src/titles/picker.ts';
+import type { TitleRequest } from '../../src/titles/request.ts';
+import { tokenise } from '../../src/titles/tokens.ts';
+import type { Forest } from '../../src/titles/trees.ts';
+import { wordingFor } from '../../src/titles/wording.ts';
+import { fitForest, Table } from './boosting.ts';
+import type { Example, TitledEpisode, Tools } from './corpus.ts';
+import { trainKind } from './kinds.ts';
+import { kindOfTitle } from './labels.ts';
+import { buildLexicon, countWords, findNamePairs, stemsOf } from './word-counts.ts';
+
+export interface TitleTraining extends Omit<Tools, 'generator'> {
+  episodes: readonly TitledEpisode[];
+  /** The trees learn from at most this many episodes of a show, so that no show's style prevails. */
+  perShow: number;
+  onStep(step: string): void;
+}
+
+const KEYWORD_BOOSTING = { trees: 150, depth: 6, learningRate: 0.12, smoothing: 30 };
+const RANKER_BOOSTING = { trees: 200, depth: 5, learningRate: 0.08, smoothing: 200 };
+/** One episode in this many is also read without the lexicon, as other languages will be. */
+const WITHOUT_LEXICON = 2;
+/** What makes a title like the makers'. ROUGE-L alone would pay for padding it with "the" and "and". */
+const WORTH = { meaning: 0.35, content: 0.35, rouge: 0.3 };
+
+function isTopic(title: string): boolean {
+  return title !== '' && !kindOfTitle(title);
+}
+
+function trainKeywords(examples: readonly Example[]): Forest {
+  const table = new Table();
+  for (const { episode, titles } of examples) {
+    describeKeywords(episode).forEach((words, index) => {
+      if (!isTopic(titles[index]!)) return;
+      const wanted = stemsOf(tokenise(titles[index]!));
+      for (const [stem, features] of words) table.add(features, Number(wanted.has(stem)), -3);
+    });
+  }
+  return fitForest(table, KEYWORD_BOOSTING);
+}
+
+async function trainRanker(
+  examples: readonly Example[],
+  keywords: Forest,
+  embed: TitleRequest['embed'],
+): Promise<Forest> {
+  const table = new Table();
+  const wording = wordingFor('en');
+  for (const { episode, titles } of examples) {
+    const meanings = await embed(titles);
+    (await findCandidates(episode, weighKeywords(episode, keywords), embed)).forEach((candidates, index) => {
+      if (!isTopic(titles[index]!)) return;
+      const wanted = stemsOf(tokenise(titles[index]!));
+      const worths = candidates.map((candidate) => {
+        const meaning = Math.max(0, dot(candidate.vector, row(meanings, index)));
+        const stems = candidate.phrases.flatMap((phrase) => phrase.stems);
+        const content =
+          (2 * stems.filter((stem) => wanted.has(stem)).length) / (candidate.features.words! + wanted.size);
+        return (
+          WORTH.meaning * meaning +
+          WORTH.content * content +
+          WORTH.rouge * rougeL(titles[index]!, titleText(candidate, wording))
+        );
+      });
+      // Starting from the chapter's own mean, the trees learn to rank, and not which chapters are easy.
+      const usual = clamp(mean(worths), 0.01, 0.99);
+      candidates.forEach(({ features }, place) => {
+        table.add(features, worths[place]!, Math.log(usual / (1 - usual)));
+      });
+    });
+  }
+  return fitForest(table, RANKER_BOOSTING);
+}
+
+/** Learns the lexicon, the kinds, the keywords and the phrase picker. The same episodes give the same model. */
+export async function trainTitleModel(training: TitleTraining): Promise<StoredTitleModel> {
+  const { episodes, perShow, embedSentences, embed, onStep } = training;
+  onStep('Counting words');
+  const shows = [...groupByShow(episodes).values()];
+  const namePairs = findNamePairs(episodes);
+  const counts = shows.map((own) => countWords(own, namePairs));
+
+  onStep('Reading episodes');
+  const examples: Example[] = [];
+  for (const [index, own] of shows.entries()) {
+    // A user's show is not in the lexicon, so no show is read with its own counts.
+    const lexicon = openLexicon(buildLexicon(counts.toSpliced(index, 1)));
+    for (const { show, transcript, chapters } of new Random(1).shuffled(own).slice(0, perShow)) {
+      const starts = chapters.map(({ start }) => start);
+      const embeddings = await embedSentences(transcript);
+      const episode = await readEpisode({ transcript, starts, embeddings }, lexicon);
+      examples.push({ show, episode, titles: chapters.map(({ title }) => title) });
+    }
+  }
+
+  onStep('Learning the kinds of chapter');
+  const kinds = Object.fromEntries(KINDS.map((kind) => [kind, trainKind(kind, examples)])) as KindModels;
+  onStep('Learning which words reach titles');
+  const foreign = examples
+    .filter((_, index) => index % WITHOUT_LEXICON === 0)
+    .map((example) => ({ ...example, episode: { ...example.episode, lexicon: undefined } }));
+  const keywords = trainKeywords([...examples, ...foreign]);
+  onStep('Learning to rank titles');
+  const ranker = await trainRanker(foreign, keywords, embed);
+  return { format: TITLE_MODEL_FORMAT, lexicon: buildLexicon(counts), keywords, ranker, kinds };
+}
