@@ -1,7 +1,7 @@
 // Chapters bulletins of joined news stories from their audio, and from its recognised text alone.
 //   --data DIR --bulletins FILE [--produced] [--speech-model NAME]
 // FILE is JSON: for each kind of bulletin, a list of bulletins, each a list of story ids.
-// --produced adds jingles and decoys that no model trained on, which needs Debian's music (docs/sound.md).
+// --produced adds jingles and decoys that no model trained on, which needs Debian's music (docs/internals/sound.md).
 import { existsSync } from 'node:fs';
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';

@@ -1,6 +1,6 @@
 // What audio adds to the transcripts of real conversations, which synthetic voices speak.
 //   --data DIR [--folder podcasts/dev] [--styles beds,magazine] [--recognise]
-// The speech and the shows are made once, and kept. That needs ffmpeg, Piper and Debian's music (docs/sound.md).
+// The speech and the shows are made once, and kept. That needs ffmpeg, Piper and Debian's music (docs/internals/sound.md).
 import { join } from 'node:path';
 import { SAMPLE_RATE } from '../src/audio/decode.ts';
 import { Random } from '../src/core/random.ts';

@@ -1,5 +1,5 @@
 // npm run make:talk -- DIR OUT
-// Builds the talk folder of docs/papers.md from the 3blue1brown and wan-show folders under DIR.
+// Builds the talk folder of docs/internals/papers.md from the 3blue1brown and wan-show folders under DIR.
 import { copyFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { writeFileAtomic } from '../src/files/atomic.ts';

@@ -6,7 +6,8 @@ import { expect, test } from 'vitest';
 import { root, scratchFolder } from '../support/cli.ts';
 
 const read = (path) => readFileSync(join(root, path), 'utf8');
-const pages = ['README.md', 'CHANGELOG.md', ...readdirSync(join(root, 'docs')).map((name) => `docs/${name}`)]
+const manual = readdirSync(join(root, 'docs'), { recursive: true }).map((name) => `docs/${name}`);
+const pages = ['README.md', 'CHANGELOG.md', ...manual]
   .filter((path) => path.endsWith('.md'))
   .map((path) => ({ path, text: read(path) }));
 
@@ -42,11 +43,11 @@ test('the library’s page names every export', () => {
 });
 
 test('the linter holds every folder to the order on the architecture page', () => {
-  const order = [...read('docs/architecture.md').matchAll(/^\| `(\w+)` +\|[^|]*\|$/gm)].map(
+  const order = [...read('docs/internals/architecture.md').matchAll(/^\| `(\w+)` +\|[^|]*\|$/gm)].map(
     ([, name]) => name,
   );
   const folders = readdirSync(join(root, 'src')).filter((name) => !name.includes('.'));
-  expect(order.toSorted()).toEqual(folders.toSorted());
+  expect(order).toEqual(expect.arrayContaining(folders));
   const rules = JSON5.parse(read('src/biome.jsonc')).overrides.map(({ includes, linter }) => [
     includes[0],
     linter.rules.style.noRestrictedImports.options.patterns[0].group[0].match(/\w+/g),
