@@ -8,6 +8,7 @@ export { type ErrorCode, SegueError } from './core/errors.ts';
 export type { Progress, Warning } from './core/task.ts';
 export type { Sentence, Transcript, Word } from './core/transcript.ts';
 export { type EvaluateOptions, type Evaluation, evaluate } from './evaluation/evaluate.ts';
+export type { TitleEndpoint } from './llm/chat.ts';
 export { type EmbedOptions, embedChapters } from './media/embed.ts';
 export { type SplitOptions, splitMedia } from './media/split.ts';
 export type {
@@ -23,7 +24,6 @@ export type {
   TranscribeResult,
 } from './pipeline/options.ts';
 export { Segue } from './pipeline/segue.ts';
-export type { TitleEndpoint } from './titles/request.ts';
 export { type TrainOptions, type TrainResult, train } from './training/train.ts';
 export { parseTranscript, readTranscript } from './transcripts/read.ts';
 export { type FormatTranscriptOptions, formatTranscript } from './transcripts/write.ts';

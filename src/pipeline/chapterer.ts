@@ -8,6 +8,7 @@ import type { Task } from '../core/task.ts';
 import { formatClock } from '../core/time.ts';
 import type { Episode } from '../features/encoder.ts';
 import { Encoders } from '../features/encoders.ts';
+import { askEndpoint } from '../llm/endpoint.ts';
 import type { Runtime } from '../nn/runtime.ts';
 import { floats } from '../nn/tensor.ts';
 import { TitleGenerator } from '../titles/generator/generator.ts';
@@ -50,7 +51,6 @@ export class Chapterer {
         transcript,
         starts: starts.map(({ start }) => start),
         hints: options.hints,
-        endpoint: options.titleEndpoint,
         embeddings: transcript.sentences.length
           ? await this.#encoders.encode('minilm', episode, task)
           : floats([], [0, 0]),
@@ -60,12 +60,14 @@ export class Chapterer {
       },
       task,
     );
-    return starts.map(({ start, confidence }, index) => ({
+    const chapters = starts.map(({ start, confidence }, index) => ({
       start,
       end: starts[index + 1]?.start ?? Math.max(start, transcript.duration),
       ...titles[index]!,
       confidence,
     }));
+    const { titleEndpoint, hints } = options;
+    return titleEndpoint ? askEndpoint(titleEndpoint, { transcript, hints }, chapters, task) : chapters;
   }
 
   async dispose(): Promise<void> {

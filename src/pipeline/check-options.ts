@@ -1,7 +1,7 @@
 import { DETAIL_FACTORS } from '../boundaries/boundaries.ts';
 import { SegueError } from '../core/errors.ts';
 import type { Transcript } from '../core/transcript.ts';
-import { completionsUrl } from '../titles/chat.ts';
+import { completionsUrl } from '../llm/chat.ts';
 import type { Analysis, ChapterOptions, SegueOptions } from './options.ts';
 
 const CHAPTER_OPTIONS = Object.keys({

@@ -4,8 +4,8 @@ import type { Chapter, ChapterList } from '../core/chapter.ts';
 import type { Progress, Warning } from '../core/task.ts';
 import type { Span } from '../core/time.ts';
 import type { Transcript } from '../core/transcript.ts';
+import type { TitleEndpoint } from '../llm/chat.ts';
 import type { RuntimeOptions } from '../nn/runtime.ts';
-import type { TitleEndpoint } from '../titles/request.ts';
 
 /** What a `Segue` loads. Models load when a call first needs them. */
 export interface SegueOptions extends RuntimeOptions {

@@ -4,17 +4,6 @@ import type { Tensor } from '../nn/tensor.ts';
 
 export const TITLE_WORDS = { fewest: 2, most: 8 };
 
-/** A server with OpenAI's chat completions API, such as Ollama. */
-export interface TitleEndpoint {
-  /** The API's base, such as `http://localhost:11434/v1`. */
-  url: string;
-  model: string;
-  /** Sent as a bearer token. */
-  apiKey?: string;
-  /** How long to wait for each reply. Default: 120. */
-  timeoutSeconds?: number;
-}
-
 /** An episode whose chapters need titles. */
 export interface TitleRequest {
   /** Without a language, it is taken for English. */
@@ -29,8 +18,6 @@ export interface TitleRequest {
   embed(texts: string[]): Promise<Tensor>;
   /** Loads the model that writes English titles. The caller keeps it, and releases it. */
   generator(): Promise<TitleWriter>;
-  /** A language model to ask for titles and summaries. It is sent the transcript. */
-  endpoint?: TitleEndpoint;
 }
 
 /** What steers the generator: amounts that are added to a title's log chance. */
@@ -60,6 +47,4 @@ export interface ChapterTitle {
   /** Other titles that would fit, best first. */
   alternatives: string[];
   kind?: ChapterKind;
-  /** One line about the chapter. Only an endpoint writes it. */
-  summary?: string;
 }

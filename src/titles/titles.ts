@@ -36,7 +36,6 @@ async function draftTitles(
   return candidates.map((own) => own.map((candidate) => toDraft(candidate, model.ranker, wording)));
 }
 
-/** The titles that need no endpoint. */
 export async function titlesFrom(
   model: TitleModel,
   request: TitleRequest,
@@ -66,7 +65,5 @@ export async function writeTitles(request: TitleRequest, task: Task = {}): Promi
   shippedModel ??= await readTitleModel();
   const titles = await titlesFrom(shippedModel, request, task);
   task.signal?.throwIfAborted();
-  if (!request.endpoint) return titles;
-  const { askEndpoint } = await import('./endpoint.ts');
-  return askEndpoint(request.endpoint, request, titles, task);
+  return titles;
 }

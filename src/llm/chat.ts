@@ -4,7 +4,6 @@ import { z } from 'zod';
 import { messageOf, SegueError } from '../core/errors.ts';
 import type { Task } from '../core/task.ts';
 import { StatusError } from '../net/faults.ts';
-import type { TitleEndpoint } from './request.ts';
 
 const ATTEMPTS = 3;
 const FIRST_WAIT_MS = 500;
@@ -28,6 +27,17 @@ const Complaint = z.object({
     z.object({ message: z.string(), code: z.unknown().optional() }),
   ]),
 });
+
+/** A server with OpenAI's chat completions API, such as Ollama. */
+export interface TitleEndpoint {
+  /** The API's base, such as `http://localhost:11434/v1`. */
+  url: string;
+  model: string;
+  /** Sent as a bearer token. */
+  apiKey?: string;
+  /** How long to wait for each reply. Default: 120. */
+  timeoutSeconds?: number;
+}
 
 export interface Message {
   role: 'system' | 'user';

@@ -2,12 +2,20 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { askEndpoint } from '../../src/titles/endpoint.ts';
-import { writeTitles } from '../../src/titles/titles.ts';
-import * as show from './episodes.ts';
+import { askEndpoint } from '../../src/llm/endpoint.ts';
 
-const request = await show.requestFor([show.garden, show.advert, show.strike], { hints: 'Petra Lind' });
-const builtIn = await writeTitles(request);
+const texts = [
+  'Tomato plants need six hours of sun and a deep bed of rich soil.',
+  'Try Snoozewell.',
+  'A rail strike has stopped most trains.',
+];
+const sentences = texts.map((text, index) => ({ start: 10 * index, end: 10 * index + 10, text }));
+const request = { transcript: { sentences, duration: 30 }, hints: 'Petra Lind' };
+const builtIn = [
+  { start: 0, end: 10, title: 'Soil', alternatives: [] },
+  { start: 10, end: 20, title: 'Advert', alternatives: [], kind: 'advert' },
+  { start: 20, end: 30, title: 'Trains', alternatives: [] },
+];
 
 const says = (content) => (response) => response.end(JSON.stringify({ choices: [{ message: { content } }] }));
 const titled = (title) => says(JSON.stringify({ title, summary: `About\n${title}.` }));
@@ -29,7 +37,7 @@ async function serve(...replies) {
 async function ask(endpoint, signal?) {
   const warnings = [];
   const task = { signal, onWarning: (warning) => warnings.push(warning) };
-  const titles = await writeTitles({ ...request, endpoint: { model: 'small', ...endpoint } }, task);
+  const titles = await askEndpoint({ model: 'small', ...endpoint }, request, builtIn, task);
   return { titles, warnings };
 }
 
@@ -50,7 +58,7 @@ describe('a title endpoint', { timeout: 60_000 }, () => {
         model: 'small',
         messages: [
           { content: expect.stringMatching(/Growing tomatoes.*Petra Lind/s) },
-          { content: show.strike.join(' ') },
+          { content: texts[2] },
         ],
       },
     });
@@ -89,7 +97,7 @@ describe('a title endpoint', { timeout: 60_000 }, () => {
       sentences: [{ start: 0, end: 9, text: '𠮷野家の牛丼。'.repeat(1100) }],
       duration: 9,
     };
-    await askEndpoint({ url, model: 'small' }, { transcript, starts: [0] }, [builtIn[0]], {});
+    await askEndpoint({ url, model: 'small' }, { transcript }, [builtIn[0]], {});
     const { content } = received[0].body.messages[1];
     expect(content).toMatch(/^[𠮷野家の牛丼。 […\]]+$/u);
     expect(Buffer.byteLength(content)).toBeLessThan(8100);
@@ -119,7 +127,7 @@ describe('a title endpoint', { timeout: 60_000 }, () => {
     ['hangs up', (response) => response.destroy(), /could not be reached/, 3],
     ['sends a web page', (response) => response.end('<html>'), /not the JSON/, 6],
     ['says nothing', says(''), /empty/, 6],
-    ['rambles', titled(show.garden[1]), /too long/, 6],
+    ['rambles', titled(texts[0]), /too long/, 6],
     ['floods', (response) => response.end('x'.repeat(2e6)), /too long/, 1],
   ])('leaves the built-in titles, with one warning, when it %s', async (_, reply, cause, requests) => {
     const { url, received } = await serve(reply);

@@ -1,9 +1,16 @@
 import { z } from 'zod';
+import type { Chapter } from '../core/chapter.ts';
 import type { Task } from '../core/task.ts';
-import { chat, completionsUrl, Failure, type Message } from './chat.ts';
-import { type ChapterTitle, TITLE_WORDS, type TitleEndpoint, type TitleRequest } from './request.ts';
-import { sentencesByChapter } from './speech.ts';
-import { isMark, tokenise } from './tokens.ts';
+import type { Transcript } from '../core/transcript.ts';
+import { splitWords } from '../transcripts/sentences.ts';
+import { chat, completionsUrl, Failure, type Message, type TitleEndpoint } from './chat.ts';
+
+interface TitleRequest {
+  transcript: Transcript;
+  hints?: string;
+}
+
+const TITLE_WORDS = { fewest: 2, most: 8 };
 
 /** Chapters in a row that may get useless replies before the rest go unasked. */
 const MOST_MISSES = 3;
@@ -56,7 +63,7 @@ function parseAnswer(content: string, taken: readonly string[]): Answer {
   } catch {
     throw new Failure('reply', 'its reply was empty or not the JSON asked for');
   }
-  const words = tokenise(answer.title).filter((token) => !isMark(token)).length;
+  const words = splitWords(answer.title).filter(({ text }) => /[\p{L}\p{N}]/u.test(text)).length;
   const repeats = taken.some((title) => title.toLowerCase() === answer.title.toLowerCase());
   if (words === 0 || words > TITLE_WORDS.most || answer.title.length > MOST_SUMMARY || repeats) {
     throw new Failure('reply', 'its title was empty, too long or a repeat');
@@ -66,16 +73,22 @@ function parseAnswer(content: string, taken: readonly string[]): Answer {
 }
 
 /** Replaces the topics' titles with the endpoint's. Wherever it fails, the built-in title stands. */
-export async function askEndpoint(
+export async function askEndpoint<Titled extends Chapter & { end: number; alternatives: string[] }>(
   endpoint: TitleEndpoint,
   request: TitleRequest,
-  builtIn: readonly ChapterTitle[],
+  builtIn: readonly Titled[],
   task: Task,
-): Promise<ChapterTitle[]> {
+): Promise<Titled[]> {
   const { host } = completionsUrl(endpoint.url);
   const { sentences } = request.transcript;
-  const topics = sentencesByChapter(sentences, request.starts)
-    .map((places, index) => ({ index, text: places.map((place) => sentences[place]!.text).join(' ') }))
+  const topics = builtIn
+    .map(({ start, end }, index) => ({
+      index,
+      text: sentences
+        .filter((sentence) => sentence.start >= start && sentence.start < end)
+        .map(({ text }) => text)
+        .join(' '),
+    }))
     .filter(({ index, text }) => text && !builtIn[index]!.kind);
 
   const titles = [...builtIn];
@@ -97,6 +110,7 @@ export async function askEndpoint(
     misses = 0;
     const { title, alternatives } = builtIn[index]!;
     titles[index] = {
+      ...builtIn[index]!,
       ...answer,
       alternatives: [title, ...alternatives].filter((other) => other !== answer.title),
     };
