@@ -1,5 +1,5 @@
+import type { Example } from '../core/episode.ts';
 import { meanOverShows } from '../evaluation/averages.ts';
-import type { Example } from '../features/encoder.ts';
 
 /** Longer episodes have longer chapters: over the training shows, twice the length has 1.3 times as many. */
 const GROWTH = 0.36;

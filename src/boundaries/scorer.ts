@@ -1,6 +1,6 @@
+import type { Episode } from '../core/episode.ts';
 import { Loaded } from '../core/loaded.ts';
 import type { Task } from '../core/task.ts';
-import type { Episode } from '../features/encoder.ts';
 import type { Encoders } from '../features/encoders.ts';
 import { withAnnouncements } from './announcements.ts';
 import type { Scored } from './candidates.ts';

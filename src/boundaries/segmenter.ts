@@ -1,5 +1,6 @@
+import type { Episode } from '../core/episode.ts';
 import type { Task } from '../core/task.ts';
-import type { Episode, Resources } from '../features/encoder.ts';
+import type { Resources } from '../features/encoder.ts';
 import { asWords, chancesBySentence, withoutOpening } from '../features/words.ts';
 import { sigmoid } from '../nn/activations.ts';
 import { Graph } from '../nn/graph.ts';

@@ -1,4 +1,4 @@
-import type { Episode, Example } from '../features/encoder.ts';
+import type { Episode, Example } from '../core/episode.ts';
 import { encoderNamed } from '../features/registry.ts';
 import { withoutPrefix, withPrefix } from '../nn/tensor.ts';
 import { correct } from '../sound/correction.ts';

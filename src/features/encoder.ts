@@ -1,32 +1,10 @@
-import type { Interlude } from '../core/interlude.ts';
+import type { Episode, Example } from '../core/episode.ts';
 import type { Random } from '../core/random.ts';
 import type { Task } from '../core/task.ts';
-import type { Transcript } from '../core/transcript.ts';
 import type { Runtime } from '../nn/runtime.ts';
 import type { Tensor, Weights } from '../nn/tensor.ts';
 import type { SentenceEncoder } from './sentence-encoder.ts';
 import type { TextModel } from './text-model.ts';
-
-/** What encoders read. */
-export interface Episode {
-  transcript: Transcript;
-  /** What messages call it. */
-  name?: string;
-  /** The media file, where there is one. */
-  audio?: string;
-  /** What plays between the stretches of speech, where there is audio. */
-  interludes?: Interlude[];
-  /** Set by `asWords`, where each of the transcript's sentences is one word. */
-  unit?: 'word';
-}
-
-/** An episode that teaches. */
-export interface Example extends Episode {
-  name: string;
-  show: string;
-  /** The times at which its makers start a new chapter. */
-  boundaries: number[];
-}
 
 /** What an encoder may draw on. Whatever it asks for is loaded or computed once, and shared. */
 export interface Resources {

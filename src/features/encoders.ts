@@ -1,3 +1,4 @@
+import type { Episode } from '../core/episode.ts';
 import { SegueError } from '../core/errors.ts';
 import { Loaded } from '../core/loaded.ts';
 import type { Task } from '../core/task.ts';
@@ -5,7 +6,7 @@ import type { Codec, ResultCache } from '../files/result-cache.ts';
 import type { Runtime } from '../nn/runtime.ts';
 import { decodeSafetensors, digestWeights, encodeSafetensors } from '../nn/safetensors.ts';
 import { type Tensor, type Weights, withoutPrefix } from '../nn/tensor.ts';
-import type { Episode, Resources } from './encoder.ts';
+import type { Resources } from './encoder.ts';
 import { encoderNamed } from './registry.ts';
 import { SentenceEncoder } from './sentence-encoder.ts';
 import { TextModel } from './text-model.ts';

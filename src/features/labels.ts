@@ -1,7 +1,7 @@
+import type { Example } from '../core/episode.ts';
 import { firstAtLeast } from '../core/search.ts';
 import { runningTotals, sum } from '../core/statistics.ts';
 import { segmentsFromTimes } from '../evaluation/segments.ts';
-import type { Example } from './encoder.ts';
 
 /** Makers' times are a few seconds out as often as not. */
 const BLUR_SECONDS = 3;

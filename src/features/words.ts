@@ -1,6 +1,6 @@
+import type { Episode } from '../core/episode.ts';
 import type { Sentence } from '../core/transcript.ts';
 import { wordsOf } from '../transcripts/align.ts';
-import type { Episode } from './encoder.ts';
 
 const OPENING_SECONDS = 10;
 

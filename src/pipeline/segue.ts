@@ -1,11 +1,11 @@
 import { rankCandidates } from '../boundaries/candidates.ts';
 import { type Model, readModel } from '../boundaries/model.ts';
 import { shippedModel, shippedModelFiles } from '../boundaries/shipped.ts';
+import type { Episode } from '../core/episode.ts';
 import { SegueError } from '../core/errors.ts';
 import { Loaded } from '../core/loaded.ts';
 import type { Task, Warning } from '../core/task.ts';
 import type { Transcript } from '../core/transcript.ts';
-import type { Episode } from '../features/encoder.ts';
 import { digest, digestFile } from '../files/digest.ts';
 import { Chapterer } from './chapterer.ts';
 import { checkLayoutOptions, checkSegueOptions, earlierAnalysis } from './check-options.ts';

@@ -1,9 +1,9 @@
 import { extname } from 'node:path';
+import type { Episode } from '../core/episode.ts';
 import { messageOf, SegueError } from '../core/errors.ts';
 import { Loaded } from '../core/loaded.ts';
 import type { Task } from '../core/task.ts';
 import type { Transcript } from '../core/transcript.ts';
-import type { Episode } from '../features/encoder.ts';
 import { isMediaPath, transcriptsBeside } from '../files/episodes.ts';
 import { jsonCodec, type ResultCache } from '../files/result-cache.ts';
 import { readText } from '../files/text.ts';

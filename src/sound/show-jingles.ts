@@ -1,6 +1,6 @@
 import { distanceTo } from '../audio/pauses.ts';
+import type { Example } from '../core/episode.ts';
 import type { Interlude } from '../core/interlude.ts';
-import type { Example } from '../features/encoder.ts';
 import { floats, type Tensor, type Weights } from '../nn/tensor.ts';
 import { findLeadIns, standsOut } from './lead-ins.ts';
 import { isSameSound, unpackPrint } from './prints.ts';

@@ -1,10 +1,10 @@
 import { chooseBoundaries } from '../boundaries/boundaries.ts';
 import type { Model } from '../boundaries/model.ts';
 import { Scorer } from '../boundaries/scorer.ts';
+import type { Example } from '../core/episode.ts';
 import type { Task } from '../core/task.ts';
 import { meanOverShows, type ShowScore } from '../evaluation/averages.ts';
 import { boundaryF1 } from '../evaluation/boundaries.ts';
-import type { Example } from '../features/encoder.ts';
 import type { Encoders } from '../features/encoders.ts';
 
 /** The model's F1 at ±15 s on these episodes. */

@@ -1,7 +1,7 @@
 import type { Design } from '../boundaries/model.ts';
+import type { Example } from '../core/episode.ts';
 import type { Random } from '../core/random.ts';
 import { clamp } from '../core/statistics.ts';
-import type { Example } from '../features/encoder.ts';
 import { drawingOdds, softLabels } from '../features/labels.ts';
 import { encoderNamed } from '../features/registry.ts';
 import type { Batch } from '../nn/optimiser.ts';

@@ -1,11 +1,11 @@
 import { basename, join } from 'node:path';
+import type { Example } from '../core/episode.ts';
 import { SegueError } from '../core/errors.ts';
 import { Random } from '../core/random.ts';
 import type { Task } from '../core/task.ts';
 import { groupByShow } from '../evaluation/averages.ts';
 import { scoredStarts } from '../evaluation/boundaries.ts';
 import { readLabelledFolder } from '../evaluation/labelled-episodes.ts';
-import type { Example } from '../features/encoder.ts';
 import { encoderNamed } from '../features/registry.ts';
 import type { EpisodeOptions, Transcriber } from '../pipeline/transcriber.ts';
 

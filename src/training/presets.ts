@@ -1,5 +1,5 @@
 import type { Design } from '../boundaries/model.ts';
-import type { Example } from '../features/encoder.ts';
+import type { Example } from '../core/episode.ts';
 import { hardLabels } from '../features/labels.ts';
 import type { Value } from '../nn/graph.ts';
 import { binaryCrossEntropy, focalLoss } from '../nn/losses.ts';

@@ -2,9 +2,10 @@
 
 import type { Model } from '../boundaries/model.ts';
 import { REVIEWER } from '../boundaries/reviewer.ts';
+import type { Example } from '../core/episode.ts';
 import type { Task } from '../core/task.ts';
 import { trainReader } from '../features/context/train.ts';
-import type { Example, Lesson } from '../features/encoder.ts';
+import type { Lesson } from '../features/encoder.ts';
 import { Encoders } from '../features/encoders.ts';
 import { encoderNamed } from '../features/registry.ts';
 import { TextModel } from '../features/text-model.ts';

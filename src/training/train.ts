@@ -4,9 +4,10 @@ import { type Design, type Model, readModel, writeModel } from '../boundaries/mo
 import { paceOf } from '../boundaries/pace.ts';
 import { shippedModel } from '../boundaries/shipped.ts';
 import { withJingles } from '../boundaries/with-sound.ts';
+import type { Example } from '../core/episode.ts';
 import { SegueError } from '../core/errors.ts';
 import type { Task, Warning } from '../core/task.ts';
-import type { Example, Tuning } from '../features/encoder.ts';
+import type { Tuning } from '../features/encoder.ts';
 import { encoderNamed } from '../features/registry.ts';
 import { MINILM, MULTILINGUAL_MINILM } from '../features/sentence-encoder.ts';
 import { asWords } from '../features/words.ts';

@@ -1,9 +1,9 @@
+import type { Example } from '../../core/episode.ts';
 import type { Random } from '../../core/random.ts';
 import { firstAtLeast } from '../../core/search.ts';
 import { clamp } from '../../core/statistics.ts';
 import type { Batch } from '../../nn/optimiser.ts';
 import { floats, zeros } from '../../nn/tensor.ts';
-import type { Example } from '../encoder.ts';
 import { drawingOdds, softLabels } from '../labels.ts';
 import type { TextModel } from '../text-model.ts';
 import { toStream, WINDOW } from './network.ts';

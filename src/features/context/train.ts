@@ -1,3 +1,4 @@
+import type { Example } from '../../core/episode.ts';
 import { Random } from '../../core/random.ts';
 import { clamp, sum } from '../../core/statistics.ts';
 import type { Task } from '../../core/task.ts';
@@ -7,7 +8,7 @@ import { binaryCrossEntropy } from '../../nn/losses.ts';
 import type { Objective } from '../../nn/optimiser.ts';
 import type { Runtime } from '../../nn/runtime.ts';
 import type { Weights } from '../../nn/tensor.ts';
-import type { Example, Lesson } from '../encoder.ts';
+import type { Lesson } from '../encoder.ts';
 import type { TextModel } from '../text-model.ts';
 import { layersRead, readWindows } from './network.ts';
 import { Passages } from './passages.ts';

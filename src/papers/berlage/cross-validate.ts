@@ -1,9 +1,9 @@
 import { chooseBoundaries } from '../../boundaries/boundaries.ts';
 import type { Model } from '../../boundaries/model.ts';
 import { Segmenter } from '../../boundaries/segmenter.ts';
+import type { Example } from '../../core/episode.ts';
 import { Random } from '../../core/random.ts';
 import { segmentsFromTimes } from '../../evaluation/segments.ts';
-import type { Example } from '../../features/encoder.ts';
 import type { Encoders } from '../../features/encoders.ts';
 import { MINILM } from '../../features/sentence-encoder.ts';
 import type { Encoded } from '../../training/crops.ts';

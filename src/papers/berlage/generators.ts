@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Example } from '../../core/episode.ts';
 import { Random } from '../../core/random.ts';
-import type { Example } from '../../features/encoder.ts';
 import { digest, digestFile } from '../../files/digest.ts';
 import { partClips, soundClips, wordClips } from '../generator/clips.ts';
 import { type Generator, type GeneratorTask, readGenerator, writeGenerator } from '../generator/file.ts';

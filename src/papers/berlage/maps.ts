@@ -1,9 +1,9 @@
 import { escapeUTF8 as text } from 'entities';
 import { Resampler } from '../../audio/decoding/resampler.ts';
 import { toPcm, wavHeader } from '../../audio/wav.ts';
+import type { Example } from '../../core/episode.ts';
 import { Random } from '../../core/random.ts';
 import { firstAtLeast } from '../../core/search.ts';
-import type { Example } from '../../features/encoder.ts';
 import { row } from '../../nn/tensor.ts';
 import { CLIP_RATE, melPower } from '../../sound/embedder/mel.ts';
 import { openGenerator, stack } from '../../sound/embedder/network.ts';

@@ -1,7 +1,7 @@
+import type { Example } from '../../core/episode.ts';
 import { Random } from '../../core/random.ts';
 import { runningTotals } from '../../core/statistics.ts';
 import { segmentsFromTimes } from '../../evaluation/segments.ts';
-import type { Example } from '../../features/encoder.ts';
 import { zeros } from '../../nn/tensor.ts';
 import type { Encoded } from '../../training/crops.ts';
 

@@ -1,3 +1,4 @@
+import type { Example } from '../../core/episode.ts';
 import { Random } from '../../core/random.ts';
 import { sum } from '../../core/statistics.ts';
 import { figure, formatPValue } from '../../evaluation/figures.ts';
@@ -5,7 +6,6 @@ import { bonferroniDunn, friedmanAlignedRanks } from '../../evaluation/friedman.
 import { meanScores, type PrecisionRecall } from '../../evaluation/precision-recall.ts';
 import { segmentsFromStarts } from '../../evaluation/segments.ts';
 import { winPR } from '../../evaluation/windows.ts';
-import type { Example } from '../../features/encoder.ts';
 import { endsWithStop } from '../../transcripts/timing.ts';
 import type { Generator } from '../generator/file.ts';
 import {

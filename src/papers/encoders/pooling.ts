@@ -1,7 +1,7 @@
 import { decodeAudio } from '../../audio/decode.ts';
+import type { Episode } from '../../core/episode.ts';
 import type { Task } from '../../core/task.ts';
 import type { Span } from '../../core/time.ts';
-import type { Episode } from '../../features/encoder.ts';
 import { row, type Tensor, zeros } from '../../nn/tensor.ts';
 
 /** A network that hears a piece of a sentence. */

@@ -2,12 +2,12 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { parse } from 'csv-parse/sync';
+import type { Example } from '../../core/episode.ts';
 import { SegueError } from '../../core/errors.ts';
 import { groupBy } from '../../core/group.ts';
 import type { Random } from '../../core/random.ts';
 import type { Task } from '../../core/task.ts';
 import type { Span } from '../../core/time.ts';
-import type { Example } from '../../features/encoder.ts';
 import { asWords, bareWord } from '../../features/words.ts';
 import { stemOf } from '../../files/episodes.ts';
 import { readText } from '../../files/text.ts';

@@ -1,5 +1,6 @@
+import type { Example } from '../../core/episode.ts';
 import { Random } from '../../core/random.ts';
-import type { Example, TuningLosses } from '../../features/encoder.ts';
+import type { TuningLosses } from '../../features/encoder.ts';
 import type { Tensor } from '../../nn/tensor.ts';
 
 export interface Split {

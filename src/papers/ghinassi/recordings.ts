@@ -1,6 +1,7 @@
+import type { Example } from '../../core/episode.ts';
 import { SegueError } from '../../core/errors.ts';
 import { Loaded } from '../../core/loaded.ts';
-import type { Example, TuningLosses } from '../../features/encoder.ts';
+import type { TuningLosses } from '../../features/encoder.ts';
 import { Encoders } from '../../features/encoders.ts';
 import { encoderNamed } from '../../features/registry.ts';
 import { MINILM } from '../../features/sentence-encoder.ts';

@@ -2,8 +2,8 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { basename, dirname, join, sep } from 'node:path';
 import { z } from 'zod/mini';
+import type { Example } from '../../core/episode.ts';
 import { messageOf, SegueError } from '../../core/errors.ts';
-import type { Example } from '../../features/encoder.ts';
 import { digest } from '../../files/digest.ts';
 import { withFile } from '../../files/file-error.ts';
 import { bytesOf, floats, type Tensor } from '../../nn/tensor.ts';

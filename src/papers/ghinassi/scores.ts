@@ -1,8 +1,8 @@
+import type { Example } from '../../core/episode.ts';
 import { mean } from '../../core/statistics.ts';
 import { boundarySimilarity, nearMissWindow } from '../../evaluation/boundary-similarity.ts';
 import { meanScores, type PrecisionRecall } from '../../evaluation/precision-recall.ts';
 import { type Segments, segmentsFromStarts, segmentsFromTimes } from '../../evaluation/segments.ts';
-import type { Example } from '../../features/encoder.ts';
 import type { Corpus } from './corpus.ts';
 import type { Run } from './grid.ts';
 

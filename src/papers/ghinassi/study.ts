@@ -1,8 +1,8 @@
 import { startsAbove } from '../../boundaries/boundaries.ts';
 import type { Model } from '../../boundaries/model.ts';
 import { Segmenter } from '../../boundaries/segmenter.ts';
+import type { Example } from '../../core/episode.ts';
 import { SegueError } from '../../core/errors.ts';
-import type { Example } from '../../features/encoder.ts';
 import { MINILM } from '../../features/sentence-encoder.ts';
 import type { Encoded } from '../../training/crops.ts';
 import { PRESETS } from '../../training/presets.ts';

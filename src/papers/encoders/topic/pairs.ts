@@ -1,6 +1,6 @@
+import type { Example } from '../../../core/episode.ts';
 import type { Random } from '../../../core/random.ts';
 import { clamp } from '../../../core/statistics.ts';
-import type { Example } from '../../../features/encoder.ts';
 import { hardLabels } from '../../../features/labels.ts';
 import { sentenceTokens } from '../../../features/sentence-encoder.ts';
 import type { TextModel } from '../../../features/text-model.ts';
