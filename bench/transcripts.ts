@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { formatClock } from '../src/core/time.ts';
 import type { Transcript } from '../src/core/transcript.ts';
 import { alignText } from '../src/transcripts/align.ts';
-import { parseTranscript } from '../src/transcripts/read.ts';
+import { parseTranscript } from '../src/transcripts/parse.ts';
 import { fillTimes } from '../src/transcripts/timing.ts';
 import { formatTranscript } from '../src/transcripts/write.ts';
 import type { Bench } from './support/area.ts';

@@ -25,5 +25,6 @@ export type {
 } from './pipeline/options.ts';
 export { Segue } from './pipeline/segue.ts';
 export { type TrainOptions, type TrainResult, train } from './training/train.ts';
-export { parseTranscript, readTranscript } from './transcripts/read.ts';
+export { parseTranscript } from './transcripts/parse.ts';
+export { readTranscript } from './transcripts/read.ts';
 export { type FormatTranscriptOptions, formatTranscript } from './transcripts/write.ts';

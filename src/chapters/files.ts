@@ -2,10 +2,10 @@ import { stat } from 'node:fs/promises';
 import type { ChapterList } from '../core/chapter.ts';
 import { describeChapters } from '../core/chapter-list.ts';
 import { SegueError } from '../core/errors.ts';
-import type { Task } from '../core/task.ts';
+import type { ParseOptions } from '../core/text.ts';
 import { holdsData, writeFileAtomic } from '../files/atomic.ts';
 import { isMediaPath } from '../files/episodes.ts';
-import { readText } from '../files/text.ts';
+import { type ReadOptions, readText } from '../files/text.ts';
 import { readEmbedded } from '../media/read.ts';
 import type { FormatOptions } from './format.ts';
 import { chooseChapterFormat, formatChapters, parseChapters } from './formats.ts';
@@ -18,13 +18,18 @@ export interface WriteChaptersOptions extends Omit<FormatOptions, 'previous'> {
 }
 
 /** Reads a chapter file in any format, or the chapters embedded in media (which may be none). */
-export async function readChapters(path: string, task: Task = {}): Promise<ChapterList> {
+export async function readChapters(
+  path: string,
+  options: ReadOptions & ParseOptions = {},
+): Promise<ChapterList> {
   // Only a real file can be looked into first: what is read from a pipe is gone.
   const isFile = (await stat(path).catch(() => undefined))?.isFile();
   const embedded = isFile ? await readEmbedded(path) : undefined;
   return (
     embedded ??
-    (isFile && isMediaPath(path) ? { chapters: [] } : parseChapters(await readText(path), path, task))
+    (isFile && isMediaPath(path)
+      ? { chapters: [] }
+      : parseChapters(await readText(path, options), path, options))
   );
 }
 

@@ -2,6 +2,7 @@ import type { Chapter, ChapterList } from '../core/chapter.ts';
 import { unreadable } from '../core/chapter-list.ts';
 import { median } from '../core/statistics.ts';
 import type { Task } from '../core/task.ts';
+import type { ParseOptions } from '../core/text.ts';
 
 export interface FormatOptions extends Task {
   /** The audio's file name, for a CUE sheet. */
@@ -26,7 +27,7 @@ export interface ChapterFormat {
 
 export interface ChapterReader {
   /** Returns nothing for text in another format, and throws for damaged text in this one. */
-  read(text: string, name: string, task: Task): ChapterList | undefined;
+  read(text: string, name: string, options: ParseOptions): ChapterList | undefined;
 }
 
 export function isTranscript(name: string): Error {

@@ -1,9 +1,8 @@
-import { extname } from 'node:path';
 import type { ChapterList } from '../core/chapter.ts';
 import { requireTimes, tidyList, unreadable } from '../core/chapter-list.ts';
 import { SegueError } from '../core/errors.ts';
-import type { Task } from '../core/task.ts';
-import { checkPartCount, withoutColours } from '../files/text.ts';
+import { checkNesting } from '../core/json.ts';
+import { checkPartCount, extensionOf, type ParseOptions, withoutColours } from '../core/text.ts';
 import type { ChapterFormat, ChapterReader, FormatOptions } from './format.ts';
 import { audacity } from './formats/audacity.ts';
 import { audition } from './formats/audition.ts';
@@ -64,7 +63,7 @@ export function chapterFormat(name: string): ChapterFormat {
 
 /** The format that `name` gives, else the one that the extension of `path` stands for, else `text`. */
 export function chooseChapterFormat(name?: string, path?: string): ChapterFormat {
-  const extension = extname(path ?? '').toLowerCase();
+  const extension = extensionOf(path ?? '');
   if (name || !extension) return chapterFormat(name ?? 'text');
   const format = CHAPTER_FORMATS.find((candidate) => candidate.extension === extension);
   if (format) return format;
@@ -79,15 +78,16 @@ export function formatChapters(list: ChapterList, format: string, options: Forma
 }
 
 /** Reads chapters in any format, recognised by content. `name` is for messages. */
-export function parseChapters(source: string, name = 'the text', task: Task = {}): ChapterList {
+export function parseChapters(source: string, name = 'the text', options: ParseOptions = {}): ChapterList {
   checkPartCount(source, name, { pattern: /\n|[^\S\n]+|[,;|<{[]/g, millions: 2, parts: 'words and lines' });
   // Text that was copied from a chat or a README may still have its Markdown fence.
   const lines = withoutColours(source)
     .replace(/^\ufeff/, '')
     .replace(/\r\n?/g, '\n')
     .replace(/^```\w*$/gm, '');
+  if (/^\s*[[{]/.test(lines)) checkNesting(lines, name);
   for (const reader of READERS) {
-    const list = reader.read(lines, name, task);
+    const list = reader.read(lines, name, options);
     if (list) return tidyList(list, name);
   }
   const cause = lines.trim() ? 'it has no timestamps and is in no chapter format' : 'it is empty';

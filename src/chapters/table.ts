@@ -1,4 +1,4 @@
-import { parse } from 'csv-parse/sync';
+import { parse } from '#csv-parse';
 import type { Chapter } from '../core/chapter.ts';
 import { checkCount, MAX_CHAPTERS, unreadable } from '../core/chapter-list.ts';
 import { messageOf } from '../core/errors.ts';

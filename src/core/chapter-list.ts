@@ -1,4 +1,5 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '@noble/hashes/sha2';
+import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils';
 import type { Chapter, ChapterList } from './chapter.ts';
 import { SegueError } from './errors.ts';
 import type { Task } from './task.ts';
@@ -92,7 +93,7 @@ export function withClosedEnds(list: ChapterList, task: Task): (Chapter & { end:
 /** Stored beside generated chapters. Any edit, in any program, makes it stop matching. */
 export function fingerprint(chapters: readonly Chapter[]): string {
   const fields = chapters.map((c) => [c.start, c.end, c.title, c.kind, c.summary, c.url, c.image, c.hidden]);
-  return createHash('sha256').update(JSON.stringify(fields)).digest('hex').slice(0, 16);
+  return bytesToHex(sha256(utf8ToBytes(JSON.stringify(fields)))).slice(0, 16);
 }
 
 export function requireTimes(list: ChapterList, target: string): void {

@@ -1,3 +1,8 @@
+import { SegueError } from './errors.ts';
+
+/** Real files have under ten levels. Code that walks a value needs a stack frame for each. */
+const MAX_NESTING = 200;
+
 /** An object's fields, under names without case or separators: `start_time` and `startTime` are `starttime`. */
 export type Fields = Map<string, unknown>;
 
@@ -28,4 +33,21 @@ export function firstOf<Value>(
     if (value !== undefined) return value;
   }
   return undefined;
+}
+
+/** Refuses JSON whose lists and objects lie too deep in each other. */
+export function checkNesting(text: string, name: string): void {
+  let depth = 0;
+  let inString = false;
+  for (let index = 0; index < text.length && depth <= MAX_NESTING; index++) {
+    const character = text[index];
+    if (character === '\\') index++;
+    else if (character === '"') inString = !inString;
+    else if (inString) continue;
+    else if (character === '[' || character === '{') depth++;
+    else if (character === ']' || character === '}') depth--;
+  }
+  if (depth <= MAX_NESTING) return;
+  const cause = `${name} has over ${MAX_NESTING} levels of nesting, the limit for JSON`;
+  throw new SegueError('limit', `${cause}; check that it is the right file.`);
 }

@@ -3,7 +3,7 @@ import { parseChapters } from '../chapters/formats.ts';
 import { findTimestamps } from '../chapters/timestamps.ts';
 import type { ChapterList } from '../core/chapter.ts';
 import { SegueError } from '../core/errors.ts';
-import { checkPartCount } from '../files/text.ts';
+import { checkPartCount } from '../core/text.ts';
 import type { RemoteEpisode } from '../jobs/job.ts';
 import { childrenNamed, NAMESPACES, textOf, type XmlElement } from './xml.ts';
 

@@ -10,7 +10,7 @@ export async function fetchFeed(url: string, guard: AddressGuard, task: Task): P
   const downloads = new Downloads(task);
   try {
     const name = withoutPassword(url);
-    const text = await readText(await downloads.fetch(url, 'text', guard), name);
+    const text = await readText(await downloads.fetch(url, 'text', guard), task, name);
     return parseFeed(text, { name, url, publicOnly: guard.publicOnly });
   } finally {
     await downloads.dispose();

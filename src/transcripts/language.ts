@@ -44,7 +44,7 @@ export function detectLanguage(sentences: readonly Sentence[]): string | undefin
     .filter((_, index) => index % step === 0)
     .map(({ text }) => text.slice(0, SAMPLE.charactersEach))
     .join(' ');
-  if (Buffer.byteLength(sample) < SAMPLE.fewestBytes) return undefined;
+  if (new TextEncoder().encode(sample).length < SAMPLE.fewestBytes) return undefined;
   const ranking = francAll(sample);
   const margin = sample.length < LITTLE_TEXT.characters ? LITTLE_TEXT.margin : 0;
   if (ranking.some(([name, score]) => name === 'eng' && score >= 1 - margin)) return 'en';

@@ -1,6 +1,7 @@
 import JSON5 from 'json5';
 import { messageOf, SegueError } from '../core/errors.ts';
-import { checkPartCount, checkPlainText, checkTextSize, withoutColours } from '../files/text.ts';
+import { checkNesting } from '../core/json.ts';
+import { checkPartCount, checkPlainText, checkTextSize, withoutColours } from '../core/text.ts';
 import { chaptersNotTranscript, hasChapterMarks } from './chapter-lists.ts';
 import { splitLines } from './limits.ts';
 import type { Source } from './reader.ts';
@@ -23,6 +24,7 @@ const JSON_PARSERS: ((text: string) => unknown)[] = [
 ];
 
 function parseJson(text: string, name: string): unknown {
+  checkNesting(text, name);
   checkPartCount(text, name, { pattern: /[{[]/g, millions: 4, parts: 'objects and lists' });
   const errors: unknown[] = [];
   for (const parse of JSON_PARSERS) {
@@ -48,6 +50,7 @@ export function toSource(content: string, name: string): Source {
   if (title !== undefined && !title.includes('-->')) {
     return { name, lines: [], json: parseJson(text.slice(title.length).replace(/```$/, ''), name) };
   }
+  if (/^[[{]/.test(head)) checkNesting(head, name);
   if (hasChapterMarks(head)) throw chaptersNotTranscript(name);
   if (/^(?:<[?!][^>]*>\s*)*<rss[\s>]/.test(head))
     throw new SegueError('input', `${name} is a podcast's feed; give it to \`segue feed\`.`);

@@ -1,6 +1,6 @@
-import { extname } from 'node:path';
 import type { Chapter } from '../core/chapter.ts';
 import { SegueError } from '../core/errors.ts';
+import { extensionOf } from '../core/text.ts';
 import type { Transcript } from '../core/transcript.ts';
 import { writeMarkdown, writeText } from './writers/paragraphs.ts';
 import { writePodcastJson } from './writers/podcast-json.ts';
@@ -64,7 +64,7 @@ const TRANSCRIPT_FORMATS: readonly TranscriptFormat[] = [
 
 /** The format with this name or extension, else the one that `path` ends in, else the default. */
 export function chooseTranscriptFormat(name?: string, path = ''): TranscriptFormat {
-  const wanted = (name ?? extname(path).slice(1)).toLowerCase();
+  const wanted = (name ?? extensionOf(path).slice(1)).toLowerCase();
   if (!wanted) return TRANSCRIPT_FORMATS[0]!;
   const format = TRANSCRIPT_FORMATS.find(
     (known) => known.name === wanted || known.extension === `.${wanted}`,

@@ -1,4 +1,4 @@
-import { parseTranscript } from '../../src/transcripts/read.ts';
+import { parseTranscript } from '../../src/transcripts/parse.ts';
 
 export function read(content: unknown) {
   const warnings: string[] = [];

@@ -1,8 +1,8 @@
-import { basename } from 'node:path';
 import type { Chapter } from '../../core/chapter.ts';
 import { checkCount, unreadable, visible } from '../../core/chapter-list.ts';
 import { SegueError } from '../../core/errors.ts';
 import type { Task } from '../../core/task.ts';
+import { fileNameOf } from '../../core/text.ts';
 import { type ChapterFormat, type ChapterReader, joinLines } from '../format.ts';
 
 const FRAMES_PER_SECOND = 75;
@@ -58,7 +58,7 @@ export const cue: ChapterFormat & ChapterReader = {
       const cause = `A CUE sheet holds ${MAX_TRACKS} tracks, and there are ${chapters.length} chapters`;
       throw new SegueError('limit', `${cause}; use another format.`);
     }
-    const media = basename(options.media ?? 'episode.mp3').replace(/["\p{Cc}]/gu, '_');
+    const media = fileNameOf(options.media ?? 'episode.mp3').replace(/["\p{Cc}]/gu, '_');
     const tracks = chapters.flatMap(({ start, title }, index) => [
       `  TRACK ${twoDigits(index + 1)} AUDIO`,
       `    TITLE "${fitTitle(title, options)}"`,

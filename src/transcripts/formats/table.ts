@@ -1,4 +1,4 @@
-import { parse } from 'csv-parse/sync';
+import { parse } from '#csv-parse';
 import { messageOf, SegueError } from '../../core/errors.ts';
 import type { Reading, Source } from '../reader.ts';
 import { findSegments, readSegments } from './segments.ts';
