@@ -6,7 +6,7 @@ import { messageOf, SegueError } from '../core/errors.ts';
 import { isMediaPath } from '../files/episodes.ts';
 import { withFile } from '../files/file-error.ts';
 import type { SegueOptions } from '../pipeline/options.ts';
-import type { LibraryOptions } from '../server/library.ts';
+import type { LibraryOptions } from '../server/editor/library.ts';
 import { type RunningServer, type ServerOptions, startServer } from '../server/server.ts';
 import { isWebAddress } from './chapters/flags.ts';
 import { type Episode, findInputs } from './chapters/inputs.ts';

@@ -6,10 +6,10 @@ import { create as attachment } from 'content-disposition';
 import parseRange from 'range-parser';
 import { withFile } from '../../files/file-error.ts';
 import { type App, bytes, failures, json, params } from '../app.ts';
-import type { Library } from '../library.ts';
-import { wavSize } from '../playback.ts';
+import type { Library } from '../editor/library.ts';
+import { wavSize } from '../editor/playback.ts';
+import { Peaks } from '../editor/schemas.ts';
 import { Refusal } from '../problems.ts';
-import { Peaks } from '../schemas.ts';
 
 /** What `parseRange` gives in place of ranges. */
 const UNSATISFIABLE = -1;

@@ -1,7 +1,8 @@
 import { z } from '@hono/zod-openapi';
 import { type App, failures, json, jsonLimit, params, takesJson } from '../app.ts';
-import { EPISODE_PARTS, type Library } from '../library.ts';
-import * as schemas from '../schemas.ts';
+import { EPISODE_PARTS, type Library } from '../editor/library.ts';
+import * as schemas from '../editor/schemas.ts';
+import { Job, Title } from '../schemas.ts';
 import { formBody } from '../upload.ts';
 
 const CHANGED = { 409: 'The chapter file is no longer at that revision (`changed`).' };
@@ -53,7 +54,7 @@ export function addEpisodeRoutes(app: App, library: Library, maxUploadBytes: num
       operationId: 'analyseEpisode',
       summary: 'Analyse an episode, unless that is under way or done',
       request: { params },
-      responses: { 200: json(schemas.Job, 'The job to follow.'), ...failures() },
+      responses: { 200: json(Job, 'The job to follow.'), ...failures() },
     },
     async (context) => {
       const episode = library.get(context.req.valid('param').id);
@@ -100,7 +101,7 @@ export function addEpisodeRoutes(app: App, library: Library, maxUploadBytes: num
       summary: 'Write titles for chapters with these starts',
       middleware: jsonLimit,
       request: { params, body: takesJson(schemas.Starts) },
-      responses: { 200: json(z.array(schemas.Title), 'A title for each start.'), ...failures() },
+      responses: { 200: json(z.array(Title), 'A title for each start.'), ...failures() },
     },
     async (context) => {
       const episode = library.get(context.req.valid('param').id);

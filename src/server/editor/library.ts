@@ -1,14 +1,14 @@
 import { readdir, rename } from 'node:fs/promises';
 import type { IncomingMessage } from 'node:http';
 import { basename, extname, join, resolve, sep } from 'node:path';
-import { episodeStem, isMediaPath } from '../files/episodes.ts';
-import { makeScratchFolder, removeScratchFolder } from '../files/scratch.ts';
+import { episodeStem, isMediaPath } from '../../files/episodes.ts';
+import { makeScratchFolder, removeScratchFolder } from '../../files/scratch.ts';
+import { Refusal } from '../problems.ts';
+import { receiveFiles } from '../upload.ts';
 import { Episode, type EpisodeServices, type Source } from './episode.ts';
 import type { Playback } from './playback.ts';
 import { MAX_COPIES } from './playback-copies.ts';
-import { Refusal } from './problems.ts';
 import type { Library as Listing, Episode as Summary } from './schemas.ts';
-import { receiveFiles } from './upload.ts';
 
 export const EPISODE_PARTS = {
   file: 'Audio, video or a transcript.',

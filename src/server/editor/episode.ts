@@ -1,18 +1,19 @@
 import { basename, dirname } from 'node:path';
-import { readChapters } from '../chapters/files.ts';
-import type { Warning } from '../core/task.ts';
-import type { CacheParts } from '../files/cache-folder.ts';
-import { digest, stampFile } from '../files/digest.ts';
-import { transcriptsBeside } from '../files/episodes.ts';
-import type { Job as PoolJob } from '../jobs/job.ts';
-import type { Pool } from '../jobs/pool.ts';
-import type { ChapterResult } from '../pipeline/options.ts';
+import { readChapters } from '../../chapters/files.ts';
+import type { Warning } from '../../core/task.ts';
+import type { CacheParts } from '../../files/cache-folder.ts';
+import { digest, stampFile } from '../../files/digest.ts';
+import { transcriptsBeside } from '../../files/episodes.ts';
+import type { Job as PoolJob } from '../../jobs/job.ts';
+import type { Pool } from '../../jobs/pool.ts';
+import type { ChapterResult } from '../../pipeline/options.ts';
+import { Job, type Jobs } from '../jobs.ts';
+import { Refusal } from '../problems.ts';
+import type { Title } from '../schemas.ts';
 import type { Analyser } from './analyser.ts';
 import { ChapterStore } from './chapter-store.ts';
-import { Job, type Jobs } from './jobs.ts';
 import { Playback } from './playback.ts';
-import { Refusal } from './problems.ts';
-import type { Episode as Summary, Title } from './schemas.ts';
+import type { Episode as Summary } from './schemas.ts';
 
 /** The files of an episode, by absolute path. Media with no `transcript` uses any that lies beside it. */
 export interface Source {

@@ -1,10 +1,10 @@
 import { EventEmitter, once } from 'node:events';
 import type { FileHandle } from 'node:fs/promises';
-import { decodeAudio } from '../audio/decode.ts';
-import { toPcm, wavHeader } from '../audio/wav.ts';
-import { clamp } from '../core/statistics.ts';
-import { type CacheParts, defaultCacheFolder } from '../files/cache-folder.ts';
-import { withFile } from '../files/file-error.ts';
+import { decodeAudio } from '../../audio/decode.ts';
+import { toPcm, wavHeader } from '../../audio/wav.ts';
+import { clamp } from '../../core/statistics.ts';
+import { type CacheParts, defaultCacheFolder } from '../../files/cache-folder.ts';
+import { withFile } from '../../files/file-error.ts';
 import { openCopy } from './playback-copies.ts';
 import type { Peaks } from './schemas.ts';
 

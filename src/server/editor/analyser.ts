@@ -1,10 +1,10 @@
 import { fileURLToPath } from 'node:url';
-import { stampFile } from '../files/digest.ts';
-import { jsonCodec, ResultCache } from '../files/result-cache.ts';
-import type { Job } from '../jobs/job.ts';
-import { identifyModels } from '../jobs/model-id.ts';
-import type { Pool, PoolCallOptions } from '../jobs/pool.ts';
-import type { ChapterResult, SegueOptions } from '../pipeline/options.ts';
+import { stampFile } from '../../files/digest.ts';
+import { jsonCodec, ResultCache } from '../../files/result-cache.ts';
+import type { Job } from '../../jobs/job.ts';
+import { identifyModels } from '../../jobs/model-id.ts';
+import type { Pool, PoolCallOptions } from '../../jobs/pool.ts';
+import type { ChapterResult, SegueOptions } from '../../pipeline/options.ts';
 
 /** Chapters the editor's episodes. Results are cached whole, so reopening one waits for no model or queue. */
 export class Analyser {

@@ -1,15 +1,15 @@
 import { type FileHandle, open, rm, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
-import { replaceFile } from '../files/atomic.ts';
+import { replaceFile } from '../../files/atomic.ts';
 import {
   type CacheParts,
   cacheLimit,
   defaultCacheFolder,
   filesByUse,
   trimFolders,
-} from '../files/cache-folder.ts';
-import { digest, stampFile } from '../files/digest.ts';
-import { makeScratchFolder, removeScratchFolder } from '../files/scratch.ts';
+} from '../../files/cache-folder.ts';
+import { digest, stampFile } from '../../files/digest.ts';
+import { makeScratchFolder, removeScratchFolder } from '../../files/scratch.ts';
 
 /** Each playback copy takes 173 MB of disk an hour, so only the latest few stay. */
 export const MAX_COPIES = 3;

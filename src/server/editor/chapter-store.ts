@@ -1,13 +1,13 @@
-import { readChapters, writeChapters } from '../chapters/files.ts';
-import { parseChapters } from '../chapters/formats.ts';
-import type { ChapterList } from '../core/chapter.ts';
-import { describeChapters } from '../core/chapter-list.ts';
-import type { Warning } from '../core/task.ts';
-import { digest } from '../files/digest.ts';
-import { readIfThere } from '../files/file-error.ts';
-import { decodeText } from '../files/text.ts';
-import { embedChapters } from '../media/embed.ts';
-import { Refusal } from './problems.ts';
+import { readChapters, writeChapters } from '../../chapters/files.ts';
+import { parseChapters } from '../../chapters/formats.ts';
+import type { ChapterList } from '../../core/chapter.ts';
+import { describeChapters } from '../../core/chapter-list.ts';
+import type { Warning } from '../../core/task.ts';
+import { digest } from '../../files/digest.ts';
+import { readIfThere } from '../../files/file-error.ts';
+import { decodeText } from '../../files/text.ts';
+import { embedChapters } from '../../media/embed.ts';
+import { Refusal } from '../problems.ts';
 import type { MarkedChapter, Save, Stored } from './schemas.ts';
 
 function marked({ chapters, generated }: ChapterList): MarkedChapter[] {
