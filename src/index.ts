@@ -7,8 +7,8 @@ export type { Chapter, ChapterKind, ChapterList } from './core/chapter.ts';
 export { type ErrorCode, SegueError } from './core/errors.ts';
 export type { Progress, Warning } from './core/task.ts';
 export type { Sentence, Transcript, Word } from './core/transcript.ts';
+export type { Endpoint as TitleEndpoint } from './core/value-types.ts';
 export { type EvaluateOptions, type Evaluation, evaluate } from './evaluation/evaluate.ts';
-export type { TitleEndpoint } from './llm/chat.ts';
 export { type EmbedOptions, embedChapters } from './media/embed.ts';
 export { type SplitOptions, splitMedia } from './media/split.ts';
 export type {

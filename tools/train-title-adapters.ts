@@ -1,11 +1,11 @@
 // npm run train:title-adapters -- PAIRS.json [--hold-out SHOW,SHOW] [--device cuda] [-o FILE]
 import { readFile } from 'node:fs/promises';
 import { parseArgs } from 'node:util';
+import type { Device } from '../src/core/options.ts';
 import type { Progress } from '../src/core/task.ts';
 import { writeFileAtomic } from '../src/files/atomic.ts';
 import { Runtime } from '../src/nn/runtime.ts';
 import { encodeSafetensors } from '../src/nn/safetensors.ts';
-import type { Device } from '../src/nn/session.ts';
 import { type Pair, trainAdapters } from './titles/adapters.ts';
 
 const REPORT_EVERY = 25;

@@ -1,15 +1,12 @@
 import type { ChapterList } from '../core/chapter.ts';
+import { optionsIn, valueAt } from '../core/option-schema.ts';
+import { CHAPTER_OPTIONS, type ChapterSettings, type SegueOptions } from '../core/options.ts';
 import type { Warning } from '../core/task.ts';
 import type { Transcript } from '../core/transcript.ts';
+import { ENDPOINT } from '../core/value-types.ts';
 import { digest } from '../files/digest.ts';
 import { withoutPassword } from '../net/url.ts';
-import type {
-  Analysis,
-  CallOptions,
-  ChapterOptions,
-  ChapterResult,
-  SegueOptions,
-} from '../pipeline/options.ts';
+import type { Analysis, ChapterResult } from '../pipeline/options.ts';
 
 /** An episode on the web, and what its publisher offers with it. */
 export interface RemoteEpisode {
@@ -24,16 +21,13 @@ export interface RemoteEpisode {
   published?: { url?: string; list?: ChapterList };
 }
 
-/** The choices that may differ from show to show, so a job carries them. */
-type ModelChoice = Pick<SegueOptions, 'model' | 'speechModel' | 'cache'>;
-
 /** One episode's way from input to delivered chapters. It is plain data, so it can wait in a queue. */
 export interface Job {
   /** A string is a path, never a URL. */
   input: string | RemoteEpisode | Transcript | Analysis;
-  options: Omit<ChapterOptions, keyof CallOptions>;
-  /** Default: those of whoever runs the job. */
-  models?: ModelChoice;
+  options: ChapterSettings;
+  /** Only the options that are not the machine's. Default: those of whoever runs the job. */
+  models?: SegueOptions;
   /** A chapter file whose start times are kept. */
   startsFrom?: string;
   /** The chapter file to write. */
@@ -71,8 +65,26 @@ export function nameOf({ input }: Job): string {
 }
 
 /** The options that shape a result, with nothing secret and no path. */
-export function settingsOf(options: Job['options']): Job['options'] {
-  const { count, detail, at, minLength, language, hints, titleEndpoint } = options;
-  const endpoint = titleEndpoint && { url: new URL(titleEndpoint.url).host, model: titleEndpoint.model };
-  return { count, detail, at, minLength, language, hints: hints && digest([hints]), titleEndpoint: endpoint };
+export function settingsOf(options: ChapterSettings): Record<string, unknown> {
+  const settings: Record<string, unknown> = {};
+  for (const { name, file } of optionsIn(CHAPTER_OPTIONS)) {
+    const value = valueAt(options, name);
+    if (value === undefined || file === 'path') continue;
+    if (ENDPOINT.accepts(value)) settings[name] = { url: new URL(value.url).host, model: value.model };
+    else
+      settings[name] =
+        file === 'text' && value
+          ? digest([typeof value === 'string' ? value : JSON.stringify(value)])
+          : value;
+  }
+  return settings;
+}
+
+/** The files that the options name. */
+export function filesOf(options: ChapterSettings): string[] {
+  const named = optionsIn(CHAPTER_OPTIONS).filter(({ file }) => file === 'path');
+  return named
+    .map(({ name }) => valueAt(options, name))
+    .filter((path) => typeof path === 'string')
+    .filter(Boolean);
 }

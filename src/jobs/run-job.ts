@@ -6,7 +6,7 @@ import { digest, stampFile } from '../files/digest.ts';
 import type { CallOptions } from '../pipeline/options.ts';
 import type { Segue } from '../pipeline/segue.ts';
 import { checkDelivery, deliver } from './delivery.ts';
-import { isRemote, type Job, type Outcome, settingsOf } from './job.ts';
+import { filesOf, isRemote, type Job, type Outcome, settingsOf } from './job.ts';
 import { localSource, type Source } from './source.ts';
 
 async function openSource({ input, options }: Job, task: Task): Promise<Source> {
@@ -39,7 +39,7 @@ export async function runJob(segue: Segue, job: Job, call: CallOptions = {}): Pr
   const done = await checkDelivery(job);
   const source = await openSource(job, task);
   const fingerprint = async (): Promise<string> => {
-    const inputs = [await source.identify(), options.transcript && (await stampFile(options.transcript))];
+    const inputs = [await source.identify(), await Promise.all(filesOf(options).map(stampFile))];
     return digest([JSON.stringify([inputs, settingsOf(options), model, job.output?.format, job.embed])]);
   };
   try {

@@ -3,6 +3,7 @@ import { readFile, rm, stat } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
 import { SegueError } from '../core/errors.ts';
+import type { Device, SegueOptions } from '../core/options.ts';
 import type { Task } from '../core/task.ts';
 import { writeFileAtomic } from '../files/atomic.ts';
 import { defaultCacheFolder } from '../files/cache-folder.ts';
@@ -11,7 +12,7 @@ import { causeOf, withFile } from '../files/file-error.ts';
 import type { Graph } from './graph.ts';
 import { decodeSafetensors } from './safetensors.ts';
 import type { Precision } from './scope.ts';
-import { type Device, type Hardware, Session } from './session.ts';
+import { type Hardware, Session } from './session.ts';
 import type { Tensor, Weights } from './tensor.ts';
 
 const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
@@ -23,14 +24,7 @@ export function isModelFolder(model: string): boolean {
   return isAbsolute(model) || !HUB_NAME.test(model) || existsSync(join(model, 'config.json'));
 }
 
-export interface RuntimeOptions {
-  /** Default: the cores that this process may use. */
-  threads?: number;
-  /** Default: `cpu`. */
-  device?: Device;
-  /** Where models and results are kept. Default: `SEGUE_CACHE_DIR`, else the system's cache folder. */
-  cacheFolder?: string;
-}
+export type RuntimeOptions = Pick<SegueOptions, 'threads' | 'device' | 'cacheFolder'>;
 
 /** What every pretrained network needs from the machine: its files, and a place to run. */
 export class Runtime implements Hardware {

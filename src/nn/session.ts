@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { isMainThread } from 'node:worker_threads';
 import ort from 'onnxruntime-node';
 import { messageOf, SegueError } from '../core/errors.ts';
+import type { Device } from '../core/options.ts';
 import { Graph } from './graph.ts';
 import type { AnyTensor, Tensor } from './tensor.ts';
 
@@ -10,8 +11,6 @@ import type { AnyTensor, Tensor } from './tensor.ts';
 if (isMainThread) process.env.ORT_DISABLE_TELEMETRY = '1';
 // Its failures come back as errors, and needn't be printed as well.
 ort.env.logLevel = 'fatal';
-
-export type Device = 'cpu' | 'cuda' | 'coreml' | 'dml';
 
 /** Where networks run. */
 export interface Hardware {

@@ -1,62 +1,70 @@
 import { chooseBoundaries } from '../boundaries/boundaries.ts';
 import type { Candidate, Scored } from '../boundaries/candidates.ts';
-import type { Model } from '../boundaries/model.ts';
+import { type Model, readModel } from '../boundaries/model.ts';
 import { Scorer } from '../boundaries/scorer.ts';
+import { shippedModel } from '../boundaries/shipped.ts';
 import type { Episode } from '../core/episode.ts';
 import { SegueError } from '../core/errors.ts';
 import { Loaded } from '../core/loaded.ts';
+import type { ChapterSettings } from '../core/options.ts';
 import type { Task } from '../core/task.ts';
 import { formatClock } from '../core/time.ts';
 import { Encoders } from '../features/encoders.ts';
+import { MINILM, MULTILINGUAL_MINILM } from '../features/sentence-encoder.ts';
 import { askEndpoint } from '../llm/endpoint.ts';
-import type { Runtime } from '../nn/runtime.ts';
 import { floats } from '../nn/tensor.ts';
 import { TitleGenerator } from '../titles/generator/generator.ts';
 import { writeTitles } from '../titles/titles.ts';
-import type { GeneratedChapter, LayoutOptions } from './options.ts';
+import type { GeneratedChapter } from './options.ts';
 import type { Workshop } from './workshop.ts';
 
-/** Takes episodes to titled chapters with one model. */
-export class Chapterer {
-  readonly #model: Model;
-  readonly #encoders: Encoders;
-  readonly #scorer: Scorer;
-  readonly #runtime: Runtime;
-  readonly #loaded = new Loaded();
+/** A boundary model, ready to run. */
+interface LoadedModel {
+  model: Model;
+  scorer: Scorer;
+  dispose(): Promise<void>;
+}
 
-  constructor(model: Model, { runtime, cache }: Workshop) {
-    this.#model = model;
-    this.#runtime = runtime;
-    this.#encoders = new Encoders(runtime, cache, model.textModel, model.weights);
-    this.#scorer = new Scorer(model, this.#encoders);
+/** Takes episodes to titled chapters. Each stage loads when an episode first needs it. */
+export class Chapterer {
+  readonly #workshop: Workshop;
+  readonly #ownModel: Model | undefined;
+  readonly #loaded = new Loaded();
+  /** By text model. Titles share a boundary model's encoders where they can, so that nothing is embedded twice. */
+  readonly #encoders = new Map<string, Encoders>();
+
+  /** Without `ownModel`, each episode gets the package's model for its language. */
+  constructor(workshop: Workshop, ownModel?: Model) {
+    this.#workshop = workshop;
+    this.#ownModel = ownModel;
   }
 
   async score(episode: Episode, task: Task): Promise<Scored & { scores: number[] }> {
-    const scored = await this.#scorer.score(episode, task);
+    const scored = await (await this.#modelFor(episode)).scorer.score(episode, task);
     return { ...scored, scores: Array.from(scored.scores, (chance) => Number(chance.toPrecision(4))) };
   }
 
   async layOut(
     episode: Episode,
     scored: Scored,
-    options: LayoutOptions,
+    options: ChapterSettings,
     task: Task,
   ): Promise<GeneratedChapter[]> {
     const { transcript } = episode;
     const starts = options.at
       ? givenStarts(options.at, episode)
-      : this.#chosenStarts({ ...scored, transcript }, options, task);
+      : chosenStarts({ ...scored, transcript }, (await this.#modelFor(episode)).model, options, task);
+    const encoders = await this.#sentenceEncodersFor(episode);
     const titles = await writeTitles(
       {
         transcript,
         starts: starts.map(({ start }) => start),
         hints: options.hints,
         embeddings: transcript.sentences.length
-          ? await this.#encoders.encode('minilm', episode, task)
+          ? await encoders.encode('minilm', episode, task)
           : floats([], [0, 0]),
-        embed: async (texts) =>
-          (await this.#encoders.sentenceEncoder(task)).embed(texts, { signal: task.signal }),
-        generator: () => this.#loaded.get('titles', () => TitleGenerator.load(this.#runtime, task)),
+        embed: async (texts) => (await encoders.sentenceEncoder(task)).embed(texts, { signal: task.signal }),
+        generator: () => this.#loaded.get('titles', () => TitleGenerator.load(this.#workshop.runtime, task)),
       },
       task,
     );
@@ -70,20 +78,40 @@ export class Chapterer {
     return titleEndpoint ? askEndpoint(titleEndpoint, { transcript, hints }, chapters, task) : chapters;
   }
 
-  async dispose(): Promise<void> {
-    await this.#loaded.dispose();
-    await this.#scorer.dispose();
-    await this.#encoders.dispose();
+  dispose(): Promise<void> {
+    return this.#loaded.dispose();
   }
 
-  #chosenStarts(scored: Scored, options: LayoutOptions, task: Task): Candidate[] {
-    const starts = [{ start: 0, confidence: 1 }, ...chooseBoundaries(scored, this.#model, options)];
-    if (options.count && starts.length < options.count) {
-      const message = `The episode has room for only ${starts.length} of the ${options.count} chapters asked for.`;
-      task.onWarning?.({ code: 'fewer-chapters', message });
-    }
-    return starts;
+  #modelFor({ transcript }: Episode): Promise<LoadedModel> {
+    const path = shippedModel(transcript.language);
+    return this.#loaded.get(this.#ownModel ? 'own model' : path, async () => {
+      const model = this.#ownModel ?? (await readModel(path));
+      const { runtime, cache } = this.#workshop;
+      const encoders = new Encoders(runtime, cache, model.textModel, model.weights);
+      const scorer = new Scorer(model, encoders);
+      this.#encoders.set(model.textModel, encoders);
+      return { model, scorer, dispose: () => scorer.dispose().then(() => encoders.dispose()) };
+    });
   }
+
+  /** Titles and kinds learned from MiniLM's vectors, whatever text model finds the boundaries. */
+  async #sentenceEncodersFor({ transcript: { language = 'en' } }: Episode): Promise<Encoders> {
+    const name = language === 'en' ? MINILM : MULTILINGUAL_MINILM;
+    const { runtime, cache } = this.#workshop;
+    return (
+      this.#encoders.get(name) ??
+      this.#loaded.get(name, async () => new Encoders(runtime, cache, name, new Map()))
+    );
+  }
+}
+
+function chosenStarts(scored: Scored, model: Model, options: ChapterSettings, task: Task): Candidate[] {
+  const starts = [{ start: 0, confidence: 1 }, ...chooseBoundaries(scored, model, options)];
+  if (options.count && starts.length < options.count) {
+    const message = `The episode has room for only ${starts.length} of the ${options.count} chapters asked for.`;
+    task.onWarning?.({ code: 'fewer-chapters', message });
+  }
+  return starts;
 }
 
 function givenStarts(times: readonly number[], { transcript, audio }: Episode): Candidate[] {

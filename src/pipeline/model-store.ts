@@ -51,7 +51,7 @@ export async function listStore(cacheFolder: string): Promise<StoredItem[]> {
 
 /** Chapters an episode of one word, which loads every network that a real one does. */
 async function rehearse(model: Model, language: string, workshop: Workshop, task: Task): Promise<void> {
-  const chapterer = new Chapterer(model, workshop);
+  const chapterer = new Chapterer(workshop, model);
   const folder = await makeScratchFolder();
   try {
     // A model with an audio encoder refuses an episode that has no audio.

@@ -1,14 +1,15 @@
 import { rankCandidates } from '../boundaries/candidates.ts';
 import { type Model, readModel } from '../boundaries/model.ts';
-import { shippedModel, shippedModelFiles } from '../boundaries/shipped.ts';
+import { shippedModelFiles } from '../boundaries/shipped.ts';
 import type { Episode } from '../core/episode.ts';
 import { SegueError } from '../core/errors.ts';
-import { Loaded } from '../core/loaded.ts';
+import { checkOptions } from '../core/option-schema.ts';
+import { SEGUE_OPTIONS } from '../core/options.ts';
 import type { Task, Warning } from '../core/task.ts';
 import type { Transcript } from '../core/transcript.ts';
 import { digest, digestFile } from '../files/digest.ts';
 import { Chapterer } from './chapterer.ts';
-import { checkLayoutOptions, checkSegueOptions, earlierAnalysis } from './check-options.ts';
+import { checkChapterOptions, earlierAnalysis } from './check-options.ts';
 import type {
   Analysis,
   CallOptions,
@@ -24,7 +25,7 @@ import { Workshop } from './workshop.ts';
 export class Segue {
   readonly #workshop: Workshop;
   readonly #ownModel: { path: string; model: Model } | undefined;
-  readonly #chapterers = new Loaded();
+  readonly #chapterer: Chapterer;
   readonly #calls = new Set<Promise<unknown>>();
   #modelId: Promise<string> | undefined;
   #disposed = false;
@@ -32,11 +33,12 @@ export class Segue {
   private constructor(workshop: Workshop, ownModel?: { path: string; model: Model }) {
     this.#workshop = workshop;
     this.#ownModel = ownModel;
+    this.#chapterer = new Chapterer(workshop, ownModel?.model);
   }
 
   /** Networks are downloaded and loaded when a call first needs them. */
   static async load(options: SegueOptions = {}): Promise<Segue> {
-    checkSegueOptions(options);
+    checkOptions(SEGUE_OPTIONS, options);
     const path = options.model;
     return new Segue(new Workshop(options), path ? { path, model: await readModel(path) } : undefined);
   }
@@ -64,15 +66,21 @@ export class Segue {
   /** Titled chapters for a media file, a transcript file, a transcript or an earlier analysis. */
   chapters(input: string | Transcript | Analysis, options: ChapterOptions = {}): Promise<ChapterResult> {
     return this.#call(options, async (task) => {
-      checkLayoutOptions(options);
+      checkChapterOptions(options);
       const earlier = earlierAnalysis(input);
       const episode = await this.#episode(
         earlier?.transcript ?? (input as string | Transcript),
         options,
         task,
       );
-      const analysis = earlier ?? (await this.#analyse(episode, task));
-      const chapters = await (await this.#chapterer(episode)).layOut(episode, analysis, options, task);
+      const known: Analysis = earlier ?? {
+        transcript: episode.transcript,
+        scores: [],
+        candidates: [],
+        warnings: [],
+      };
+      const analysis = options.at || known.scores.length > 0 ? known : await this.#analyse(episode, task);
+      const chapters = await this.#chapterer.layOut(episode, analysis, options, task);
       const { transcript, scores, jingles, candidates } = analysis;
       const { duration, untimed } = transcript;
       return {
@@ -92,7 +100,7 @@ export class Segue {
   async dispose(): Promise<void> {
     this.#disposed = true;
     await Promise.allSettled(this.#calls);
-    await this.#chapterers.dispose();
+    await this.#chapterer.dispose();
     await this.#workshop.transcriber.dispose();
   }
 
@@ -130,15 +138,7 @@ export class Segue {
   }
 
   async #analyse(episode: Episode, task: Task): Promise<Omit<Analysis, 'warnings'>> {
-    const scored = await (await this.#chapterer(episode)).score(episode, task);
+    const scored = await this.#chapterer.score(episode, task);
     return { ...scored, candidates: rankCandidates(scored) };
-  }
-
-  #chapterer({ transcript }: Episode): Promise<Chapterer> {
-    const path = this.#ownModel?.path ?? shippedModel(transcript.language);
-    return this.#chapterers.get(
-      path,
-      async () => new Chapterer(this.#ownModel?.model ?? (await readModel(path)), this.#workshop),
-    );
   }
 }

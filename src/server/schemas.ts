@@ -60,19 +60,6 @@ export const Result = z
   .openapi('Result');
 export type Result = z.infer<typeof Result>;
 
-export const JobOptions = z
-  .strictObject({
-    count: z.coerce.number().int().min(1).max(10_000).optional().describe('Exactly this many chapters.'),
-    detail: z.enum(['coarse', 'normal', 'fine']).optional(),
-    minLength: z.coerce.number().min(0).max(86_400).optional().describe('The shortest chapter, in seconds.'),
-    language: z
-      .string()
-      .regex(/^[a-z]{2,3}$/, 'expected a language code such as "en"')
-      .optional()
-      .describe('Default: detected.'),
-  })
-  .refine(({ count, detail }) => !(count && detail), 'give `count` or `detail`, not both');
-
 export const Job = z
   .object({
     id: z.string(),

@@ -197,7 +197,8 @@ describe('planning', () => {
     expect(usual.job.options).toEqual({ count: 4, minLength: 120, language: 'de', hints: 'Siobhán' });
     expect(usual.job.output?.path).toBe('out/c.chapters.txt');
     const [given] = await plan(['x/c.vtt'], { detail: 'fine', output: 'c.json' });
-    expect(given).toMatchObject({ format: 'json', job: { options: { count: undefined, detail: 'fine' } } });
+    expect(given).toMatchObject({ format: 'json', job: { options: { detail: 'fine' } } });
+    expect(given.job.options.count).toBeUndefined();
   });
 
   test.each([

@@ -74,6 +74,8 @@ describe('an analysis that has been through JSON', async () => {
     { minLength: -1 },
     { language: 'xx' },
     { chapters: 3 },
+    { only: [0] },
+    { at: [0, 60], only: [2] },
     { hints: ['Ada'] },
     { titleEndpoint: { url: 'nowhere', model: 'any' } },
   ])('refuses %j', (options) =>
@@ -96,6 +98,15 @@ test('another language is chaptered by the multilingual model, with no flag', as
   const { chapters, transcript } = await segue.chapters({ sentences, duration: 80 }, { count: 2 });
   expect([transcript.language, chapters[1].start]).toEqual(['de', 40]);
   expect(chapters[1].title).toMatch(/Mond|Jupiter|Planet|Fernrohr/);
+});
+
+test('given starts are titled without scoring, and the result can still be laid out anew', async () => {
+  const subjects = new Set();
+  const onProgress = ({ stage, subject }) => stage === 'embed' && subjects.add(subject);
+  const titled = await segue.chapters(example('vtt'), { at: [0, 100], onProgress });
+  expect([titled.scores, startsOf(titled)]).toEqual([[], [0, 100]]);
+  expect([...subjects].filter((subject) => subject !== 'sentences')).toEqual([]);
+  expect((await segue.chapters(titled, { count: 3 })).chapters).toHaveLength(3);
 });
 
 test('a transcript whose times go back is refused', async () => {

@@ -2,8 +2,10 @@ import { existsSync, statSync } from 'node:fs';
 import { extname, join, resolve } from 'node:path';
 import { CHAPTER_FORMATS, chapterFormat, chooseChapterFormat } from '../../chapters/formats.ts';
 import { SegueError } from '../../core/errors.ts';
+import { valueAt } from '../../core/option-schema.ts';
 import { isMediaPath } from '../../files/episodes.ts';
 import { type Job, nameOf } from '../../jobs/job.ts';
+import { flaggedOptions, longName } from '../option-flags.ts';
 import { type ChaptersFlags, isWebAddress } from './flags.ts';
 import type { Episode } from './inputs.ts';
 import { Planner } from './planner.ts';
@@ -23,8 +25,16 @@ function refuse(message: string): never {
 function checkFlags(episodes: Episode[], flags: ChaptersFlags): void {
   const { transcript, output, outDir, at, embed, redis } = flags;
   if (episodes.length > 1) {
-    if (transcript)
-      refuse('--transcript fits one recording; give each transcript the stem of its recording instead.');
+    const single = flaggedOptions('episode').find(
+      ({ name, file }) => file !== 'starts' && valueAt(flags, name),
+    );
+    if (single) {
+      const advice =
+        single.name === 'transcript'
+          ? 'give each transcript the stem of its recording instead'
+          : 'name that one alone';
+      refuse(`${longName(single.flag)} fits one recording; ${advice}.`);
+    }
     if (output) refuse(`-o names one file, and there are ${episodes.length} episodes; use --out-dir.`);
     if (at && !isFolder(at))
       refuse(`--at needs a folder of chapter files for ${episodes.length} episodes; name one.`);
@@ -55,8 +65,8 @@ async function planEpisode(
   flags: ChaptersFlags,
   planner: Planner,
 ): Promise<PlannedJob> {
-  const { transcript, outDir, at, embed } = flags;
-  const { format: usualFormat, options, ...choices } = await planner.plan(folder);
+  const { outDir, at, embed } = flags;
+  const { format: usualFormat, ...choices } = await planner.plan(folder);
   const copy = flags.output && isMediaPath(flags.output) ? planner.path(flags.output) : undefined;
   const file = copy ? undefined : flags.output;
   const fallback = extname(file ?? '') ? undefined : (usualFormat ?? (outDir && 'json'));
@@ -65,12 +75,6 @@ async function planEpisode(
   const job: Job = {
     ...choices,
     input: isWebAddress(source) ? { url: source } : planner.path(source),
-    options: {
-      ...options,
-      // Given start times leave nothing for a show's usual layout to decide.
-      ...(at && { count: undefined, detail: undefined, minLength: undefined }),
-      transcript: transcript && planner.path(transcript),
-    },
     startsFrom: at && planner.path(isFolder(at) ? chapterFileIn(at, stem) : at),
     output: path ? { path: planner.path(path), format } : undefined,
     embed: embed ? { copy } : undefined,

@@ -1,15 +1,18 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { type NamedOption, optionsIn, valueAt } from '../../core/option-schema.ts';
+import { CHAPTER_OPTIONS, SEGUE_OPTIONS } from '../../core/options.ts';
 import { readText } from '../../files/text.ts';
 import type { Job } from '../../jobs/job.ts';
-import { type BatchFlags, spokenLanguage, titleEndpointOf } from './flags.ts';
+import { machineSettings } from '../option-flags.ts';
+import { type BatchFlags, spokenLanguage } from './flags.ts';
 import { override, ShowSettings } from './show-settings.ts';
 
 /** Joins the command line with each show's `segue.json`, into the parts of a job that they decide. */
 export class Planner {
   readonly #flags: BatchFlags;
   readonly #settings = new ShowSettings();
-  readonly #hints = new Map<string, string>();
+  readonly #texts = new Map<string, string>();
 
   constructor(flags: BatchFlags) {
     this.#flags = flags;
@@ -24,25 +27,35 @@ export class Planner {
   async plan(folder?: string): Promise<Pick<Job, 'options' | 'models' | 'force'> & { format?: string }> {
     const usual = folder ? await this.#settings.of(folder) : {};
     const flags = override(usual, this.#flags);
-    const { chapters: count, detail, minLength, language, hints, model, speechModel, cache, force } = flags;
-    if (hints && !this.#hints.has(hints)) this.#hints.set(hints, await readText(hints));
+    flags.language &&= await spokenLanguage(flags.language);
+    // Commander sets this by default, and what a job leaves out is for whoever runs it to choose.
+    if (flags.cache) flags.cache = undefined;
+    const travelling = ['episode', 'batch', 'show'] as const;
     return {
       options: {
-        count,
-        detail,
-        minLength,
-        language: language && (await spokenLanguage(language)),
-        hints: hints && this.#hints.get(hints),
-        titleEndpoint: titleEndpointOf(flags),
+        ...(await this.#valuesOf(optionsIn(CHAPTER_OPTIONS, ...travelling), flags)),
+        ...machineSettings(flags),
       },
-      // What is left out here is for whoever runs the job to choose.
-      models: {
-        ...(model && { model: this.path(model) }),
-        ...(speechModel && { speechModel: existsSync(speechModel) ? this.path(speechModel) : speechModel }),
-        ...(cache === false && { cache }),
-      },
-      force,
+      models: await this.#valuesOf(optionsIn(SEGUE_OPTIONS, ...travelling), flags),
+      force: flags.force,
       format: usual.format,
     };
+  }
+
+  /** Starts are left out: each job reads its own, so that a missing file fails only that episode. */
+  async #valuesOf(options: NamedOption[], flags: BatchFlags): Promise<object> {
+    const values: Record<string, unknown> = {};
+    for (const option of options) {
+      const given = valueAt(flags, option.name);
+      if (given === undefined || given === '' || option.file === 'starts') continue;
+      values[option.name] = option.file ? await this.#fromFile(option, String(given)) : given;
+    }
+    return values;
+  }
+
+  async #fromFile({ file, names }: NamedOption, path: string): Promise<string> {
+    if (file === 'path') return names && !existsSync(path) ? path : this.path(path);
+    if (!this.#texts.has(path)) this.#texts.set(path, await readText(path));
+    return this.#texts.get(path)!;
   }
 }

@@ -3,11 +3,11 @@ import { realpath } from 'node:fs/promises';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { chapterFormat } from '../../chapters/formats.ts';
 import { messageOf, SegueError } from '../../core/errors.ts';
+import { type NamedOption, valueAt } from '../../core/option-schema.ts';
 import { withFile } from '../../files/file-error.ts';
 import { readText } from '../../files/text.ts';
-import { SHORT_NAMES } from '../../speech/whisper/config.ts';
-import { duration, positiveInteger } from '../flags.ts';
-import { DETAILS, type ShowFlags, spokenLanguage } from './flags.ts';
+import { flaggedOptions, longName, parserFor, rivalsOf } from '../option-flags.ts';
+import { type ShowFlags, spokenLanguage } from './flags.ts';
 
 export const SETTINGS_FILE = 'segue.json';
 
@@ -22,22 +22,37 @@ async function pathWithin(text: string, folder: string): Promise<string> {
   return path.startsWith(within) ? path : refuse('Give a path inside this folder.');
 }
 
-/**
- * Values go through the flags' own parsers. No setting says where to write or names a host, so a file in a
- * stranger's folder can only change how the chapters turn out.
- */
-const SETTINGS: {
-  [Name in keyof ShowFlags]-?: (text: string, folder: string) => ShowFlags[Name] | Promise<string>;
-} = {
-  format: (text) => chapterFormat(text).name,
-  chapters: positiveInteger,
-  detail: (text) => DETAILS.find((detail) => detail === text) ?? refuse(`Choose from ${DETAILS.join(', ')}.`),
-  minLength: duration,
-  language: spokenLanguage,
-  hints: pathWithin,
-  model: pathWithin,
-  speechModel: (text, folder) => (SHORT_NAMES.includes(text) ? text : pathWithin(text, folder)),
-};
+interface Setting {
+  /** Where it goes among the flags. */
+  name: string;
+  isSwitch?: boolean;
+  read(text: string, folder: string): unknown;
+}
+
+function settingFor({ name, type, file, names }: NamedOption): Setting {
+  if (file)
+    return { name, read: (text, folder) => (names?.includes(text) ? text : pathWithin(text, folder)) };
+  return {
+    name,
+    isSwitch: type.json.type === 'boolean',
+    read: name === 'language' ? spokenLanguage : parserFor(type),
+  };
+}
+
+const keyOf = ({ flag }: NamedOption): string => longName(flag).replace(/^--(no-)?/, '');
+
+/** By key. None says where to write or names a host, so a stranger's file can only change the chapters. */
+const SETTINGS = new Map<string, Setting>([
+  ['format', { name: 'format', read: (text) => chapterFormat(text).name }],
+  ...flaggedOptions('show').map((option): [string, Setting] => [keyOf(option), settingFor(option)]),
+]);
+
+/** The options of a show that can't stand beside those that `flags` set. */
+function barredBy(flags: ShowFlags): NamedOption[] {
+  return flaggedOptions('show').filter((option) =>
+    rivalsOf(option).some((name) => valueAt(flags, name) !== undefined),
+  );
+}
 
 const flagName = (name: string): string => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
@@ -54,20 +69,20 @@ function parseObject(text: string, path: string): object {
 }
 
 async function readSettings(path: string): Promise<ShowFlags> {
-  const names = Object.keys(SETTINGS) as (keyof ShowFlags)[];
   const flags: Record<string, unknown> = {};
   for (const [key, value] of Object.entries(parseObject(await readText(path), path))) {
-    const name = names.find((known) => flagName(known) === flagName(key).replace(/^--/, ''));
-    if (!name) {
+    const setting = SETTINGS.get(flagName(key).replace(/^--/, ''));
+    if (!setting) {
       throw new SegueError(
         'usage',
-        `${path} can't set "${key}"; it may hold ${names.map(flagName).join(', ')}.`,
+        `${path} can't set "${key}"; it may hold ${[...SETTINGS.keys()].join(', ')}.`,
       );
     }
     if (value === null) continue;
     try {
-      if (typeof value !== 'string' && typeof value !== 'number') refuse('Give text or a number.');
-      flags[name] = await SETTINGS[name](String(value), dirname(path));
+      if (typeof value === 'object' || (typeof value === 'boolean' && !setting.isSwitch))
+        refuse('Give text or a number.');
+      flags[setting.name] = await setting.read(String(value), dirname(path));
     } catch (error) {
       throw new SegueError(
         'usage',
@@ -75,15 +90,20 @@ async function readSettings(path: string): Promise<ShowFlags> {
       );
     }
   }
-  if (flags.chapters && flags.detail)
-    throw new SegueError('usage', `${path} sets both "chapters" and "detail"; remove one.`);
+  const [one, other] = barredBy(flags)
+    .filter(({ name }) => name in flags)
+    .map(keyOf);
+  if (one) throw new SegueError('usage', `${path} sets both "${one}" and "${other}"; remove one.`);
   return flags;
 }
 
-/** `--chapters` and `--detail` are two answers to one question, so either overrides both. */
+/** A given flag overrides its rivals too: `--chapters` and `--detail` are two answers to one question. */
 export function override<Flags extends ShowFlags>(usual: ShowFlags, given: Flags): Flags {
-  const { chapters: _chapters, detail: _detail, ...rest } = usual;
-  return { ...(given.chapters || given.detail ? rest : usual), ...given };
+  const barred = barredBy(given).map(({ name }) => name);
+  return {
+    ...Object.fromEntries(Object.entries(usual).filter(([name]) => !barred.includes(name))),
+    ...given,
+  };
 }
 
 /** Reads each folder's `segue.json` once. */

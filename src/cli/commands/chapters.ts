@@ -1,6 +1,9 @@
 import { type Command, Option } from 'commander';
+import { optionsIn } from '../../core/option-schema.ts';
+import { CHAPTER_OPTIONS } from '../../core/options.ts';
 import { type ChaptersFlags, withBatchFlags } from '../chapters/flags.ts';
 import { HELP } from '../flags.ts';
+import { withFlagsOf } from '../option-flags.ts';
 
 const EXAMPLES = `
 Examples:
@@ -19,14 +22,8 @@ export function addChaptersCommand(program: Command): void {
     .description('make titled chapters (the default command)')
     .usage('<input...> [options]')
     .argument('[input...]', 'audio, video, a transcript, a folder or a URL')
-    .optionsGroup('Input:')
-    .option('--transcript <file>', HELP.transcript)
-    .addOption(
-      new Option(
-        '--at <chapters>',
-        'keep the start times in this file or folder; only write the titles',
-      ).conflicts(['chapters', 'detail', 'minLength']),
-    )
+    .optionsGroup('Input:');
+  withFlagsOf(command, optionsIn(CHAPTER_OPTIONS, 'episode'))
     .optionsGroup('Output:')
     .option('--format <name>', HELP.format)
     .addOption(

@@ -1,13 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { FeedFlags } from '../chapters/feed.ts';
-import {
-  type RunnerFlags,
-  titleEndpointOf,
-  webAddress,
-  withBatchFlags,
-  withRunnerFlags,
-} from '../chapters/flags.ts';
+import { type RunnerFlags, webAddress, withBatchFlags, withRunnerFlags } from '../chapters/flags.ts';
 import { duration, positiveInteger, segueOptions } from '../flags.ts';
+import { machineSettings } from '../option-flags.ts';
 import { interruption, printNote } from '../terminal.ts';
 
 function lockTime(text: string): number {
@@ -55,7 +50,7 @@ function addWorkerCommand(program: Command): void {
     );
   withRunnerFlags(worker).action(async (flags: RunnerFlags & { redis: string; lockTime: number }) => {
     const { redis, processes, lockTime } = flags;
-    const options = { ...segueOptions(flags), processes, lockTime, titleEndpoint: titleEndpointOf(flags) };
+    const options = { ...segueOptions(flags), processes, lockTime, settings: machineSettings(flags) };
     const { runWorker } = await import('../../jobs/queue/worker.ts');
     await runWorker(redis, options, { signal: interruption.signal, note: printNote });
   });

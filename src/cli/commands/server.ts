@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { HELP, positiveInteger, USUAL_PORT, withModelFlags } from '../flags.ts';
+import { positiveInteger, USUAL_PORT, withModelFlags } from '../flags.ts';
+import { withOptionFlags } from '../option-flags.ts';
 import type { ReviewFlags, ServeFlags } from '../serving.ts';
 
 function port(text: string): number {
@@ -21,10 +22,8 @@ export function addServerCommands(program: Command): void {
   const review = program
     .command('review')
     .description('correct and publish chapters, in the browser')
-    .argument('[input...]', 'audio, transcripts or folders; with none, drop a file on the page')
-    .option('--transcript <file>', HELP.transcript)
-    .option('--language <code>', HELP.language)
-    .option('--hints <file>', HELP.hints)
+    .argument('[input...]', 'audio, transcripts or folders; with none, drop a file on the page');
+  withOptionFlags(review, 'transcript', 'language', 'hints')
     .addOption(
       new Option(
         '-o, --output <file>',

@@ -2,12 +2,13 @@ import { stat } from 'node:fs/promises';
 import type { Command } from 'commander';
 import type { Chapter } from '../../core/chapter.ts';
 import { SegueError } from '../../core/errors.ts';
+import { CHAPTER_OPTIONS } from '../../core/options.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import { checkReplacing, writeFileAtomic } from '../../files/atomic.ts';
 import { isMediaPath } from '../../files/episodes.ts';
 import { checkWritable } from '../../files/folders.ts';
 import type { SegueOptions } from '../../pipeline/options.ts';
-import { HELP, segueOptions, withModelFlags } from '../flags.ts';
+import { segueOptions, withModelFlags } from '../flags.ts';
 import { interruption, printResult, printWarning, showProgress } from '../terminal.ts';
 import { readSomeChapters } from './chapter-files.ts';
 
@@ -105,7 +106,7 @@ export function addTranscribeCommand(program: Command): void {
     .option('--format <name>', 'vtt (default), srt, json, text or markdown')
     .option('-o, --output <file>', 'write here, in the format of its extension')
     .option('--transcript <file>', 'fit this transcript, with or without times, to the audio')
-    .option('--language <code>', HELP.language)
+    .option('--language <code>', CHAPTER_OPTIONS.language.help)
     .option('--words', 'time each word, in vtt and json')
     .option('--headings <file>', 'chapters for the headings of markdown (default: new ones)')
     .option('--force', 'replace an existing file');

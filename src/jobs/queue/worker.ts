@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { UnrecoverableError, Worker } from 'bullmq';
-import type { ChapterOptions } from '../../pipeline/options.ts';
+import { pickOptions } from '../../core/option-schema.ts';
+import { CHAPTER_OPTIONS, type ChapterSettings } from '../../core/options.ts';
 import { nameOf } from '../job.ts';
 import { CrashError } from '../job-process.ts';
 import { identifyModels } from '../model-id.ts';
@@ -14,7 +15,9 @@ const MAX_LOST_WORKERS = 5;
 /** Faults of the episode or its settings, which no other try or machine would get past. */
 const FINAL_CODES = ['usage', 'input', 'limit', 'exists'];
 
-export interface WorkerOptions extends PoolOptions, Pick<ChapterOptions, 'titleEndpoint'> {
+export interface WorkerOptions extends PoolOptions {
+  /** The options that are the machine's to set, such as where text may be sent. */
+  settings?: ChapterSettings;
   /** Seconds of silence after which a worker counts as dead, and its jobs go to another. */
   lockTime: number;
 }
@@ -25,7 +28,7 @@ export interface WorkerOptions extends PoolOptions, Pick<ChapterOptions, 'titleE
  */
 export async function runWorker(
   url: string,
-  { lockTime, titleEndpoint, ...options }: WorkerOptions,
+  { lockTime, settings = {}, ...options }: WorkerOptions,
   { signal, note }: { signal: AbortSignal; note: Note },
 ): Promise<void> {
   // A worker whose own model won't load would fail every job that it took.
@@ -39,7 +42,7 @@ export async function runWorker(
     if (version !== 1)
       throw new UnrecoverableError('Another version of Segue queued this job; upgrade the workers.');
     // Where transcripts may be sent is for this machine's owner to say, not for the queue.
-    const own = { ...job, options: { ...job.options, titleEndpoint } };
+    const own = { ...job, options: { ...job.options, ...pickOptions(CHAPTER_OPTIONS, settings, 'machine') } };
     busy++;
     try {
       const report = await reportOutcome(() => pool.run(own));

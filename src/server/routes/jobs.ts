@@ -7,22 +7,18 @@ import { streamSSE } from 'hono/streaming';
 import { chapterFormat, formatChapters } from '../../chapters/formats.ts';
 import { stemOf } from '../../files/episodes.ts';
 import { makeScratchFolder, removeScratchFolder } from '../../files/scratch.ts';
-import { readText } from '../../files/text.ts';
 import type { Pool } from '../../jobs/pool.ts';
 import type { ChapterOptions, ChapterResult } from '../../pipeline/options.ts';
 import { type App, bytes, failures, json, params } from '../app.ts';
+import { JobOptions, OPTION_PARTS, optionsFromParts } from '../job-options.ts';
 import { Job, type Jobs } from '../jobs.ts';
-import { JobOptions, Job as JobStatus, Result } from '../schemas.ts';
+import { Job as JobStatus, Result } from '../schemas.ts';
 import { formBody, receiveFiles } from '../upload.ts';
 import { FormatQuery } from './formats.ts';
 
 /** The least time between two events of a job's progress. */
 const EVENT_GAP_MS = 100;
-const PARTS = {
-  file: 'Audio, video or a transcript.',
-  transcript: 'A transcript of the audio, which spares speech recognition.',
-  hints: 'Show notes or a list of names, so that titles spell them right.',
-};
+const PARTS = { file: 'Audio, video or a transcript.', ...OPTION_PARTS };
 const UNKNOWN = { 404: 'There is no such job, or it has expired.' };
 const NO_RESULT = { ...UNKNOWN, 409: 'The job is not done.', 422: 'The job failed.' };
 
@@ -50,9 +46,9 @@ async function startJob(
     throw error;
   };
   const files = await receiveFiles(request, PARTS, folder, services.maxUploadBytes).catch(fail);
-  const hints = files.hints && (await readText(files.hints).catch(fail));
+  const uploaded = await optionsFromParts(files).catch(fail);
   return new Job(basename(files.file), async (hooks) => {
-    const settings = { ...options, ...hooks, transcript: files.transcript, hints };
+    const settings = { ...options, ...uploaded, ...hooks };
     const result = await services.pool.chapters(files.file, settings).catch(fail);
     await removeScratchFolder(folder);
     result.warnings.forEach(hideFolder);
