@@ -13,7 +13,7 @@ import type { Row } from '../support/table.ts';
 const STORIES_AN_EPISODE = 3;
 const ADVERT_SECONDS = 30;
 
-interface Episode {
+interface TimedEpisode {
   samples: Float32Array;
   words: Word[];
 }
@@ -24,7 +24,7 @@ interface Edit {
   move?: (time: number) => number;
 }
 
-async function readEpisode(stems: string[]): Promise<Episode> {
+async function readEpisode(stems: string[]): Promise<TimedEpisode> {
   const blocks: Buffer[] = [];
   const words: Word[] = [];
   for (const stem of stems) {
@@ -63,7 +63,7 @@ const TRANSCRIPTS: Record<string, (words: Word[]) => Cue[]> = {
   'Paragraphs, whole seconds': (words) => gaplessCues(words, 70, Math.floor),
 };
 
-async function editsOf({ samples, words }: Episode, other: Episode): Promise<Record<string, Edit>> {
+async function editsOf({ samples, words }: TimedEpisode, other: TimedEpisode): Promise<Record<string, Edit>> {
   const sentences = toSentences(words);
   const middle = sentences.length >> 1;
   const splice = (sentences[middle - 1]!.end + sentences[middle]!.start) / 2;
@@ -109,7 +109,7 @@ function tryFit(sentences: Sentence[], activity: SpeechActivity): { fitted: Sent
 export async function timelineRows(folder: string, count: number): Promise<Row[]> {
   const names = (await readdir(folder)).filter((name) => name.endsWith('.opus')).sort();
   const stems = names.slice(-count * STORIES_AN_EPISODE).map((name) => join(folder, name.slice(0, -5)));
-  const episodes: Episode[] = [];
+  const episodes: TimedEpisode[] = [];
   while (stems.length > 0) episodes.push(await readEpisode(stems.splice(0, STORIES_AN_EPISODE)));
 
   const results = new Map<string, { told: boolean; before?: number; after?: number }[]>();

@@ -9,7 +9,7 @@ import type { SegueOptions } from '../pipeline/options.ts';
 import type { LibraryOptions } from '../server/editor/library.ts';
 import { type RunningServer, type ServerOptions, startServer } from '../server/server.ts';
 import { isWebAddress } from './chapters/flags.ts';
-import { type Episode, findInputs } from './chapters/inputs.ts';
+import { type EpisodeInput, findInputs } from './chapters/inputs.ts';
 import { checkOutputsDiffer } from './chapters/plan.ts';
 import { Planner } from './chapters/planner.ts';
 import { segueOptions, USUAL_PORT } from './flags.ts';
@@ -65,7 +65,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
 }
 
 /** The episodes that `inputs` stand for or, with none, those in the inbox. */
-async function episodesToReview(inputs: string[], inbox: string): Promise<Episode[]> {
+async function episodesToReview(inputs: string[], inbox: string): Promise<EpisodeInput[]> {
   if (inputs.length === 0) return (await findInputs([inbox]).catch(() => undefined))?.episodes ?? [];
   for (const input of inputs) {
     if (isWebAddress(input))

@@ -7,9 +7,9 @@ import type { CallOptions } from '../pipeline/options.ts';
 import type { Segue } from '../pipeline/segue.ts';
 import { checkDelivery, deliver } from './delivery.ts';
 import { filesOf, isRemote, type Job, type Outcome, settingsOf } from './job.ts';
-import { localSource, type Source } from './source.ts';
+import { type JobSource, localSource } from './source.ts';
 
-async function openSource({ input, options }: Job, task: Task): Promise<Source> {
+async function openSource({ input, options }: Job, task: Task): Promise<JobSource> {
   if (!isRemote(input)) return localSource(input, options.transcript);
   const { RemoteSource } = await import('./web/remote-source.ts');
   return new RemoteSource(input, task);

@@ -6,7 +6,7 @@ import type { Segue } from '../pipeline/segue.ts';
 import type { Job, RemoteEpisode } from './job.ts';
 
 /** A job's input, wherever it lives. */
-export interface Source {
+export interface JobSource {
   /** Plain data that changes whenever the input does. */
   identify(): Promise<unknown>;
   /** The chapters that its publisher gave it, where those are to be kept. */
@@ -18,7 +18,7 @@ export interface Source {
 export function localSource(
   input: Exclude<Job['input'], RemoteEpisode>,
   transcript?: string | false,
-): Source {
+): JobSource {
   return {
     async identify() {
       if (typeof input !== 'string') return input;

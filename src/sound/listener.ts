@@ -1,8 +1,8 @@
 import type { Heard, SpeechActivity } from '../audio/activity.ts';
 import { SAMPLE_RATE } from '../audio/decode.ts';
 import { framesOf, levelOf } from '../audio/levels.ts';
+import { SampleBuffer } from '../audio/sample-buffer.ts';
 import { FRAME_SECONDS } from '../audio/speech-spans.ts';
-import { Tape } from '../audio/tape.ts';
 import type { Interlude } from '../core/interlude.ts';
 import { Loaded } from '../core/loaded.ts';
 import { roundToMillisecond, type Span } from '../core/time.ts';
@@ -37,12 +37,12 @@ interface Pause {
 export class Listener {
   readonly #weights: Weights;
   readonly #loaded = new Loaded();
-  readonly #tape = new Tape();
+  readonly #buffer = new SampleBuffer();
   readonly #interludes: Interlude[] = [];
   readonly #speech = { energy: 0, samples: 0 };
   /** The number of the span that the next pause follows. */
   #done = 0;
-  /** That pause's `#copy`, once the tape has moved past it. */
+  /** That pause's `#copy`, once the buffer has moved past it. */
   #opening: Pause | undefined;
   /** Set once the whole recording has passed. */
   soundscape: Soundscape | undefined;
@@ -74,7 +74,7 @@ export class Listener {
   }
 
   async #hear({ samples, probabilities, spans, duration }: Heard): Promise<void> {
-    this.#tape.append(samples);
+    this.#buffer.append(samples);
     for (const [index, frame] of framesOf(samples, FRAME_SECONDS * SAMPLE_RATE).entries()) {
       if (probabilities[index]! < 0.5) continue;
       this.#speech.energy += dot(frame, frame);
@@ -88,15 +88,15 @@ export class Listener {
     if (last && duration > last.end + MARGIN + LONGEST) this.#opening ??= this.#copy(last, Infinity);
     // The speech that is going on may turn out to have ended a moment ago.
     const needed = last && !this.#opening ? last.end : duration - 1;
-    this.#tape.forgetBefore(Math.min(needed, duration - 1) - BLIP);
+    this.#buffer.forgetBefore(Math.min(needed, duration - 1) - BLIP);
   }
 
   /** The samples of the pause after some speech, and of that speech too if it may be a blip. */
   #copy(before: Span, end: number): Pause {
     const start = before.end + MARGIN;
     return {
-      blip: before.end - before.start <= BLIP ? this.#tape.copy(before.start, start) : undefined,
-      samples: this.#tape.copy(start, Math.min(end, start + LONGEST)),
+      blip: before.end - before.start <= BLIP ? this.#buffer.copy(before.start, start) : undefined,
+      samples: this.#buffer.copy(start, Math.min(end, start + LONGEST)),
     };
   }
 

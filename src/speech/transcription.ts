@@ -3,7 +3,7 @@ import type { Word } from '../core/transcript.ts';
 import { electLanguage, type Vote } from './language.ts';
 import type { Whisper } from './load.ts';
 import type { Replica } from './replica.ts';
-import { type Attempt, isInvented, review } from './review.ts';
+import { type Attempt, isInvented, settleAttempt } from './retries.ts';
 import { samplesOf, type Window } from './windows.ts';
 import { joinRuns, toWords } from './words.ts';
 
@@ -54,7 +54,7 @@ export class Transcription {
       for (const [index, attempt] of batch.entries()) {
         const reading = readings[index]!;
         const tokens = isInvented(reading, attempt) ? [] : reading.tokens;
-        const { settled, again } = review(
+        const { settled, again } = settleAttempt(
           attempt,
           toWords(tokens, attempt.window, this.#whisper.spell, this.#language),
         );

@@ -1,6 +1,6 @@
 import type { Heard } from '../audio/activity.ts';
 import { SAMPLE_RATE } from '../audio/decode.ts';
-import { Tape } from '../audio/tape.ts';
+import { SampleBuffer } from '../audio/sample-buffer.ts';
 import type { Span } from '../core/time.ts';
 import { dot } from '../nn/tensor.ts';
 
@@ -21,8 +21,8 @@ const LULL = 0.08;
 const PATIENCE = 60;
 
 /** The middle of the quietest moment between two times. */
-function lull(tape: Tape, from: number, to: number): number {
-  const samples = tape.copy(from, to);
+function lull(buffer: SampleBuffer, from: number, to: number): number {
+  const samples = buffer.copy(from, to);
   const width = LULL * SAMPLE_RATE;
   let best = { first: 0, energy: Infinity };
   for (let first = 0; first + width <= samples.length; first += width / 2) {
@@ -35,7 +35,7 @@ function lull(tape: Tape, from: number, to: number): number {
 
 /** Cuts the speech out of a recording as it streams past, holding about a minute of it at most. */
 export async function* findUtterances(recording: AsyncIterable<Heard>): AsyncGenerator<Utterance> {
-  const tape = new Tape();
+  const buffer = new SampleBuffer();
   /** The time up to which samples have been passed on, and the number of spans that have. */
   let passed = 0;
   let done = 0;
@@ -43,14 +43,14 @@ export async function* findUtterances(recording: AsyncIterable<Heard>): AsyncGen
   function cut(start: number, end: number, margin: number): Utterance {
     const from = Math.max(start - MARGIN, passed);
     passed = end + margin;
-    return { start, end, from, samples: tape.copy(from, passed) };
+    return { start, end, from, samples: buffer.copy(from, passed) };
   }
 
   /** Passes on the front of some speech until the rest is short enough, and returns the rest's start. */
   function* shorten(from: number, end: number): Generator<Utterance, number> {
     let start = Math.max(from, passed);
     while (end - start > LONGEST) {
-      yield cut(start, lull(tape, start + LONGEST / 4, start + (LONGEST * 3) / 4), 0);
+      yield cut(start, lull(buffer, start + LONGEST / 4, start + (LONGEST * 3) / 4), 0);
       start = passed;
     }
     return start;
@@ -69,12 +69,12 @@ export async function* findUtterances(recording: AsyncIterable<Heard>): AsyncGen
   for await (const heard of recording) {
     const { duration, ongoing = duration } = heard;
     spans = heard.spans;
-    tape.append(heard.samples);
+    buffer.append(heard.samples);
     // The last span's margin depends on where the next one starts, which is certain only when it ends.
     const overdue = duration - (spans.at(-1)?.end ?? 0) > PATIENCE;
     yield* passOn(spans, overdue ? spans.length : spans.length - 1, ongoing);
     if (duration - ongoing > PATIENCE) yield* shorten(ongoing, duration);
-    tape.forgetBefore(Math.max(passed, (spans[done]?.start ?? ongoing) - 1));
+    buffer.forgetBefore(Math.max(passed, (spans[done]?.start ?? ongoing) - 1));
   }
   yield* passOn(spans, spans.length, Infinity);
 }

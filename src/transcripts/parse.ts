@@ -7,12 +7,12 @@ import { READERS } from './formats.ts';
 import { dig, fieldsOf } from './json-fields.ts';
 import { detectLanguage, languageCode } from './language.ts';
 import { checkLength } from './limits.ts';
-import type { Reading, Source } from './reader.ts';
+import type { Reading, TranscriptSource } from './reader.ts';
 import { toSentences } from './sentences.ts';
 import { toSource } from './source.ts';
 import { tidyCues } from './tidy.ts';
 
-function readSource(source: Source): Reading {
+function readSource(source: TranscriptSource): Reading {
   const { json, name } = source;
   for (const read of READERS[json === undefined ? 'text' : 'json']) {
     const reading = read(source);

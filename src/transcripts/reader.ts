@@ -17,7 +17,7 @@ export interface DraftCue extends DraftWord {
 }
 
 /** A transcript file's content. */
-export interface Source {
+export interface TranscriptSource {
   /** What messages call it. */
   name: string;
   /** The text's lines; none when it is JSON. */
@@ -37,7 +37,7 @@ export interface Reading {
 }
 
 /** Reads one kind of transcript, and gives `undefined` for a source of another kind. */
-export type Reader = (source: Source) => Reading | undefined;
+export type Reader = (source: TranscriptSource) => Reading | undefined;
 
 /** The cue without the words in the first `length` characters of its text. */
 export function withoutFirstWords(cue: DraftCue, length: number): DraftCue {

@@ -4,7 +4,7 @@ import { checkNesting } from '../core/json.ts';
 import { checkPartCount, checkPlainText, checkTextSize, withoutColours } from '../core/text.ts';
 import { chaptersNotTranscript, hasChapterMarks } from './chapter-lists.ts';
 import { splitLines } from './limits.ts';
-import type { Source } from './reader.ts';
+import type { TranscriptSource } from './reader.ts';
 
 /** The start of JSON, at the top or under a title, a comment or a Markdown fence. */
 const JSON_OPENING =
@@ -39,7 +39,7 @@ function parseJson(text: string, name: string): unknown {
 }
 
 /** Prepares text for the readers, and refuses what can't be a transcript. */
-export function toSource(content: string, name: string): Source {
+export function toSource(content: string, name: string): TranscriptSource {
   checkTextSize(content.length, name);
   // A Mac may save an accent apart from its letter, which would make two words of one.
   const text = withoutColours(content).normalize().trim();

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { electLanguage } from '../../src/speech/language.ts';
-import { isInvented, review } from '../../src/speech/review.ts';
+import { isInvented, settleAttempt } from '../../src/speech/retries.ts';
 import { findLoop } from '../../src/speech/whisper/loops.ts';
 import { alignTokens } from '../../src/speech/whisper/token-times.ts';
 import { joinRuns, toWords } from '../../src/speech/words.ts';
@@ -33,22 +33,24 @@ describe('loops', () => {
 
 describe('speech without words', () => {
   test('is heard again, in the middle of a window or at its end', () => {
-    expect(review(first, wordsFrom(10, 20, 30, 40)).again).toEqual([]);
-    const { settled, again } = review(first, wordsFrom(10, 30));
+    expect(settleAttempt(first, wordsFrom(10, 20, 30, 40)).again).toEqual([]);
+    const { settled, again } = settleAttempt(first, wordsFrom(10, 30));
     expect(settled).toEqual(wordsFrom(10, 30));
     expect(again.map((attempt) => attempt.window.map(({ start }) => start))).toEqual([[20], [40]]);
   });
 
   test('is halved when it is the whole window, and given up in the end', () => {
-    expect(review(first, []).again.map((attempt) => attempt.window.length)).toEqual([2, 2]);
-    expect(review({ ...first, retries: 2 }, [])).toEqual({ settled: [], again: [] });
+    expect(settleAttempt(first, []).again.map((attempt) => attempt.window.length)).toEqual([2, 2]);
+    expect(settleAttempt({ ...first, retries: 2 }, [])).toEqual({ settled: [], again: [] });
   });
 
   test('costs none of the words that were heard around it', () => {
     const heard = wordsFrom(10, 20, 30, 40).slice(0, -2);
-    const { settled, again } = review(first, heard);
-    expect([...settled, ...review(again[0], []).settled]).toEqual(heard);
-    expect([...settled, ...review(again[0], wordsFrom(40)).settled]).toEqual(wordsFrom(10, 20, 30, 40));
+    const { settled, again } = settleAttempt(first, heard);
+    expect([...settled, ...settleAttempt(again[0], []).settled]).toEqual(heard);
+    expect([...settled, ...settleAttempt(again[0], wordsFrom(40)).settled]).toEqual(
+      wordsFrom(10, 20, 30, 40),
+    );
   });
 });
 

@@ -2,7 +2,7 @@
 import type { MediaFile } from '../../media/media-file.ts';
 import { mpegSource } from './mpeg.ts';
 import { isPcmEncoding, sampleBytes } from './pcm.ts';
-import { CHUNK_BYTES, type Codec, type Run, type Source, unsupported } from './source.ts';
+import { type AudioSource, CHUNK_BYTES, type Codec, type Run, unsupported } from './source.ts';
 
 interface Chunk {
   start: number;
@@ -30,7 +30,7 @@ async function findChunk(file: MediaFile, offset: number, name: string): Promise
   throw file.refusal('is damaged or cut short before its audio; download or export it again');
 }
 
-function pcmSource(file: MediaFile, { encoding, channels, sampleRate }: Layout, data: Chunk): Source {
+function pcmSource(file: MediaFile, { encoding, channels, sampleRate }: Layout, data: Chunk): AudioSource {
   if (!isPcmEncoding(encoding)) throw unsupported(file, encoding);
   if (channels === 0) throw file.refusal('has no audio channels; export it again');
   const codec: Codec = { name: 'pcm', encoding, channels, sampleRate };
@@ -63,7 +63,7 @@ function waveEncoding(tag: number, bits: number): string {
   return tag === WAVE_TAGS.muLaw ? 'ulaw' : `compressed (WAV format ${tag})`;
 }
 
-export async function waveSource(file: MediaFile, offset: number): Promise<Source> {
+export async function waveSource(file: MediaFile, offset: number): Promise<AudioSource> {
   const format = await file.peek((await findChunk(file, offset, 'fmt ')).start, 26);
   const data = await waveData(file, offset);
   const tag = format.readUInt16LE(format.readUInt16LE(0) === WAVE_TAGS.extensible ? 24 : 0);
@@ -82,7 +82,7 @@ export async function waveSource(file: MediaFile, offset: number): Promise<Sourc
   );
 }
 
-export async function aiffSource(file: MediaFile, offset: number): Promise<Source> {
+export async function aiffSource(file: MediaFile, offset: number): Promise<AudioSource> {
   const common = await file.peek((await findChunk(file, offset, 'COMM')).start, 22);
   const sound = await findChunk(file, offset, 'SSND');
   const padding = 8 + (await file.peek(sound.start, 4)).readUInt32BE();

@@ -15,7 +15,7 @@ import { inputFrom } from '../../media/input.ts';
 import type { MediaFile } from '../../media/media-file.ts';
 import { findBoxes } from '../../media/mp4/boxes.ts';
 import { isPcmEncoding } from './pcm.ts';
-import { type Codec, type Run, type Source, unsupported } from './source.ts';
+import { type AudioSource, type Codec, type Run, unsupported } from './source.ts';
 
 /** No playlist format is among them, so a file can't send the reader anywhere else. */
 const FORMATS = [MP4, QTFF, MATROSKA, WEBM, FLAC, ADTS, MPEG_TS];
@@ -84,7 +84,7 @@ async function* runs(track: InputAudioTrack, codec: Codec, origin: number): Asyn
 }
 
 /** Undefined when the file is in none of these formats. */
-export async function containerSource(file: MediaFile): Promise<Source | undefined> {
+export async function containerSource(file: MediaFile): Promise<AudioSource | undefined> {
   const input = inputFrom(file, FORMATS);
   if (!(await input.canRead())) return undefined;
 

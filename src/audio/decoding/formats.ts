@@ -2,10 +2,10 @@ import type { MediaFile } from '../../media/media-file.ts';
 import { findTags } from '../../media/mp3/id3-tag.ts';
 import { aiffSource, waveSource } from './chunked.ts';
 import { mpegSource } from './mpeg.ts';
-import type { Source } from './source.ts';
+import type { AudioSource } from './source.ts';
 
 /** Picks a reader by the file's first bytes. Those with libraries of their own are loaded only when needed. */
-export async function openSource(file: MediaFile): Promise<Source> {
+export async function openSource(file: MediaFile): Promise<AudioSource> {
   const start = (await findTags(file)).at(-1)?.end ?? 0;
   if (start === file.size) throw file.refusal('is cut short before its audio; download or export it again');
   const magic = await file.text(start, 12);

@@ -2,7 +2,7 @@
 import { sum } from '../../core/statistics.ts';
 import type { MediaFile, Range } from '../../media/media-file.ts';
 import { type AudioFrame, readSummary, walkFrames } from '../../media/mp3/frames.ts';
-import { CHUNK_BYTES, type Run, type Source } from './source.ts';
+import { type AudioSource, CHUNK_BYTES, type Run } from './source.ts';
 
 const PROBE_BYTES = 2 ** 17;
 
@@ -42,7 +42,7 @@ async function* runs(file: MediaFile, range: Range): AsyncGenerator<Run> {
 }
 
 /** Any bytes hold a frame header here and there, so this gives nothing unless frames make up much of the opening. */
-export async function mpegSource(file: MediaFile, { start, end }: Range): Promise<Source | undefined> {
+export async function mpegSource(file: MediaFile, { start, end }: Range): Promise<AudioSource | undefined> {
   const probed = Math.min(PROBE_BYTES, end - start);
   const opening: Packet[] = [];
   for await (const packets of packetsIn(file, { start, end: start + probed })) opening.push(...packets);

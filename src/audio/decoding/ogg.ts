@@ -2,7 +2,7 @@ import CodecParser, { type CodecFrame, type OggPage, type OpusHeader, type Vorbi
 import { sum } from '../../core/statistics.ts';
 import type { MediaFile } from '../../media/media-file.ts';
 import { openOgg } from '../../media/xiph/ogg.ts';
-import { CHUNK_BYTES, type Codec, type Run, type Source } from './source.ts';
+import { type AudioSource, CHUNK_BYTES, type Codec, type Run } from './source.ts';
 
 /** One recording. A file may chain several, each with its own format and clock. */
 interface Link {
@@ -61,7 +61,7 @@ async function* runs(file: MediaFile, start: number): AsyncGenerator<Run> {
   if (!closed && parsedBytes !== file.size) throw file.refusal('is cut short; download or export it again');
 }
 
-export async function oggSource(file: MediaFile, start: number): Promise<Source> {
+export async function oggSource(file: MediaFile, start: number): Promise<AudioSource> {
   // Damaged tags needn't stop the decoding.
   const container = await openOgg(file).catch(() => undefined);
   return { runs: runs(file, start), estimate: await container?.duration() };

@@ -3,7 +3,7 @@ import { formatClock } from '../../core/time.ts';
 import type { MediaFile } from '../../media/media-file.ts';
 import { type Decoder, openDecoder } from './decoders.ts';
 import { Resampler } from './resampler.ts';
-import { type Codec, type Source, unsupported } from './source.ts';
+import { type AudioSource, type Codec, unsupported } from './source.ts';
 
 const MAX_HOURS = 24;
 const BLOCK_SECONDS = 4;
@@ -37,7 +37,7 @@ function mixDown(channels: Float32Array[]): Float32Array {
 /** Mono pieces at `sampleRate`, with the time that the container gives for each, if it does. */
 async function* decodeRuns(
   file: MediaFile,
-  { runs }: Source,
+  { runs }: AudioSource,
   sampleRate: number,
 ): AsyncGenerator<{ samples: Float32Array; start?: number }> {
   let current: { codec: Codec; decode: Decoder } | undefined;
@@ -76,7 +76,7 @@ function checkWhole(file: MediaFile, seconds: number, promised = 0): void {
 /** Lays a source's samples out as a player would, gaps as silence, in blocks of equal length but the last. */
 export async function* render(
   file: MediaFile,
-  source: Source,
+  source: AudioSource,
   sampleRate: number,
 ): AsyncGenerator<Float32Array<ArrayBuffer>> {
   checkLength(file, source.promised ?? 0);

@@ -24,7 +24,7 @@ export interface Run {
 }
 
 /** The audio track of an opened file. */
-export interface Source {
+export interface AudioSource {
   runs: AsyncIterable<Run>;
   /** Seconds that the header says are there. A file with clearly fewer was cut short. */
   promised?: number;

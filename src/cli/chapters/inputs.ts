@@ -9,7 +9,7 @@ import { isWebAddress } from './flags.ts';
 import { SETTINGS_FILE } from './show-settings.ts';
 
 /** An episode that the command line names, itself or through its folder. */
-export interface Episode {
+export interface EpisodeInput {
   /** A path or a URL. */
   source: string;
   /** Its result's path under `--out-dir`, without an extension. */
@@ -22,7 +22,7 @@ export interface Episode {
 
 /** What the command line's inputs stand for. */
 export interface Inputs {
-  episodes: Episode[];
+  episodes: EpisodeInput[];
   /** The folders that couldn't be read or held no episode, each with its error. They don't stop the rest. */
   faults: Map<string, unknown>;
 }
@@ -54,7 +54,7 @@ export async function refuseMistypedCommand(word: string, commands: string[]): P
   );
 }
 
-function episodeOnWeb(url: string): Episode {
+function episodeOnWeb(url: string): EpisodeInput {
   if (!URL.canParse(url))
     throw new SegueError(
       'usage',
@@ -67,7 +67,7 @@ function episodeOnWeb(url: string): Episode {
   return { source: url, stem: name.replace(/^-+/, '').slice(0, 100) || 'episode' };
 }
 
-async function episodesIn(folder: string, faults: Inputs['faults']): Promise<Episode[]> {
+async function episodesIn(folder: string, faults: Inputs['faults']): Promise<EpisodeInput[]> {
   const stems = await findEpisodes(folder, (inner, error) => faults.set(inner, error));
   const episodes = stems.flatMap(({ stem, media, transcript }) => {
     const source = media ?? transcript;
@@ -81,16 +81,16 @@ async function episodesIn(folder: string, faults: Inputs['faults']): Promise<Epi
   throw new SegueError('input', `${folder} holds ${cause}.`);
 }
 
-function episodeInFile(path: string): Episode {
+function episodeInFile(path: string): EpisodeInput {
   return { source: path, stem: basename(episodeStem(path)), folder: dirname(path) };
 }
 
 /** A pattern such as `show/*` also matches transcripts, chapter files and settings. They are no episodes. */
-function withoutCompanions(episodes: Episode[]): Episode[] {
-  const keyOf = ({ source, stem, folder }: Episode): string =>
+function withoutCompanions(episodes: EpisodeInput[]): EpisodeInput[] {
+  const keyOf = ({ source, stem, folder }: EpisodeInput): string =>
     folder ? resolve(folder, basename(stem)) : source;
   const recorded = new Set(episodes.filter(({ source }) => isMediaPath(source)).map(keyOf));
-  const isCompanion = (episode: Episode): boolean =>
+  const isCompanion = (episode: EpisodeInput): boolean =>
     episode.folder !== undefined &&
     !isMediaPath(episode.source) &&
     (recorded.has(keyOf(episode)) ||
@@ -103,7 +103,7 @@ function withoutCompanions(episodes: Episode[]): Episode[] {
 }
 
 /** Hosts give many episodes one file name, such as `audio.mp3`, and the user can't rename those. */
-function withDistinctWebStems(episodes: Episode[]): Episode[] {
+function withDistinctWebStems(episodes: EpisodeInput[]): EpisodeInput[] {
   const uses = new Map<string, number>();
   for (const { stem } of episodes) uses.set(stem, (uses.get(stem) ?? 0) + 1);
   return episodes.map((episode) =>
@@ -115,7 +115,7 @@ function withDistinctWebStems(episodes: Episode[]): Episode[] {
 
 /** Among several inputs, a missing one is left to fail as a job. It throws if no episode is found. */
 export async function findInputs(inputs: string[]): Promise<Inputs> {
-  const found: Episode[][] = [];
+  const found: EpisodeInput[][] = [];
   const faults: Inputs['faults'] = new Map();
   for (const input of inputs) {
     if (isWebAddress(input)) {

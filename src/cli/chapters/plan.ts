@@ -7,7 +7,7 @@ import { isMediaPath } from '../../files/episodes.ts';
 import { type Job, nameOf } from '../../jobs/job.ts';
 import { flaggedOptions, longName } from '../option-flags.ts';
 import { type ChaptersFlags, isWebAddress } from './flags.ts';
-import type { Episode } from './inputs.ts';
+import type { EpisodeInput } from './inputs.ts';
 import { Planner } from './planner.ts';
 
 /** A job, and the format for printing its chapters if it has no `output`. */
@@ -22,7 +22,7 @@ function refuse(message: string): never {
   throw new SegueError('usage', message);
 }
 
-function checkFlags(episodes: Episode[], flags: ChaptersFlags): void {
+function checkFlags(episodes: EpisodeInput[], flags: ChaptersFlags): void {
   const { transcript, output, outDir, at, embed, redis } = flags;
   if (episodes.length > 1) {
     const single = flaggedOptions('episode').find(
@@ -44,7 +44,7 @@ function checkFlags(episodes: Episode[], flags: ChaptersFlags): void {
   if (output && isFolder(output)) refuse(`${output} is a folder; use --out-dir, or name a file.`);
   if (output && isMediaPath(output) && !embed)
     refuse(`${output} is a media file's name; add --embed to write a copy with chapters.`);
-  const [{ source }] = episodes as [Episode];
+  const [{ source }] = episodes as [EpisodeInput];
   if (
     output &&
     [source, transcript].some((path) => path && resolve(path) === resolve(output) && !isMediaPath(path))
@@ -61,7 +61,7 @@ function chapterFileIn(folder: string, stem: string): string {
 }
 
 async function planEpisode(
-  { source, stem, folder }: Episode,
+  { source, stem, folder }: EpisodeInput,
   flags: ChaptersFlags,
   planner: Planner,
 ): Promise<PlannedJob> {
@@ -97,7 +97,7 @@ export function checkOutputsDiffer(pairs: [input: string, output?: string][]): v
 }
 
 /** A job for each episode. Whatever is wrong with the flags or a show's settings is refused here. */
-export async function planJobs(episodes: Episode[], flags: ChaptersFlags): Promise<PlannedJob[]> {
+export async function planJobs(episodes: EpisodeInput[], flags: ChaptersFlags): Promise<PlannedJob[]> {
   if (episodes.length === 0)
     refuse('Those are all chapter files or settings; name recordings or transcripts.');
   checkFlags(episodes, flags);

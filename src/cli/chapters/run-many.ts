@@ -1,7 +1,7 @@
 import { type BatchListener, runBatch } from '../../jobs/batch.ts';
-import { removeDrafts } from '../../jobs/drafts.ts';
 import type { Job } from '../../jobs/job.ts';
 import { identifyModels } from '../../jobs/model-id.ts';
+import { removePartialFiles } from '../../jobs/partial-files.ts';
 import { BatchRecord } from '../../jobs/record.ts';
 import { type Report, reportError } from '../../jobs/report.ts';
 import { segueOptions } from '../flags.ts';
@@ -64,7 +64,7 @@ export async function runMany(
     }
     throw error;
   }
-  await removeDrafts(jobs, started);
+  await removePartialFiles(jobs, started);
   tally.summarise();
   if (tally.counts.failed > 0) process.exitCode = 1;
 }

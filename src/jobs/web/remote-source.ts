@@ -11,7 +11,7 @@ import { withoutPassword } from '../../net/url.ts';
 import type { ChapterOptions, ChapterResult } from '../../pipeline/options.ts';
 import type { Segue } from '../../pipeline/segue.ts';
 import type { RemoteEpisode } from '../job.ts';
-import type { Source } from '../source.ts';
+import type { JobSource } from '../source.ts';
 import { Downloads } from './downloads.ts';
 
 /** What a job can do without, by the code of the warning that says so. */
@@ -33,7 +33,7 @@ function ifChaptered(list?: ChapterList): ChapterList | undefined {
 }
 
 /** An episode on the web. Each of its files is downloaded once, and only if it is needed. */
-export class RemoteSource implements Source {
+export class RemoteSource implements JobSource {
   readonly #episode: RemoteEpisode;
   readonly #task: Task;
   readonly #downloads: Downloads;

@@ -23,7 +23,7 @@ export interface Reading {
 export type Step = Record<'probability' | 'special' | 'alignment', Tensor> & { token: Tensor<'int32'> };
 
 /** A window that is being decoded. */
-interface Draft {
+interface Hypothesis {
   /** The length of its audio, without the padding. */
   seconds: number;
   ids: number[];
@@ -32,7 +32,7 @@ interface Draft {
   noSpeech: number;
 }
 
-function toReading({ seconds, ids, probabilities, alignments, noSpeech }: Draft): Reading {
+function toReading({ seconds, ids, probabilities, alignments, noSpeech }: Hypothesis): Reading {
   const stateSeconds = WINDOW_SECONDS / (alignments[0]?.length ?? 1);
   const unpadded = alignments.map((weights) => weights.subarray(0, Math.ceil(seconds / stateSeconds)));
   const times = alignTokens(unpadded, stateSeconds);
@@ -53,7 +53,7 @@ export class Batch {
   readonly #audio: AudioCache;
   readonly #text: TextCache;
   /** The unfinished windows, by their rows in the caches. */
-  #drafts: Draft[] = [];
+  #hypotheses: Hypothesis[] = [];
 
   constructor(
     hearing: Session<Record<string, AnyTensor>>,
@@ -73,16 +73,16 @@ export class Batch {
     const padded = new Float32Array(WINDOW_SECONDS * SAMPLE_RATE);
     padded.set(samples);
     const audio = await this.#hearing.run({ samples: floats(padded) });
-    this.#audio.set(this.#drafts.length, audio);
+    this.#audio.set(this.#hypotheses.length, audio);
     const seconds = samples.length / SAMPLE_RATE;
-    this.#drafts.push({ seconds, ids: [], probabilities: [], alignments: [], noSpeech: 0 });
+    this.#hypotheses.push({ seconds, ids: [], probabilities: [], alignments: [], noSpeech: 0 });
   }
 
   /** The probability of each language, by its code, for the window that was added last. */
   async languages(): Promise<Record<string, number>> {
     const { tokens, languages } = this.#config;
     this.#text.clear();
-    const { special } = await this.#step([tokens.start], this.#drafts.length - 1);
+    const { special } = await this.#step([tokens.start], this.#hypotheses.length - 1);
     return Object.fromEntries(
       Object.entries(languages).map(([code, id]) => [code, special.data[id - tokens.end]!]),
     );
@@ -93,26 +93,26 @@ export class Batch {
     const { tokens, languages } = this.#config;
     // A model of English alone is told neither the language nor the task.
     const orders = language in languages ? [languages[language]!, tokens.transcribe!] : [];
-    const drafts = [...this.#drafts];
-    const forAll = (token: number): number[] => drafts.map(() => token);
+    const hypotheses = [...this.#hypotheses];
+    const forAll = (token: number): number[] => hypotheses.map(() => token);
 
     this.#text.clear();
     const { special } = await this.#step(forAll(tokens.start));
-    for (const [index, draft] of drafts.entries())
-      draft.noSpeech = row(special, index)[tokens.noSpeech - tokens.end]!;
+    for (const [index, hypothesis] of hypotheses.entries())
+      hypothesis.noSpeech = row(special, index)[tokens.noSpeech - tokens.end]!;
     for (const token of orders) await this.#step(forAll(token));
-    while (this.#drafts.length > 0) {
-      const step = await this.#step(this.#drafts.map(({ ids }) => ids.at(-1) ?? tokens.noTimestamps));
-      for (let index = this.#drafts.length - 1; index >= 0; index--) {
-        if (!this.#extend(this.#drafts[index]!, step, index)) this.#retire(index);
+    while (this.#hypotheses.length > 0) {
+      const step = await this.#step(this.#hypotheses.map(({ ids }) => ids.at(-1) ?? tokens.noTimestamps));
+      for (let index = this.#hypotheses.length - 1; index >= 0; index--) {
+        if (!this.#extend(this.#hypotheses[index]!, step, index)) this.#retire(index);
       }
     }
-    return drafts.map(toReading);
+    return hypotheses.map(toReading);
   }
 
   /** Drops the windows, which ends a `read` at its next step. */
   clear(): void {
-    this.#drafts = [];
+    this.#hypotheses = [];
   }
 
   async #step(tokens: number[], firstRow = 0): Promise<Step> {
@@ -126,26 +126,27 @@ export class Batch {
     return step;
   }
 
-  /** Gives a draft its token from `step`, and says whether it goes on. */
-  #extend(draft: Draft, { token, probability, alignment }: Step, index: number): boolean {
+  /** Gives a hypothesis its token from `step`, and says whether it goes on. */
+  #extend(hypothesis: Hypothesis, { token, probability, alignment }: Step, index: number): boolean {
     const id = token.data[index]!;
     if (id === this.#config.tokens.end) return false;
-    draft.ids.push(id);
-    draft.probabilities.push(probability.data[index]!);
-    draft.alignments.push(row(alignment, index));
+    hypothesis.ids.push(id);
+    hypothesis.probabilities.push(probability.data[index]!);
+    hypothesis.alignments.push(row(alignment, index));
 
-    const loop = findLoop(draft.ids);
+    const loop = findLoop(hypothesis.ids);
     if (loop !== undefined)
-      for (const list of [draft.ids, draft.probabilities, draft.alignments]) list.length = loop;
+      for (const list of [hypothesis.ids, hypothesis.probabilities, hypothesis.alignments])
+        list.length = loop;
     return loop === undefined && this.#text.length < this.#config.positions;
   }
 
   /** The last row fills the gap, so that later steps spend nothing on a finished window. */
   #retire(index: number): void {
-    const last = this.#drafts.pop()!;
-    if (index === this.#drafts.length) return;
-    this.#drafts[index] = last;
-    this.#audio.move(this.#drafts.length, index);
-    this.#text.move(this.#drafts.length, index);
+    const last = this.#hypotheses.pop()!;
+    if (index === this.#hypotheses.length) return;
+    this.#hypotheses[index] = last;
+    this.#audio.move(this.#hypotheses.length, index);
+    this.#text.move(this.#hypotheses.length, index);
   }
 }

@@ -1,10 +1,10 @@
 import { isRecord } from '../../core/json.ts';
 import { dig, listAt } from '../json-fields.ts';
-import type { Reading, Source } from '../reader.ts';
+import type { Reading, TranscriptSource } from '../reader.ts';
 import { findSegments, languageIn } from './segments.ts';
 
 /** AssemblyAI's transcript, or its sentences or paragraphs. Times are milliseconds. */
-export function readAssemblyAi({ json }: Source): Reading | undefined {
+export function readAssemblyAi({ json }: TranscriptSource): Reading | undefined {
   if (!isRecord(json)) return undefined;
   const first = ['utterances', 'words', 'sentences', 'paragraphs'].flatMap((key) =>
     listAt(json, key).slice(0, 1),

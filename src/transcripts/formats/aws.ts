@@ -1,10 +1,10 @@
 import { dig, listAt, speakerOf, timeOf } from '../json-fields.ts';
-import type { Reading, Source } from '../reader.ts';
+import type { Reading, TranscriptSource } from '../reader.ts';
 import { cuesFromWords } from '../words.ts';
 import { languageIn, toWords } from './segments.ts';
 
 /** AWS Transcribe's result. Older jobs name speakers only in a list of their own. */
-export function readAws({ json }: Source): Reading | undefined {
+export function readAws({ json }: TranscriptSource): Reading | undefined {
   const results = dig(json, 'results');
   const items = listAt(results, 'items');
   if (dig(items, 0, 'alternatives') === undefined) return undefined;

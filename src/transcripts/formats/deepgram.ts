@@ -1,10 +1,10 @@
 import { dig, listAt } from '../json-fields.ts';
-import type { Reading, Source } from '../reader.ts';
+import type { Reading, TranscriptSource } from '../reader.ts';
 import { cuesFromWords } from '../words.ts';
 import { findSegments, languageIn, toWords } from './segments.ts';
 
 /** Deepgram's response. Each channel has its own words, and stands for a speaker. */
-export function readDeepgram({ json }: Source): Reading | undefined {
+export function readDeepgram({ json }: TranscriptSource): Reading | undefined {
   const channels = listAt(json, 'results', 'channels');
   if (channels.length === 0) return undefined;
   const cues = channels.flatMap((channel, index) => {

@@ -1,5 +1,5 @@
 import { type HtmlRules, htmlToText } from '../../files/html.ts';
-import type { Reading, Source } from '../reader.ts';
+import type { Reading, TranscriptSource } from '../reader.ts';
 import { readProse } from './prose.ts';
 import { readTimestamped } from './timestamped.ts';
 
@@ -13,7 +13,7 @@ const RULES: HtmlRules = {
 };
 
 /** Podcasting 2.0's HTML transcript, with `<cite>`, `<time>` and `<p>`, and other pages by the text that they show. */
-export function readHtml({ lines, name }: Source): Reading | undefined {
+export function readHtml({ lines, name }: TranscriptSource): Reading | undefined {
   if (!lines.slice(0, 5).some((line) => OPENING.test(line))) return undefined;
   const source = { name, lines: htmlToText(lines.join(' '), RULES).split('\n') };
   return readTimestamped(source) ?? readProse(source);

@@ -1,5 +1,5 @@
 import { collapseSpaces } from '../markup.ts';
-import type { Reading, Source } from '../reader.ts';
+import type { Reading, TranscriptSource } from '../reader.ts';
 
 /** A Markdown heading or rule, or Otter's footer, which nobody says. */
 export const UNSPOKEN = /^(?:#{1,6} |[-=_*]{3,}$|Transcribed by https:\S+$)/;
@@ -14,7 +14,7 @@ export function plainLine(line: string): string {
 }
 
 /** Text without times. It takes any source, so it comes last. */
-export function readProse({ lines }: Source): Reading {
+export function readProse({ lines }: TranscriptSource): Reading {
   const spoken = lines.filter((line) => !UNSPOKEN.test(line.trim())).map(plainLine);
   return { cues: spoken.filter(Boolean).map((text) => ({ text })), namesInText: true };
 }

@@ -2,7 +2,7 @@ import { type Fields, firstOf, isRecord } from '../../core/json.ts';
 import { median, sum } from '../../core/statistics.ts';
 import { dig, fieldsOf, speakerOf, stringOf, timeOf } from '../json-fields.ts';
 import { collapseSpaces, splitAtSpaces } from '../markup.ts';
-import type { DraftCue, Reading, Source } from '../reader.ts';
+import type { DraftCue, Reading, TranscriptSource } from '../reader.ts';
 import { cuesFromWords, joinPieces, wordsFor } from '../words.ts';
 
 const names = (list: string): string[] => list.split(' ');
@@ -145,7 +145,7 @@ function countsMilliseconds(cues: DraftCue[]): boolean {
 }
 
 /** Any list of timed text: Podcasting 2.0, Whisper, WhisperX, and their many relatives. */
-export function readSegments({ json, name }: Source): Reading | undefined {
+export function readSegments({ json, name }: TranscriptSource): Reading | undefined {
   const cues = findSegments(json);
   const language = languageIn(json) ?? languageIn(dig(json, 'metadata'));
   if (cues.length === 0) {

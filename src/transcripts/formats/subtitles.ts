@@ -1,7 +1,7 @@
 import { parseClock } from '../../core/time.ts';
 import { type CueBlock, isTimingLine, parseCueBlocks } from '../cue-blocks.ts';
 import { plainCueText, splitAtSpaces } from '../markup.ts';
-import type { DraftCue, DraftWord, Reading, Source } from '../reader.ts';
+import type { DraftCue, DraftWord, Reading, TranscriptSource } from '../reader.ts';
 
 const VOICE = /<v(?:\.[^\s<>]*)?\s([^<>]*)>/i;
 const WORD_TIME = /<(\d[\d:.,]{3,15})>/;
@@ -70,7 +70,7 @@ function isHighlighted(blocks: CueBlock[]): boolean {
 }
 
 /** WebVTT and SRT, which differ only in what a lenient reader skips. */
-export function readSubtitles({ lines, name }: Source): Reading | undefined {
+export function readSubtitles({ lines, name }: TranscriptSource): Reading | undefined {
   const first = lines.findIndex(isTimingLine);
   const header = first < 0 ? lines : lines.slice(0, first);
   const isVtt = header.some((line) => /^\s*WEBVTT\b/i.test(line));

@@ -1,6 +1,6 @@
 import { parse } from '#csv-parse';
 import { messageOf, SegueError } from '../../core/errors.ts';
-import type { Reading, Source } from '../reader.ts';
+import type { Reading, TranscriptSource } from '../reader.ts';
 import { findSegments, readSegments } from './segments.ts';
 
 const TIME_COLUMN = /^(?:start|begin|time)[\w ()-]{0,16}$/i;
@@ -17,7 +17,7 @@ function delimiterOf(header: string, columns = [TIME_COLUMN, TEXT_COLUMN]): stri
 }
 
 /** The other readers would take such a table's numbers for speech. */
-function refuseTableWithoutText({ lines, name }: Source): void {
+function refuseTableWithoutText({ lines, name }: TranscriptSource): void {
   if (!delimiterOf(lines[0]!, [/^start(?:[ _]?time)?$/i, /^end(?:[ _]?time)?$/i])) return;
   throw new SegueError(
     'input',
@@ -26,7 +26,7 @@ function refuseTableWithoutText({ lines, name }: Source): void {
 }
 
 /** CSV or TSV with a column of starts and one of text, from Whisper, Premiere Pro or a spreadsheet. */
-export function readTable(source: Source): Reading | undefined {
+export function readTable(source: TranscriptSource): Reading | undefined {
   const { lines, name } = source;
   const top = lines.slice(0, TITLE_LINES).findIndex((line) => delimiterOf(line));
   if (top < 0) {

@@ -1,6 +1,6 @@
 import { sum } from '../../core/statistics.ts';
 import { withoutListOnTop } from '../chapter-lists.ts';
-import type { DraftCue, Reading, Source } from '../reader.ts';
+import type { DraftCue, Reading, TranscriptSource } from '../reader.ts';
 import { looksLikeName } from '../speakers.ts';
 import { CLOCK, parseStamp, SECONDS } from '../stamps.ts';
 import { endsWithStop, speakingTime } from '../timing.ts';
@@ -104,7 +104,7 @@ function takeNameLines(turns: Turn[]): void {
 }
 
 /** Text with times, as people, editors and recognisers' consoles write it. */
-export function readTimestamped({ lines: written, name }: Source): Reading | undefined {
+export function readTimestamped({ lines: written, name }: TranscriptSource): Reading | undefined {
   const lines = written.filter((line) => line.trim()).map(parseLine);
   settleDoubts(lines);
   const turns: Turn[] = [{ start: 0, lines: [] }];

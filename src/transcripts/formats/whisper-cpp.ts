@@ -1,6 +1,6 @@
 import { dig, listAt, speakerOf, stringOf, timeOf } from '../json-fields.ts';
 import { collapseSpaces } from '../markup.ts';
-import type { DraftCue, Reading, Source } from '../reader.ts';
+import type { DraftCue, Reading, TranscriptSource } from '../reader.ts';
 import { cuesFromWords, joinPieces, wordsFor } from '../words.ts';
 import { languageIn } from './segments.ts';
 
@@ -15,7 +15,7 @@ function toPiece(item: unknown): DraftCue {
 }
 
 /** whisper.cpp's JSON. Its tokens are parts of words, as are its segments under `--max-len 1`. */
-export function readWhisperCpp({ json }: Source): Reading | undefined {
+export function readWhisperCpp({ json }: TranscriptSource): Reading | undefined {
   const items = listAt(json, 'transcription');
   if (!(dig(items, 0, 'offsets') ?? dig(items, 0, 'timestamps', 'from'))) return undefined;
   const language = languageIn(dig(json, 'result'));

@@ -1,10 +1,10 @@
 import { dig, listAt, stringOf, timeOf } from '../json-fields.ts';
 import { collapseSpaces } from '../markup.ts';
-import type { Reading, Source } from '../reader.ts';
+import type { Reading, TranscriptSource } from '../reader.ts';
 import { joinPieces, wordsFor } from '../words.ts';
 
 /** YouTube's `json3` captions. Automatic ones time each word from the start of its event. */
-export function readYouTube({ json }: Source): Reading | undefined {
+export function readYouTube({ json }: TranscriptSource): Reading | undefined {
   const events = listAt(json, 'events').filter((event) => dig(event, 'segs'));
   if (events.length === 0) return undefined;
   const cues = events.map((event) => {

@@ -1,7 +1,7 @@
 import { SAMPLE_RATE } from './decode.ts';
 
 /** The part of a recording that is still needed. */
-export class Tape {
+export class SampleBuffer {
   readonly #blocks: { first: number; samples: Float32Array }[] = [];
   #length = 0;
 

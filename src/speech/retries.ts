@@ -60,7 +60,7 @@ function startsIn(window: Window, { start }: Word): boolean {
 }
 
 /** Splits an attempt's words into those that stand, and further attempts at what they leave out. */
-export function review(
+export function settleAttempt(
   { window, retries, earlier }: Attempt,
   heard: Word[],
 ): { settled: Word[]; again: Attempt[] } {
