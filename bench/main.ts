@@ -1,9 +1,10 @@
 // npm run bench [-- AREA] [--data DIR] [--runs N] [--work DIR] [the area's own flags]
 import { mkdir, readdir } from 'node:fs/promises';
-import { availableParallelism, cpus } from 'node:os';
+import { cpus } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { defaultCacheFolder } from '../src/files/cache-folder.ts';
+import { usableCores } from '../src/files/cores.ts';
 import type { Area } from './support/area.ts';
 
 const SHARED_FLAGS = {
@@ -21,7 +22,7 @@ if (named && !areas.includes(named)) {
   process.exit(2);
 }
 
-console.log(`${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.versions.node}\n`);
+console.log(`${cpus()[0]?.model}, ${usableCores()} cores, Node ${process.versions.node}\n`);
 for (const name of named ? [named] : areas) {
   const area: Area = await import(`./${name}.ts`);
   if (area.onRequest && !named) continue;

@@ -1,8 +1,9 @@
 // One training step (forward, backward, clipping and Adam), against PyTorch on the same shapes and cores.
-import { availableParallelism } from 'node:os';
+
 import { boundaryLogits } from '../src/boundaries/network.ts';
 import { Random } from '../src/core/random.ts';
 import { median } from '../src/core/statistics.ts';
+import { usableCores } from '../src/files/cores.ts';
 import { type Batch, Optimiser, type Problem } from '../src/nn/optimiser.ts';
 import { floats, sizeOf, type Tensor } from '../src/nn/tensor.ts';
 import { BANDS, FRAMES } from '../src/sound/embedder/mel.ts';
@@ -106,7 +107,7 @@ async function timeSegue({ problem, batch, steps }: Workload, threads: number): 
 }
 
 export async function run({ runs, flags }: Bench): Promise<void> {
-  const threads = Number(flags.threads ?? availableParallelism());
+  const threads = Number(flags.threads ?? usableCores());
   const python = await pythonWith('torch');
   const rows = [];
   for (const usual of [biLstm(), cnn()]) {

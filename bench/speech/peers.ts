@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { rename, writeFile } from 'node:fs/promises';
-import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import { usableCores } from '../../src/files/cores.ts';
 import { whisperName } from '../../src/speech/whisper/config.ts';
 import { type Command, execute } from '../support/measure.ts';
 import { pythonWith } from '../support/python.ts';
 
-const THREADS = String(availableParallelism());
+const THREADS = String(usableCores());
 
 function python(): Promise<string> {
   return pythonWith('faster-whisper', 'transformers', 'torch', 'jiwer');

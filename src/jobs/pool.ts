@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
-import { availableParallelism, totalmem } from 'node:os';
+import { totalmem } from 'node:os';
+import { usableCores } from '../files/cores.ts';
 import type { CallOptions, ChapterOptions, ChapterResult, SegueOptions } from '../pipeline/options.ts';
 import type { Job, Outcome, RemoteEpisode } from './job.ts';
 import { JobProcess } from './job-process.ts';
@@ -18,7 +19,7 @@ export interface PoolCallOptions extends CallOptions {
 }
 
 /** One process a core, as far as memory allows: jobs side by side scale better than threads in one job. */
-export function processesFor({ threads = availableParallelism(), device = 'cpu' }: SegueOptions): number {
+export function processesFor({ threads = usableCores(), device = 'cpu' }: SegueOptions): number {
   if (device !== 'cpu') return 1;
   const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
   return Math.max(1, Math.min(threads, Math.floor(memory / BYTES_PER_PROCESS)));
@@ -38,7 +39,7 @@ export class Pool {
   readonly #waiting = new Set<(place: number) => void>();
   readonly #closing = new AbortController();
 
-  constructor({ processes = 1, threads = availableParallelism(), ...options }: PoolOptions = {}) {
+  constructor({ processes = 1, threads = usableCores(), ...options }: PoolOptions = {}) {
     this.size = processes;
     this.#options = { ...options, threads: Math.max(1, Math.floor(threads / processes)) };
     this.#freePlaces = Array.from({ length: processes }, (_, place) => place);

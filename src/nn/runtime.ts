@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { readFile, rm, stat } from 'node:fs/promises';
-import { availableParallelism } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
 import { SegueError } from '../core/errors.ts';
 import type { Device, SegueOptions } from '../core/options.ts';
 import type { Task } from '../core/task.ts';
 import { writeFileAtomic } from '../files/atomic.ts';
 import { defaultCacheFolder } from '../files/cache-folder.ts';
+import { usableCores } from '../files/cores.ts';
 import { digest } from '../files/digest.ts';
 import { causeOf, withFile } from '../files/file-error.ts';
 import type { Graph } from './graph.ts';
@@ -33,7 +33,7 @@ export class Runtime implements Hardware {
   readonly modelsFolder: string;
 
   constructor({ threads, device, cacheFolder }: RuntimeOptions = {}) {
-    this.threads = threads ?? availableParallelism();
+    this.threads = threads ?? usableCores();
     this.device = device ?? 'cpu';
     this.modelsFolder = join(cacheFolder ?? defaultCacheFolder(), 'models');
   }
