@@ -7,8 +7,8 @@ import { readText } from '../src/files/text.ts';
 import { readStories } from '../src/papers/joining/stories.ts';
 import { Workshop } from '../src/pipeline/workshop.ts';
 import { SOUND_MODEL_PATH, writeSoundModel } from '../src/sound/model.ts';
-import { fitEar } from './sound/fit-ear.ts';
-import { fitJudge, hearShows } from './sound/fit-judge.ts';
+import { fitEmbedder } from './sound/fit-embedder.ts';
+import { fitFusion, hearShows } from './sound/fit-fusion.ts';
 import { readLibrary } from './sound/library.ts';
 import { abridge, readTakes, type Take } from './sound/takes.ts';
 
@@ -56,7 +56,7 @@ console.error(
   `${stories.length} stories, ${library.music.length} pieces of music and ${library.noises.length} other sounds`,
 );
 
-const ear = await fitEar(library, stories.flat(), SEED, runtime, task);
-const judge = await fitJudge(await hearShows(stories, library, ear, SEED, task), SEED, task);
-await writeSoundModel(values.output, { ear, judge });
+const embedder = await fitEmbedder(library, stories.flat(), SEED, runtime, task);
+const fusion = await fitFusion(await hearShows(stories, library, embedder, SEED, task), SEED, task);
+await writeSoundModel(values.output, { embedder, fusion });
 console.error(`Wrote ${values.output}`);

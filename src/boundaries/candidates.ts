@@ -21,9 +21,9 @@ export interface Scored {
 
 /** Seconds. A cold open or a sign-off may be shorter than other chapters, unless the user has set the length. */
 export const SHORTEST_EDGE = 10;
-/** One boundary's chance is spread over the sentences within this many seconds. */
+/** One boundary's probability is spread over the sentences within this many seconds. */
 const POOL_SECONDS = 12;
-/** Of pools that hold the same chance, this favours the one centred on it. */
+/** Of pools that hold the same probability, this favours the one centred on it. */
 const OWN_WEIGHT = 1.5;
 /** How much of its confidence a candidate loses right beside a better one. */
 const CROWDING = 0.8;

@@ -3,18 +3,34 @@ import { SegueError } from '../core/errors.ts';
 import { writeFileAtomic } from '../files/atomic.ts';
 import { digestWeights, encodeSafetensors, readSafetensors } from '../nn/safetensors.ts';
 import type { Weights } from '../nn/tensor.ts';
+import { fromVersion1 } from './version-1.ts';
 
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 
 const count = z.int().check(z.positive());
 
+const positive = z.number().check(z.positive());
+
+const DecoderConfig = z.object({
+  /** Multiplies the probabilities before the count is chosen. Above 1, weaker candidates become chapters. */
+  calibrationScale: z.number(),
+  /** The chapters in an hour-long episode. Doubtful counts lean towards it. */
+  chaptersPerHour: z.optional(positive),
+  /** Where set, every sentence that scores above it starts a chapter, and the other settings go unused. */
+  threshold: z.optional(z.number()),
+});
+
+export type DecoderConfig = z.infer<typeof DecoderConfig>;
+
 const Design = z.object({
+  /** Names from `SCORERS`, in the order in which they run. */
+  scorers: z.array(z.string()),
   /** In the order of the network's inputs. */
   encoders: z.array(z.object({ name: z.string(), width: count })),
   /** The pretrained model behind the text encoders: a name on Hugging Face, or a folder. */
   textModel: z.string(),
-  /** Where set, a larger pretrained model that reads the words around each likely boundary again. */
-  reviewer: z.optional(z.string()),
+  /** The `reranker` scorer's pretrained model, and how many candidates it reads in an hour-long episode. */
+  reranker: z.optional(z.object({ textModel: z.string(), candidatesPerHour: positive })),
   network: z.object({
     layers: count,
     /** In each direction. */
@@ -28,19 +44,14 @@ const Design = z.object({
   }),
   /** Where set, the network steps through words, not sentences. */
   unit: z.optional(z.literal('word')),
-  /** Above 1, weaker candidates become chapters. */
-  eagerness: z.number(),
-  /** The chapters in an hour-long episode of the shows that it learned from. Doubtful counts lean towards it. */
-  pace: z.optional(z.number().check(z.positive())),
-  /** Where set, every sentence that scores above it starts a chapter, and `eagerness` goes unused. */
-  threshold: z.optional(z.number()),
+  decoder: DecoderConfig,
   /** The preset that it was trained by, and so is adapted by. */
   preset: z.optional(z.string()),
 });
 
 export type Design = z.infer<typeof Design>;
 
-/** A trained segmenter. Its weights are named `segmenter.…`, `reviewer.…`, or after the encoder that learned them. */
+/** A trained boundary model. Each weight's name starts with that of the part that learned it. */
 export interface Model extends Design {
   weights: Weights;
 }
@@ -66,7 +77,9 @@ export async function readModel(path: string): Promise<Model> {
   }
   try {
     if (metadata.checksum !== digestWeights(weights)) throw new Error('The checksum is wrong');
-    return { ...Design.parse(JSON.parse(metadata.design!)), weights };
+    const stored = { design: JSON.parse(metadata.design!), weights };
+    const current = metadata.version === '1' ? fromVersion1(stored) : stored;
+    return { ...Design.parse(current.design), weights: current.weights };
   } catch (cause) {
     throw new SegueError('model', `${path} is damaged; replace it with a whole copy.`, { cause });
   }

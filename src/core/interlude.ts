@@ -9,5 +9,5 @@ export interface Interlude extends Span {
   /** The mean of the `sec` network's embeddings of its seconds. */
   embedding: number[];
   /** A coarse spectrogram of its opening, as base64, by which the same sound is known again. */
-  print: string;
+  fingerprint: string;
 }

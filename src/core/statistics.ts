@@ -32,3 +32,13 @@ export function runningTotals(values: Iterable<number>): number[] {
   for (const value of values) totals.push(totals.at(-1)! + value);
   return totals;
 }
+
+export function sigmoid(value: number): number {
+  return 1 / (1 + Math.exp(-value));
+}
+
+/** Finite even for a probability of 0 or 1. */
+export function logit(probability: number): number {
+  const inside = clamp(probability, 1e-6, 1 - 1e-6);
+  return Math.log(inside / (1 - inside));
+}

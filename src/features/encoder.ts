@@ -33,7 +33,7 @@ export interface TuningLosses {
 }
 
 /** The data and settings of one training run. */
-export interface Lesson extends Tuning {
+export interface TrainingConfig extends Tuning {
   training: Example[];
   validation: Example[];
   seed: number;
@@ -60,7 +60,7 @@ export interface Encoder {
   /** `learned` is what `read` and `train` returned, as the model file keeps it. */
   load(resources: Resources, learned: Weights, task: Task): Promise<LoadedEncoder>;
   /** Only for encoders that learn from chapters. */
-  train?(resources: Resources, lesson: Lesson, task: Task): Promise<Weights>;
+  train?(resources: Resources, config: TrainingConfig, task: Task): Promise<Weights>;
   /** Changes a training crop's features in place, so that the segmenter doesn't lean on them too hard. */
   perturb?(crop: Tensor, random: Random): void;
 }

@@ -11,7 +11,7 @@ import { encoderNamed } from './registry.ts';
 import { SentenceEncoder } from './sentence-encoder.ts';
 import { TextModel } from './text-model.ts';
 
-const MATRIX: Codec<Tensor> = {
+export const MATRIX: Codec<Tensor> = {
   encode: (features) => encodeSafetensors({ weights: new Map([['features', features]]), metadata: {} }),
   decode: (bytes) => decodeSafetensors(bytes).weights.get('features')!,
 };

@@ -25,24 +25,24 @@ export function asWords<Kind extends Episode>(episode: Kind): Kind {
 
 /** An episode's first words sound like any chapter's, and nothing in them says that they start no new one. */
 export function withoutOpening({ transcript: { sentences } }: Episode, byWord: Float32Array): Float32Array {
-  return byWord.map((chance, word) => (sentences[word]!.start < OPENING_SECONDS ? 0 : chance));
+  return byWord.map((probability, word) => (sentences[word]!.start < OPENING_SECONDS ? 0 : probability));
 }
 
-/** Chapters start on sentences, so each word's chance goes to the start of a sentence that is nearest to it. */
-export function chancesBySentence(
+/** Chapters start on sentences, so each word's probability goes to the start of a sentence that is nearest to it. */
+export function probabilitiesBySentence(
   { transcript: { sentences } }: Episode,
   byWord: Float32Array,
 ): Float32Array {
-  const chances = new Float32Array(sentences.length);
+  const probabilities = new Float32Array(sentences.length);
   let word = 0;
   sentences.forEach((sentence, index) => {
     const { length } = wordsOf(sentence);
     for (let place = 0; place < length; place++, word++) {
       const nearest = place > length / 2 ? index + 1 : index;
-      if (nearest < sentences.length) chances[nearest]! += byWord[word]!;
+      if (nearest < sentences.length) probabilities[nearest]! += byWord[word]!;
     }
   });
-  return chances.map((chance) => Math.min(chance, 1));
+  return probabilities.map((probability) => Math.min(probability, 1));
 }
 
 /** A word without the punctuation around it. */

@@ -52,6 +52,11 @@ export function row(matrix: Tensor, index: number): Float32Array {
   return matrix.data.subarray(index * width, (index + 1) * width);
 }
 
+/** A copy of one column of a matrix. */
+export function column({ data, dims }: Tensor, index: number): Float32Array {
+  return Float32Array.from({ length: dims[0]! }, (_, at) => data[at * dims[1]! + index]!);
+}
+
 export function bytesOf({ data }: AnyTensor): Uint8Array {
   return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
 }

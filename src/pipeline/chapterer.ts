@@ -1,7 +1,7 @@
-import { chooseBoundaries } from '../boundaries/boundaries.ts';
 import type { Candidate, Scored } from '../boundaries/candidates.ts';
+import { decode } from '../boundaries/decode.ts';
+import { Detector } from '../boundaries/detector.ts';
 import { type Model, readModel } from '../boundaries/model.ts';
-import { Scorer } from '../boundaries/scorer.ts';
 import { shippedModel } from '../boundaries/shipped.ts';
 import type { Episode } from '../core/episode.ts';
 import { SegueError } from '../core/errors.ts';
@@ -21,7 +21,7 @@ import type { Workshop } from './workshop.ts';
 /** A boundary model, ready to run. */
 interface LoadedModel {
   model: Model;
-  scorer: Scorer;
+  detector: Detector;
   dispose(): Promise<void>;
 }
 
@@ -40,8 +40,8 @@ export class Chapterer {
   }
 
   async score(episode: Episode, task: Task): Promise<Scored & { scores: number[] }> {
-    const scored = await (await this.#modelFor(episode)).scorer.score(episode, task);
-    return { ...scored, scores: Array.from(scored.scores, (chance) => Number(chance.toPrecision(4))) };
+    const scored = await (await this.#modelFor(episode)).detector.score(episode, task);
+    return { ...scored, scores: Array.from(scored.scores, (score) => Number(score.toPrecision(4))) };
   }
 
   async layOut(
@@ -88,9 +88,9 @@ export class Chapterer {
       const model = this.#ownModel ?? (await readModel(path));
       const { runtime, cache } = this.#workshop;
       const encoders = new Encoders(runtime, cache, model.textModel, model.weights);
-      const scorer = new Scorer(model, encoders);
+      const detector = new Detector(model, encoders);
       this.#encoders.set(model.textModel, encoders);
-      return { model, scorer, dispose: () => scorer.dispose().then(() => encoders.dispose()) };
+      return { model, detector, dispose: () => detector.dispose().then(() => encoders.dispose()) };
     });
   }
 
@@ -106,7 +106,7 @@ export class Chapterer {
 }
 
 function chosenStarts(scored: Scored, model: Model, options: ChapterSettings, task: Task): Candidate[] {
-  const starts = [{ start: 0, confidence: 1 }, ...chooseBoundaries(scored, model, options)];
+  const starts = [{ start: 0, confidence: 1 }, ...decode(scored, model.decoder, options)];
   if (options.count && starts.length < options.count) {
     const message = `The episode has room for only ${starts.length} of the ${options.count} chapters asked for.`;
     task.onWarning?.({ code: 'fewer-chapters', message });

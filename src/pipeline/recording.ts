@@ -7,7 +7,7 @@ import { Listener, type Soundscape } from '../sound/listener.ts';
 import { soundModel } from '../sound/model.ts';
 
 /** Raise it when the same audio would give other spans of speech, or other interludes. */
-const LISTENING_VERSION = 2;
+const LISTENING_VERSION = 3;
 
 /** A media file during one call. It is decoded once at most, whether or not its words are recognised. */
 export class Recording {
@@ -32,13 +32,13 @@ export class Recording {
 
   /** A listener for whatever decodes the recording, which spares `soundscape` a pass of its own. */
   async listener(): Promise<Listener> {
-    this.#listener = new Listener((await soundModel()).ear);
+    this.#listener = new Listener((await soundModel()).embedder);
     return this.#listener;
   }
 
   soundscape(): Promise<Soundscape> {
     const key = async (): Promise<string[]> => [
-      `soundscape ${LISTENING_VERSION} ${digestWeights((await soundModel()).ear)}`,
+      `soundscape ${LISTENING_VERSION} ${digestWeights((await soundModel()).embedder)}`,
       await this.digest(),
     ];
     const hear = async (): Promise<Soundscape> =>

@@ -1,12 +1,12 @@
-// What the judge knows of each sentence. Nothing here comes from the sound of speech, so no change of voice, of
+// What the fusion model knows of each sentence. Nothing here comes from the sound of speech, so no change of voice, of
 // level or of music under a voice can start a chapter.
 import type { Interlude } from '../core/interlude.ts';
 import { clamp, mean, quantile, sum } from '../core/statistics.ts';
 import type { Span } from '../core/time.ts';
 import { fromColumns, row, type Tensor, zeros } from '../nn/tensor.ts';
 import { EMBEDDING } from './embedder/network.ts';
+import { isSameSound, unpackFingerprint } from './fingerprints.ts';
 import { standsOut } from './lead-ins.ts';
-import { isSameSound, unpackPrint } from './prints.ts';
 
 /** How many sounds on each side are searched for the same one. */
 const NEIGHBOURS = 8;
@@ -15,7 +15,7 @@ const LONG_PAUSES = 0.95;
 /** Seconds. A longer pause or sound says no more. */
 const LONGEST = 10;
 
-/** The log-likelihood ratio at which a kind of mark is trusted in full. */
+/** The log-likelihood ratio at which music, or long pauses, get full weight. */
 const CONVINCING = 2;
 
 export const CUES = 12;
@@ -36,10 +36,14 @@ export function hearingOf(sentences: readonly Span[], leadIns: Map<number, Inter
   );
   const sounds = [...leadIns]
     .filter(([, interlude]) => standsOut(interlude))
-    .map(([index, { print }]) => ({ index, print: unpackPrint(print), same: [] as number[] }));
+    .map(([index, { fingerprint }]) => ({
+      index,
+      fingerprint: unpackFingerprint(fingerprint),
+      same: [] as number[],
+    }));
   for (const [place, sound] of sounds.entries()) {
     for (const other of sounds.slice(place + 1, place + 1 + NEIGHBOURS)) {
-      if (!isSameSound(sound.print, other.print)) continue;
+      if (!isSameSound(sound.fingerprint, other.fingerprint)) continue;
       sound.same.push(other.index);
       other.same.push(sound.index);
     }
@@ -54,19 +58,19 @@ export function followsJingle({ leadIns, repeats }: Hearing, index: number): boo
 }
 
 /**
- * For each sentence, the log-likelihood ratio by which the text says that a mark there is one of a kind that is
- * at a chapter's start half of the time, and not one of a kind that falls anywhere.
+ * How well the text supports a sound or pause at each sentence, as the log-likelihood ratio of two hypotheses:
+ * that half of such sounds are at chapter starts, and that they fall at random.
  */
-function supportOf(chances: Float32Array): number[] {
+function supportOf(probabilities: Float32Array): number[] {
   const near = Array.from(
-    chances,
-    (chance, index) => chance + (chances[index - 1] ?? 0) + (chances[index + 1] ?? 0),
+    probabilities,
+    (probability, index) => probability + (probabilities[index - 1] ?? 0) + (probabilities[index + 1] ?? 0),
   );
   const usual = mean(near) + 1e-6;
-  return near.map((chance) => Math.log((1 + chance / usual) / 2));
+  return near.map((probability) => Math.log((1 + probability / usual) / 2));
 }
 
-/** For each sentence, how far music that stands out precedes it, and whether a long silence does. */
+/** For each sentence, the probability that loud music precedes it, and whether a long silence does. */
 function marksOf({ pauses, longPause, leadIns, repeats }: Hearing): Record<'music' | 'long', number[]> {
   return {
     music: pauses.map((_, index) => (repeats.has(index) ? leadIns.get(index)!.music : 0)),
@@ -74,19 +78,19 @@ function marksOf({ pauses, longPause, leadIns, repeats }: Hearing): Record<'musi
   };
 }
 
-/** For each sentence, how well the text bears out the episode's other marks. `weights` says how far each has one. */
+/** For each sentence, the weighted sum of all other sentences' support, so that no sound vouches for itself. */
 function evidenceOfOthers(weights: number[], support: number[]): number[] {
   const total = sum(weights.map((weight, index) => weight * support[index]!));
   return weights.map((weight, index) => total - weight * support[index]!);
 }
 
 /**
- * For each sentence, from 0 to 1, how far what precedes it may count. A sound that recurs is meant as a signal. Other
- * music and long pauses count only as far as the text bears out the rest of their kind in this episode.
+ * The weight, from 0 to 1, of the sound or pause before each sentence. A sound that recurs has full weight. Other
+ * music and long pauses gain weight as the episode's other ones coincide with the text's likely boundaries.
  */
-export function trustOf(hearing: Hearing, chances: Float32Array): number[] {
+export function trustOf(hearing: Hearing, probabilities: Float32Array): number[] {
   const { pauses, longPause, repeats } = hearing;
-  const support = supportOf(chances);
+  const support = supportOf(probabilities);
   const { music, long } = marksOf(hearing);
   const ofMusic = evidenceOfOthers(music, support);
   const ofPauses = evidenceOfOthers(long, support);
@@ -97,10 +101,10 @@ export function trustOf(hearing: Hearing, chances: Float32Array): number[] {
   });
 }
 
-/** The judge's inputs: `cues` [sentences, CUES] and `embeddings` [sentences, EMBEDDING]. */
-export function cuesOf(hearing: Hearing, chances: Float32Array): Record<'cues' | 'embeddings', Tensor> {
+/** The fusion model's inputs: `cues` [sentences, CUES] and `embeddings` [sentences, EMBEDDING]. */
+export function cuesOf(hearing: Hearing, probabilities: Float32Array): Record<'cues' | 'embeddings', Tensor> {
   const { pauses, longPause, leadIns, repeats } = hearing;
-  const support = supportOf(chances);
+  const support = supportOf(probabilities);
   const squash = (evidence: number): number => Math.tanh(evidence / 6);
   const agreement = (weights: number[]): number[] => evidenceOfOthers(weights, support).map(squash);
   const ofLeadIn = (measure: (interlude: Interlude, index: number) => number): number[] =>
@@ -108,7 +112,7 @@ export function cuesOf(hearing: Hearing, chances: Float32Array): Record<'cues' |
 
   const silences = pauses.map((pause, index) => (repeats.has(index) ? 0 : pause));
   const { music, long } = marksOf(hearing);
-  const musicPerChapter = Math.log1p(sum(music) / (sum(chances) + 1));
+  const musicPerChapter = Math.log1p(sum(music) / (sum(probabilities) + 1));
   const columns = [
     silences.map((pause) => Math.log1p(Math.max(0, pause - longPause))),
     long,

@@ -10,7 +10,7 @@ const BREAK = 1.5;
 const QUIETEST_JINGLE = -15;
 /** Longer music is a part of the show in itself, and the next chapter starts after it. */
 const LONGEST_JINGLE = 20;
-/** Seconds. Little but music plays in the clear for so long, even of a kind that the ear doesn't know. */
+/** Seconds. Little but music plays in the clear for so long, even of a kind that the embedder doesn't know. */
 const SURELY_MUSIC = 6;
 
 const energyOf = ({ start, end, level }: Interlude): number => (end - start) * 10 ** (level / 10);

@@ -7,7 +7,7 @@ import type { Interlude } from '../core/interlude.ts';
 import { Loaded } from '../core/loaded.ts';
 import { roundToMillisecond, type Span } from '../core/time.ts';
 import { dot, type Weights } from '../nn/tensor.ts';
-import { Ear } from './ear.ts';
+import { AudioEmbedder } from './embedder/embedder.ts';
 
 /** Seconds at each end of a pause that may still hold speech. */
 const MARGIN = 0.1;
@@ -47,7 +47,7 @@ export class Listener {
   /** Set once the whole recording has passed. */
   soundscape: Soundscape | undefined;
 
-  /** `weights` are the ear's. */
+  /** `weights` are the embedder's. */
   constructor(weights: Weights) {
     this.#weights = weights;
   }
@@ -113,13 +113,13 @@ export class Listener {
 
     const [from, to] = [audible[0]!, Math.min(end - start, audible.at(-1)! + MOMENT)];
     const sound = samples.subarray(from * SAMPLE_RATE, to * SAMPLE_RATE);
-    const ear = await this.#loaded.get('ear', () => Ear.open(this.#weights));
-    const startsInBlip = from === 0 && pause.blip && (await ear.describe(pause.blip)).music > 0.5;
+    const embedder = await this.#loaded.get('embedder', () => AudioEmbedder.open(this.#weights));
+    const startsInBlip = from === 0 && pause.blip && (await embedder.describe(pause.blip)).music > 0.5;
     this.#interludes.push({
       start: roundToMillisecond(startsInBlip ? before.start : start + from),
       end: roundToMillisecond(to > LONGEST - 1 ? end : start + to),
       level: levelOf(sound) - speech,
-      ...(await ear.describe(sound)),
+      ...(await embedder.describe(sound)),
     });
   }
 }

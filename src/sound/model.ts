@@ -11,13 +11,13 @@ const FORMAT = { format: 'segue-sound', version: '1' };
 /** The two networks behind the correction. */
 export interface SoundModel {
   /** A `sec` network, which embeds a second of sound. */
-  ear: Weights;
+  embedder: Weights;
   /** Weighs what was heard before each sentence. */
-  judge: Weights;
+  fusion: Weights;
 }
 
-export function writeSoundModel(path: string, { ear, judge }: SoundModel): Promise<void> {
-  const weights = new Map([...withPrefix(ear, 'ear.'), ...withPrefix(judge, 'judge.')]);
+export function writeSoundModel(path: string, { embedder, fusion }: SoundModel): Promise<void> {
+  const weights = new Map([...withPrefix(embedder, 'embedder.'), ...withPrefix(fusion, 'fusion.')]);
   const metadata = { ...FORMAT, checksum: digestWeights(weights) };
   return writeFileAtomic(path, encodeSafetensors({ weights, metadata }));
 }
@@ -30,6 +30,6 @@ export async function soundModel(): Promise<SoundModel> {
   const { weights, metadata } = await readSafetensors(SOUND_MODEL_PATH);
   if (metadata.version !== FORMAT.version || metadata.checksum !== digestWeights(weights))
     throw new SegueError('model', `${SOUND_MODEL_PATH} is damaged; install Segue again.`);
-  shipped = { ear: withoutPrefix(weights, 'ear.'), judge: withoutPrefix(weights, 'judge.') };
+  shipped = { embedder: withoutPrefix(weights, 'embedder.'), fusion: withoutPrefix(weights, 'fusion.') };
   return shipped;
 }

@@ -1,6 +1,6 @@
-import { chooseBoundaries } from '../boundaries/boundaries.ts';
+import { decode } from '../boundaries/decode.ts';
+import { Detector } from '../boundaries/detector.ts';
 import type { Model } from '../boundaries/model.ts';
-import { Scorer } from '../boundaries/scorer.ts';
 import type { Example } from '../core/episode.ts';
 import type { Task } from '../core/task.ts';
 import { meanOverShows, type ShowScore } from '../evaluation/averages.ts';
@@ -14,16 +14,16 @@ export async function assess(
   examples: Example[],
   task: Task,
 ): Promise<number> {
-  const scorer = new Scorer(model, encoders);
+  const detector = new Detector(model, encoders);
   try {
     const results: ShowScore[] = [];
     for (const example of examples) {
-      const scored = await scorer.score(example, task);
-      const starts = chooseBoundaries(scored, model).map(({ start }) => start);
+      const scored = await detector.score(example, task);
+      const starts = decode(scored, model.decoder).map(({ start }) => start);
       results.push({ show: example.show, score: boundaryF1(example.boundaries, starts) });
     }
     return meanOverShows(results);
   } finally {
-    await scorer.dispose();
+    await detector.dispose();
   }
 }

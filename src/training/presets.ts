@@ -29,8 +29,8 @@ export const PRESETS = {
     encoders: ['rob', 'top'],
     design: {
       network: { layers: 2, units: 256, fusion: 'early', dropout: 0.2, marksEnds: true },
-      eagerness: 1,
-      threshold: 0.5,
+      scorers: ['bilstm'],
+      decoder: { calibrationScale: 1, threshold: 0.5 },
     },
     recipe: {
       loss: (logits, targets, present) => focalLoss(logits, targets, present, { alpha: 0.9, gamma: 2 }),
@@ -47,7 +47,8 @@ export const PRESETS = {
     design: {
       unit: 'word',
       network: { layers: 1, units: 32, fusion: 'early', dropout: 0.3, bottleneck: 32 },
-      eagerness: 1.3,
+      scorers: ['bilstm'],
+      decoder: { calibrationScale: 1.3 },
     },
     recipe: { loss: binaryCrossEntropy, labels: hardLabels, rate: 1e-2, batch: 8, epochs: 30, patience: 5 },
   },

@@ -1,7 +1,7 @@
 import type { Model } from '../boundaries/model.ts';
 import { Random } from '../core/random.ts';
 import type { Task } from '../core/task.ts';
-import { type SegmenterLesson, trainSegmenter } from './train-segmenter.ts';
+import { type SegmenterConfig, trainSegmenter } from './train-segmenter.ts';
 
 /** What a search varies. `rate` replaces the recipe's. */
 type Settings = Pick<Model['network'], 'layers' | 'units' | 'dropout'> & { rate?: number };
@@ -13,7 +13,7 @@ export interface Trial {
 }
 
 /** The model's own settings, then the others around them in random order. */
-function settingsToTry({ network }: Model, { recipe, seed }: SegmenterLesson): Settings[] {
+function settingsToTry({ network }: Model, { recipe, seed }: SegmenterConfig): Settings[] {
   const { layers, units, dropout } = network;
   let grid: Settings[] = [{ layers, units, dropout, rate: recipe?.rate }];
   const vary = (...changes: Partial<Settings>[]): void => {
@@ -29,21 +29,21 @@ function settingsToTry({ network }: Model, { recipe, seed }: SegmenterLesson): S
 /** Trains the model with up to `count` settings, its own first, and keeps the lowest validation loss. */
 export async function searchSegmenter(
   start: Model,
-  lesson: SegmenterLesson,
+  config: SegmenterConfig,
   count: number,
   task: Task,
 ): Promise<{ model: Model; best: Trial; trials: Trial[] }> {
   const trials: Trial[] = [];
   let kept: { model: Model; best: Trial } | undefined;
   // Without validation episodes there is nothing to choose by.
-  for (const settings of settingsToTry(start, lesson).slice(0, lesson.validation.length ? count : 1)) {
+  for (const settings of settingsToTry(start, config).slice(0, config.validation.length ? count : 1)) {
     const { rate, ...network } = settings;
     const model = { ...start, network: { ...start.network, ...network } };
     const trial: Trial = { settings, losses: [] };
     const own = {
-      ...lesson,
-      recipe: lesson.recipe && { ...lesson.recipe, rate: rate! },
-      checkpoint: lesson.checkpoint && `${lesson.checkpoint}.${trials.length}`,
+      ...config,
+      recipe: config.recipe && { ...config.recipe, rate: rate! },
+      checkpoint: config.checkpoint && `${config.checkpoint}.${trials.length}`,
       onValidated: (losses: number[]) => trial.losses.push(...losses),
     };
     model.weights = await trainSegmenter(model, own, task);

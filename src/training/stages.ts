@@ -1,11 +1,10 @@
 // The parts of a model that learn, and the order in which they do.
 
 import type { Model } from '../boundaries/model.ts';
-import { REVIEWER } from '../boundaries/reviewer.ts';
 import type { Example } from '../core/episode.ts';
 import type { Task } from '../core/task.ts';
 import { trainReader } from '../features/context/train.ts';
-import type { Lesson } from '../features/encoder.ts';
+import type { TrainingConfig } from '../features/encoder.ts';
 import { Encoders } from '../features/encoders.ts';
 import { encoderNamed } from '../features/registry.ts';
 import { TextModel } from '../features/text-model.ts';
@@ -17,7 +16,7 @@ import { PRESETS } from './presets.ts';
 import { searchSegmenter } from './search.ts';
 import { isTrained } from './train-segmenter.ts';
 
-interface Course extends Lesson {
+interface StagesConfig extends TrainingConfig {
   epochs?: number;
   trials?: number;
 }
@@ -40,10 +39,15 @@ export async function withEncoders<Result>(
   }
 }
 
-async function trainEncoders(model: Model, encoders: Encoders, lesson: Lesson, task: Task): Promise<Model> {
+async function trainEncoders(
+  model: Model,
+  encoders: Encoders,
+  config: TrainingConfig,
+  task: Task,
+): Promise<Model> {
   const weights = new Map(model.weights);
   for (const { name } of model.encoders) {
-    const learned = await encoderNamed(name).train?.(encoders, lesson, task);
+    const learned = await encoderNamed(name).train?.(encoders, config, task);
     for (const entry of withPrefix(learned ?? new Map(), `${name}.`)) weights.set(...entry);
   }
   return { ...model, weights };
@@ -65,51 +69,61 @@ async function encodeAll(
   return encoded;
 }
 
-async function trainNetwork(model: Model, encoders: Encoders, course: Course, task: Task): Promise<Model> {
-  const { training, validation, seed, epochs, trials = 1 } = course;
+async function trainNetwork(
+  model: Model,
+  encoders: Encoders,
+  config: StagesConfig,
+  task: Task,
+): Promise<Model> {
+  const { training, validation, seed, epochs, trials = 1 } = config;
   const encoded = await encodeAll(model, encoders, [...training, ...validation], task);
   const widths = model.encoders.map(({ name }, index) => ({
     name,
     width: encoded[0]!.features[index]!.dims[1]!,
   }));
-  const lesson = {
+  const own = {
     training: encoded.slice(0, training.length),
     validation: encoded.slice(training.length),
     seed,
     epochs,
     recipe: Object.entries(PRESETS).find(([name]) => name === model.preset)?.[1].recipe,
     threads: encoders.runtime.threads,
-    checkpoint: course.checkpoint(
+    checkpoint: config.checkpoint(
       'segmenter',
       widths,
       model.network,
       epochs,
-      course.pairs,
-      course.frozenLayers,
+      config.pairs,
+      config.frozenLayers,
     ),
   };
-  return (await searchSegmenter({ ...model, encoders: widths }, lesson, trials, task)).model;
+  return (await searchSegmenter({ ...model, encoders: widths }, own, trials, task)).model;
 }
 
-/** Trains the model's reviewer, if it names one. It learns apart from the first stage, and needs nothing of it. */
-async function trainReviewer(model: Model, runtime: Runtime, lesson: Lesson, task: Task): Promise<Model> {
-  if (!model.reviewer) return model;
-  const prefix = `${REVIEWER}.`;
-  const pupil = {
-    subject: REVIEWER,
-    model: await TextModel.load(runtime, model.reviewer, task),
+/** Trains the model's reranker, if it names one. It learns apart from the first stage, and needs nothing of it. */
+async function trainReranker(
+  model: Model,
+  runtime: Runtime,
+  config: TrainingConfig,
+  task: Task,
+): Promise<Model> {
+  if (!model.reranker) return model;
+  const prefix = 'reranker.';
+  const target = {
+    subject: 'reranker',
+    model: await TextModel.load(runtime, model.reranker.textModel, task),
     learned: withoutPrefix(model.weights, prefix),
     onlyRanks: true,
   };
-  const learned = await trainReader(pupil, runtime, lesson, task);
+  const learned = await trainReader(target, runtime, config, task);
   return { ...model, weights: new Map([...model.weights, ...withPrefix(learned, prefix)]) };
 }
 
-/** Trains a new model's encoders, network and reviewer, or adapts a trained one's network and reviewer. */
+/** Trains a new model's encoders, network and reranker, or adapts a trained one's network and reranker. */
 export async function runStages(
   start: Model,
   workshop: Workshop,
-  course: Course,
+  config: StagesConfig,
   task: Task,
 ): Promise<Model> {
   // Adapting leaves the encoders alone: they soon know a few episodes by heart, and the network would trust that.
@@ -117,8 +131,8 @@ export async function runStages(
   let model = start;
   for (const stage of stages) {
     model = await withEncoders(workshop, model, task, (encoders, quiet) =>
-      stage(model, encoders, course, quiet),
+      stage(model, encoders, config, quiet),
     );
   }
-  return trainReviewer(model, workshop.runtime, course, task);
+  return trainReranker(model, workshop.runtime, config, task);
 }

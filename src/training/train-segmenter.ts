@@ -10,7 +10,7 @@ import { floats, type Tensor, type Weights } from '../nn/tensor.ts';
 import { CROP_SENTENCES, Crops, type Encoded } from './crops.ts';
 import type { Recipe } from './presets.ts';
 
-export interface SegmenterLesson {
+export interface SegmenterConfig {
   training: Encoded[];
   validation: Encoded[];
   seed: number;
@@ -79,15 +79,15 @@ export function isTrained({ weights }: Model): boolean {
 }
 
 /** Trains the model's BiLSTM, from its own weights if it has any, and returns all of the model's weights. */
-export async function trainSegmenter(model: Model, lesson: SegmenterLesson, task: Task): Promise<Weights> {
-  const { training, validation, seed, checkpoint, recipe } = lesson;
+export async function trainSegmenter(model: Model, config: SegmenterConfig, task: Task): Promise<Weights> {
+  const { training, validation, seed, checkpoint, recipe } = config;
   const mode = isTrained(model) ? 'adapting' : 'fresh';
   const weights = new Map([
     ...model.weights,
     ...(mode === 'adapting' ? [] : inputStatistics(model, training)),
   ]);
   // The recurrence goes a sentence at a time, which leaves a GPU idle.
-  const hardware = { threads: lesson.threads, device: 'cpu' } as const;
+  const hardware = { threads: config.threads, device: 'cpu' } as const;
 
   const objective: Objective = (scope) => {
     const { logits, present } = boundaryLogits(scope, model);
@@ -102,7 +102,7 @@ export async function trainSegmenter(model: Model, lesson: SegmenterLesson, task
   const size = recipe?.batch ?? clamp(Math.round(cropsIn(training) / 20), BATCH.fewest, BATCH.most);
   const stepsInEpoch = Math.ceil(cropsIn(training) / size);
   const epochs =
-    lesson.epochs ?? recipe?.epochs ?? Math.min(USUAL_STEPS / stepsInEpoch, MOST_USUAL_EPOCHS[mode]);
+    config.epochs ?? recipe?.epochs ?? Math.min(USUAL_STEPS / stepsInEpoch, MOST_USUAL_EPOCHS[mode]);
   const steps = Math.ceil(Math.max(epochs, 1) * stepsInEpoch);
   const crops = new Crops(training, model, recipe?.labels);
   const heldOutCrops = new Crops(validation, model, recipe?.labels);
@@ -129,6 +129,6 @@ export async function trainSegmenter(model: Model, lesson: SegmenterLesson, task
     hardware,
     task,
   );
-  lesson.onValidated?.(scores);
+  config.onValidated?.(scores);
   return new Map([...weights, ...learned]);
 }

@@ -1,9 +1,10 @@
 import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import { withJingles } from '../boundaries/audio.ts';
 import { type Design, type Model, readModel, writeModel } from '../boundaries/model.ts';
 import { paceOf } from '../boundaries/pace.ts';
+import { CANDIDATES_PER_CHAPTER } from '../boundaries/scorers/reranker.ts';
 import { shippedModel } from '../boundaries/shipped.ts';
-import { withJingles } from '../boundaries/with-sound.ts';
 import type { Example } from '../core/episode.ts';
 import { SegueError } from '../core/errors.ts';
 import type { Task, Warning } from '../core/task.ts';
@@ -64,8 +65,8 @@ export interface TrainResult {
 
 const USUAL_ENCODERS = ['minilm', 'cohesion', 'timing'];
 const USUAL_NETWORK = { layers: 1, units: 96, dropout: 0.25, bottleneck: 32 };
-/** On held-out shows, more eagerness raises a lone network's F1, but with a reviewer only spoils the count. */
-const EAGERNESS = { alone: 1.5, reviewed: 1.25 };
+/** On held-out shows, a higher scale raises a lone network's F1, but with a reranker only spoils the count. */
+const CALIBRATION_SCALE = { alone: 1.5, reranked: 1.25 };
 /** An English show stays English with this share of episodes in other languages. */
 const STRAY_SHARE = 0.1;
 
@@ -88,14 +89,23 @@ async function startingModel(options: TrainOptions, examples: Example[], weights
   const textModel = options.textModel ?? (language ? MULTILINGUAL_MINILM : MINILM);
   const design = options.preset
     ? PRESETS[options.preset].design
-    : { network: USUAL_NETWORK, eagerness: options.reviewer ? EAGERNESS.reviewed : EAGERNESS.alone };
+    : {
+        network: USUAL_NETWORK,
+        scorers: options.reviewer ? ['bilstm', 'reranker'] : ['bilstm'],
+        decoder: { calibrationScale: CALIBRATION_SCALE[options.reviewer ? 'reranked' : 'alone'] },
+      };
   return {
     ...design,
     preset: options.preset,
     // Widths are known once the encoders have run.
     encoders: newEncoders(options).map((name) => ({ name, width: 0 })),
     textModel: lastingName(textModel),
-    reviewer: options.reviewer && lastingName(options.reviewer),
+    reranker: options.reviewer
+      ? {
+          textModel: lastingName(options.reviewer),
+          candidatesPerHour: CANDIDATES_PER_CHAPTER * paceOf(examples),
+        }
+      : undefined,
     network: { ...design.network, fusion: options.fusion ?? 'early' },
     weights,
   };
@@ -164,7 +174,7 @@ export async function train(folders: readonly string[], options: TrainOptions): 
     ]);
     return join(checkpoints, `${name}-${key}.safetensors`);
   };
-  const lesson = { training, validation, seed, checkpoint, epochs, pairs, frozenLayers, trials };
+  const config = { training, validation, seed, checkpoint, epochs, pairs, frozenLayers, trials };
   const score = async (model: Model): Promise<number | undefined> =>
     validation.length
       ? withEncoders(workshop, model, task, (encoders, quiet) =>
@@ -173,9 +183,9 @@ export async function train(folders: readonly string[], options: TrainOptions): 
       : undefined;
 
   const f1Before = options.from ? await score(start) : undefined;
-  const learned = await runStages(start, workshop, lesson, task);
-  const pace = start.preset ? undefined : paceOf(split.training);
-  const model = withJingles({ ...learned, pace }, split.training);
+  const learned = await runStages(start, workshop, config, task);
+  const chaptersPerHour = start.preset ? undefined : paceOf(split.training);
+  const model = withJingles({ ...learned, decoder: { ...learned.decoder, chaptersPerHour } }, split.training);
   await writeModel(output, model);
   const f1 = await score(model);
   await rm(checkpoints, { recursive: true, force: true });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { withAnnouncements } from '../../src/boundaries/announcements.ts';
-import { chooseBoundaries } from '../../src/boundaries/boundaries.ts';
+import { decode } from '../../src/boundaries/decode.ts';
 
 const WANDERING = [400, 800, 1700, 2100, 3000];
 
@@ -15,7 +15,9 @@ function starts(said, duration = 3600) {
   const transcript = { sentences, duration };
   const chances = Float32Array.from(times, (time) => (WANDERING.includes(time) ? 0.4 : 0.002));
   const scores = withAnnouncements(transcript, chances);
-  return chooseBoundaries({ transcript, scores }, { eagerness: 1.25, pace: 14 }).map(({ start }) => start);
+  return decode({ transcript, scores }, { calibrationScale: 1.25, chaptersPerHour: 14 }).map(
+    ({ start }) => start,
+  );
 }
 
 test('parts that are counted out are the chapters, and a list of them at the top is not', () => {

@@ -2,15 +2,15 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { listen } from '../../src/audio/activity.ts';
 import { atLevel, framesOf } from '../../src/audio/levels.ts';
+import { withJingles, withSound } from '../../src/boundaries/audio.ts';
 import { readModel } from '../../src/boundaries/model.ts';
 import { shippedModel } from '../../src/boundaries/shipped.ts';
-import { withJingles, withSound } from '../../src/boundaries/with-sound.ts';
 import { Random } from '../../src/core/random.ts';
 import { correct } from '../../src/sound/correction.ts';
+import { isSameSound, unpackFingerprint } from '../../src/sound/fingerprints.ts';
 import { findLeadIns } from '../../src/sound/lead-ins.ts';
 import { Listener } from '../../src/sound/listener.ts';
 import { soundModel } from '../../src/sound/model.ts';
-import { isSameSound, unpackPrint } from '../../src/sound/prints.ts';
 import { roomTone } from '../../tools/sound/library.ts';
 import { produce } from '../../tools/sound/studio.ts';
 import { JINGLE, OTHER_TUNE, play, RATE, SPEECH, topics, tune } from './support.ts';
@@ -18,7 +18,7 @@ import { JINGLE, OTHER_TUNE, play, RATE, SPEECH, topics, tune } from './support.
 const [first, second] = topics[0];
 
 async function interludesIn(samples, block = 3 * RATE) {
-  const listener = new Listener((await soundModel()).ear);
+  const listener = new Listener((await soundModel()).embedder);
   return (await listener.hearOut(listen(framesOf(samples, block)))).interludes;
 }
 
@@ -37,7 +37,7 @@ test('a pause holds music, another sound, or nothing', async () => {
 
 test('a sound is known again when softer or cut short, and is not taken for another', async () => {
   const isJingle = async (sound) =>
-    isSameSound(unpackPrint(jingle.print), unpackPrint((await heard(sound)).print));
+    isSameSound(unpackFingerprint(jingle.fingerprint), unpackFingerprint((await heard(sound)).fingerprint));
   expect(await isJingle(JINGLE.subarray(0.7 * RATE).map((sample) => sample / 3))).toBe(true);
   expect(await isJingle(OTHER_TUNE)).toBe(false);
 });
@@ -47,8 +47,8 @@ test('long music is heard to its end in blocks of any size, and the chapter star
   const interludes = await interludesIn(samples);
   expect(interludes.map(({ start }) => start)).toEqual([expect.closeTo(sounds[0], 0)]);
   expect(interludes[0].end).toBeCloseTo(sentences[1].start, 0);
-  expect((await interludesIn(samples, samples.length)).map(({ print }) => print)).toEqual([
-    interludes[0].print,
+  expect((await interludesIn(samples, samples.length)).map(({ fingerprint }) => fingerprint)).toEqual([
+    interludes[0].fingerprint,
   ]);
   expect((await correct(sentences, interludes, Float32Array.of(0, 0.5), new Map())).jingles).toEqual([]);
 });
@@ -82,22 +82,22 @@ function spaced(marks: { pause: number; plays: boolean }[]) {
 
 test('a sound multiplies the odds by 16 at most, a silence by 2, and nothing by less than 0.4', async () => {
   const mark = fc.record({
-    chance: fc.double({ min: 1e-4, max: 0.99, noNaN: true }),
+    probability: fc.double({ min: 1e-4, max: 0.99, noNaN: true }),
     pause: fc.integer({ min: 1, max: 15 }),
     plays: fc.boolean(),
   });
-  const odds = (chance) => chance / (1 - chance);
+  const odds = (probability) => probability / (1 - probability);
   const holds = async (marks) => {
     const { transcript, interludes } = spaced(marks);
     const { scores } = await correct(
       transcript.sentences,
       interludes,
-      Float32Array.from(marks, ({ chance }) => chance),
+      Float32Array.from(marks, ({ probability }) => probability),
       new Map(),
     );
-    for (const [index, { chance, plays }] of marks.entries()) {
-      expect(odds(scores[index]) / odds(chance)).toBeLessThan((plays ? 16 : 2) * 1.01);
-      expect(odds(scores[index]) / odds(chance)).toBeGreaterThan(0.4 * 0.99);
+    for (const [index, { probability, plays }] of marks.entries()) {
+      expect(odds(scores[index]) / odds(probability)).toBeLessThan((plays ? 16 : 2) * 1.01);
+      expect(odds(scores[index]) / odds(probability)).toBeGreaterThan(0.4 * 0.99);
     }
   };
   await fc.assert(fc.asyncProperty(fc.array(mark, { maxLength: 30 }), holds), { seed: 1, numRuns: 30 });
@@ -108,10 +108,10 @@ test('music counts for more in an episode whose other music falls where the word
     Array.from({ length: 200 }, (_, index) => ({ pause: index % 20 ? 0.5 : 5, plays: index % 20 === 0 })),
   );
   const atMusic = async (offset) => {
-    const chances = Float32Array.from(transcript.sentences, (_, index) =>
+    const probabilities = Float32Array.from(transcript.sentences, (_, index) =>
       index % 20 === offset && index !== 100 ? 0.5 : 0.01,
     );
-    return (await correct(transcript.sentences, interludes, chances, new Map())).scores[100];
+    return (await correct(transcript.sentences, interludes, probabilities, new Map())).scores[100];
   };
   expect(await atMusic(0)).toBeGreaterThan(3 * (await atMusic(10)));
 });
@@ -124,16 +124,16 @@ test('the multilingual model is corrected, and one with a preset or an audio enc
     show: 'show',
     boundaries: [26, 56],
   };
-  const chances = Float32Array.of(0, 0.2, 0.2);
-  expect((await withSound(model, example, chances)).jingles).toHaveLength(2);
-  expect(withJingles(model, [example]).weights.has('jingles.print.0')).toBe(true);
+  const probabilities = Float32Array.of(0, 0.2, 0.2);
+  expect((await withSound(model, example, probabilities)).jingles).toHaveLength(2);
+  expect(withJingles(model, [example]).weights.has('jingles.fingerprint.0')).toBe(true);
   for (const other of [
     { ...model, preset: 'ghinassi' },
     { ...model, encoders: [{ name: 'xvec', width: 1024 }] },
   ]) {
-    expect(await withSound(other, example, chances)).toEqual({
+    expect(await withSound(other, example, probabilities)).toEqual({
       transcript: example.transcript,
-      scores: chances,
+      scores: probabilities,
     });
     expect(withJingles(other, [example])).toBe(other);
   }

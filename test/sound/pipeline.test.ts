@@ -36,7 +36,7 @@ test('the command does the same from an MP3 alone', async () => {
   ).toEqual(near(sounds));
 });
 
-test('a jingle that marks the other chapters raises the chance of a doubtful one', async () => {
+test('a jingle that marks the other chapters raises the probability of a doubtful one', async () => {
   const { audio, transcript } = record([
     ...bread,
     JINGLE,
@@ -113,7 +113,7 @@ test('adapting the default keeps the jingle that starts a show’s chapters, and
   }
   const output = join(scratchFolder(), 'show.safetensors');
   await train([folder], { from: 'default', output, epochs: 1, cache: false });
-  expect((await readModel(output)).weights.get('jingles.chances').data).toHaveLength(1);
+  expect((await readModel(output)).weights.get('jingles.probabilities').data).toHaveLength(1);
 
   const unseen = record(episode(bees, topics[4]));
   const mp3 = ffmpeg(unseen.audio, '-b:a 32k -af volume=0.4', unseen.audio.replace(/wav$/, 'mp3'));

@@ -3,6 +3,7 @@ import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readModel } from '../../src/boundaries/model.ts';
+import { logit, mean } from '../../src/core/statistics.ts';
 import { readChapters, Segue } from '../../src/index.ts';
 import { decodeSafetensors, encodeSafetensors } from '../../src/nn/safetensors.ts';
 import { readGenerator } from '../../src/papers/generator/file.ts';
@@ -27,11 +28,20 @@ describe('a trained model', () => {
     async (name) => {
       const { design, scores } = json(`${name}.expected.json`);
       const model = fixture(`${name}.safetensors`);
-      expect(await readModel(model)).toMatchObject(design);
+      const { eagerness, pace, reviewer, ...unchanged } = design;
+      expect(await readModel(model)).toMatchObject({
+        ...unchanged,
+        scorers: reviewer ? ['bilstm', 'reranker'] : ['bilstm'],
+        ...(reviewer && { reranker: { textModel: reviewer, candidatesPerHour: 2 * pace } }),
+        decoder: { calibrationScale: eagerness, ...(pace && { chaptersPerHour: pace }) },
+      });
       const instance = await Segue.load({ model, cache: false });
       const analysis = await instance.analyse(example('vtt')).finally(() => instance.dispose());
-      // Processors round 8-bit products differently.
-      expect(analysis.scores).toEqual(scores.map((score) => expect.closeTo(score, 1)));
+      // Processors round 8-bit products differently. In logits, small scores are held as tightly as large ones.
+      const errors = analysis.scores.map((score, index) => Math.abs(logit(score) - logit(scores[index])));
+      expect(errors).toHaveLength(scores.length);
+      expect(Math.max(...errors)).toBeLessThan(0.2);
+      expect(mean(errors)).toBeLessThan(0.05);
     },
   );
 
@@ -70,9 +80,11 @@ describe('a trained generator', () => {
         (_, at) => 0.3 * Math.sin((2 * Math.PI * hertz * at) / CLIP_RATE),
       );
     const session = await openGenerator(weights, { threads: 1, device: 'cpu' });
-    const { logChances } = await session.run({ power: stack([melPower(tone(3150)), melPower(tone(210))]) });
+    const { logProbabilities } = await session.run({
+      power: stack([melPower(tone(3150)), melPower(tone(210))]),
+    });
     await session.dispose();
-    expect(Array.from(logChances.data, Math.exp)).toEqual(
+    expect(Array.from(logProbabilities.data, Math.exp)).toEqual(
       [0.99, 0.01, 0.0058, 0.9942].map((chance) => expect.closeTo(chance, 3)),
     );
   });

@@ -1,7 +1,7 @@
 import { cpSync, existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { chooseBoundaries } from '../../src/boundaries/boundaries.ts';
+import { decode } from '../../src/boundaries/decode.ts';
 import { readModel } from '../../src/boundaries/model.ts';
 import { mean } from '../../src/core/statistics.ts';
 import type { TuningLosses } from '../../src/features/encoder.ts';
@@ -90,9 +90,9 @@ test('a threshold alone decides, until the user has a wish', () => {
   const scores = [0.9, 0.1, 0.6, 0.7, 0.4, 0.1];
   const sentences = [0, 100, 200, 203, 400, 500].map((start) => ({ start, end: start + 3, text: 'So.' }));
   const starts = (wishes = {}) =>
-    chooseBoundaries(
+    decode(
       { scores, transcript: { sentences, duration: 600 } },
-      { eagerness: 1, threshold: 0.5 },
+      { calibrationScale: 1, threshold: 0.5 },
       wishes,
     ).map(({ start }) => start);
   expect([starts(), starts({ minLength: 60 }), starts({ count: 2 })]).toEqual([
@@ -108,7 +108,7 @@ test('fine-tuning changes only the upper layers, and parts the sentences at boun
   const encodersWith = (learned: Weights) =>
     new Encoders(runtime, cache, MINILM, withPrefix(learned, 'top-minilm.'));
   let losses: TuningLosses | undefined;
-  const lesson = {
+  const config = {
     training: Array(6).fill(example),
     validation: [example],
     seed: 1,
@@ -116,7 +116,7 @@ test('fine-tuning changes only the upper layers, and parts the sentences at boun
     checkpoint: () => undefined,
     onTuned: (heard: TuningLosses) => (losses = heard),
   };
-  const learned = await encoderNamed('top-minilm').train!(encodersWith(new Map()), lesson, {});
+  const learned = await encoderNamed('top-minilm').train!(encodersWith(new Map()), config, {});
   expect(new Set([...learned.keys()].map((name) => name.split('.')[2]))).toEqual(new Set(['5']));
   expect(losses!.after).toBeLessThan(Math.min(losses!.before, losses!.constant));
 

@@ -100,11 +100,11 @@ test('adapting the default changes its network, reviewer and pace, and reports b
   const changed = (name) => !isDeepStrictEqual(before.weights.get(name), after.weights.get(name));
   const parts = [
     'segmenter.logit.weight',
-    'reviewer.roberta.encoder.layer.0.output.dense.up',
+    'reranker.roberta.encoder.layer.0.output.dense.up',
     'context.logit.weight',
   ];
   expect(parts.map(changed)).toEqual([true, true, false]);
-  expect(after.pace).not.toBe(before.pace);
+  expect(after.decoder.chaptersPerHour).not.toBe(before.decoder.chaptersPerHour);
   expect(boundaryF1(truth, await startsWith(output), 5)).toBeGreaterThan(0.7);
 });
 
@@ -120,8 +120,8 @@ test('a context encoder and a reviewer are trained from nothing', async () => {
     epochs: 80,
     onProgress,
   });
-  expect([...subjects]).toEqual(expect.arrayContaining(['context', 'segmenter', 'reviewer']));
-  expect(await readModel(output)).toMatchObject({ reviewer: MINILM });
+  expect([...subjects]).toEqual(expect.arrayContaining(['context', 'segmenter', 'reranker']));
+  expect(await readModel(output)).toMatchObject({ reranker: { textModel: MINILM } });
   expect(boundaryF1(truth, await startsWith(output), 15)).toBeGreaterThan(0.5);
 });
 

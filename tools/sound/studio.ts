@@ -127,7 +127,7 @@ class Desk {
 /** Plays the chapters one after another. */
 export function produce(chapters: Take[][], style: Style, library: Library, random: Random): Production {
   const desk = new Desk(library, random);
-  const happens = (chance = 0): boolean => random.uniform() < chance;
+  const happens = (probability = 0): boolean => random.uniform() < probability;
   const sting = signatureFrom(library, random);
   const perSentence = 1 / mean(chapters.map(({ length }) => length));
   const decoy = (perChapter = 0): boolean => happens(perChapter * perSentence);

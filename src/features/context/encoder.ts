@@ -39,10 +39,10 @@ export const context: Encoder = {
     };
   },
 
-  async train(resources, lesson, task) {
+  async train(resources, config, task) {
     const { trainReader } = await import('./train.ts');
     const model = await resources.textModel(task);
-    return trainReader({ subject: 'context', model, learned: new Map() }, resources.runtime, lesson, task);
+    return trainReader({ subject: 'context', model, learned: new Map() }, resources.runtime, config, task);
   },
 
   perturb(crop, random) {

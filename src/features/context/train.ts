@@ -8,7 +8,7 @@ import { binaryCrossEntropy } from '../../nn/losses.ts';
 import type { Objective } from '../../nn/optimiser.ts';
 import type { Runtime } from '../../nn/runtime.ts';
 import type { Weights } from '../../nn/tensor.ts';
-import type { Lesson } from '../encoder.ts';
+import type { TrainingConfig } from '../encoder.ts';
 import type { TextModel } from '../text-model.ts';
 import { layersRead, readWindows } from './network.ts';
 import { Passages } from './passages.ts';
@@ -24,7 +24,7 @@ const BATCH = { fewest: 8, most: 32, steps: 400 };
 const ADAPTING = { shareOfRate: 0.3, windowsPerBoundary: 12, mostSteps: 150 };
 const STEPS_BETWEEN_CHECKPOINTS = 50;
 
-interface Pupil {
+interface FineTuneTarget {
   /** What progress reports and checkpoints call it. */
   subject: string;
   model: TextModel;
@@ -35,7 +35,7 @@ interface Pupil {
 }
 
 function schedule(
-  { model, learned }: Pupil,
+  { model, learned }: FineTuneTarget,
   examples: Example[],
 ): { size: number; steps: number; rate: number } {
   const chapters = sum(examples.map(({ boundaries }) => boundaries.length + 1));
@@ -56,13 +56,13 @@ function schedule(
 
 /** Trains adapters on the text model's layers, with their biases and norms. Its matrices stay as they are. */
 export async function trainReader(
-  pupil: Pupil,
+  target: FineTuneTarget,
   runtime: Runtime,
-  lesson: Lesson,
+  setup: TrainingConfig,
   task: Task,
 ): Promise<Weights> {
-  const { subject, model, learned, onlyRanks } = pupil;
-  const { training, seed } = lesson;
+  const { subject, model, learned, onlyRanks } = target;
+  const { training, seed } = setup;
   const pretrained = await model.weights(task);
   const isFrozen = (name: string): boolean =>
     name.includes('embeddings.') || pretrained.get(name)?.dims.length === 2;
@@ -83,7 +83,7 @@ export async function trainReader(
       perToken('weights'),
     );
   };
-  const { size, steps, rate } = schedule(pupil, training);
+  const { size, steps, rate } = schedule(target, training);
   const passages = new Passages(model, training);
 
   const fitted = await fit(
@@ -102,7 +102,7 @@ export async function trainReader(
       rounds: Math.ceil(steps / STEPS_BETWEEN_CHECKPOINTS),
       batch: (random) => passages.draw(size, random),
       rate: triangular(rate),
-      checkpoint: lesson.checkpoint(subject, model.name),
+      checkpoint: setup.checkpoint(subject, model.name),
     },
     runtime,
     task,

@@ -1,6 +1,6 @@
-import { chooseBoundaries } from '../../boundaries/boundaries.ts';
+import { decode } from '../../boundaries/decode.ts';
 import type { Model } from '../../boundaries/model.ts';
-import { Segmenter } from '../../boundaries/segmenter.ts';
+import { Segmenter } from '../../boundaries/scorers/bilstm.ts';
 import type { Example } from '../../core/episode.ts';
 import { Random } from '../../core/random.ts';
 import { segmentsFromTimes } from '../../evaluation/segments.ts';
@@ -65,8 +65,8 @@ export async function runCell(
     textModel: MINILM,
     weights: new Map(),
   };
-  const lesson = { training, validation, seed, epochs, recipe, threads: workshop.runtime.threads };
-  const { model, best, trials } = await searchSegmenter(start, lesson, cell.trials, {
+  const config = { training, validation, seed, epochs, recipe, threads: workshop.runtime.threads };
+  const { model, best, trials } = await searchSegmenter(start, config, cell.trials, {
     ...task,
     onProgress: (step) => task.onProgress?.({ ...step, subject }),
   });
@@ -76,7 +76,7 @@ export async function runCell(
   try {
     for (const show of split.test) {
       const { transcript } = show;
-      const found = chooseBoundaries({ transcript, scores: await segmenter.chances(show, quiet) }, model);
+      const found = decode({ transcript, scores: await segmenter.probabilities(show, quiet) }, model.decoder);
       segments.push([
         show.name,
         segmentsFromTimes(

@@ -49,8 +49,8 @@ export async function studyGenerator(
     contents.push(await digestFile(audio, lab.task));
   const path = join(options.output, 'generators', `${name}-${digest(contents).slice(0, 8)}.safetensors`);
   if (existsSync(path)) return readGenerator(path, name);
-  const lesson = { task: name, ...data, seed: SEED, checkpoint: (key: string) => lab.checkpoint([key]) };
-  const generator = await fitGenerator(lesson, lab.workshop.runtime, lab.task);
+  const config = { task: name, ...data, seed: SEED, checkpoint: (key: string) => lab.checkpoint([key]) };
+  const generator = await fitGenerator(config, lab.workshop.runtime, lab.task);
   await writeGenerator(path, generator);
   return generator;
 }

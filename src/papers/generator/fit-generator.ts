@@ -75,17 +75,17 @@ async function measure(
   heard: Heard[],
   hardware: Hardware,
 ): Promise<Accuracy> {
-  const logChances = new Map<Heard, Float32Array>();
+  const logProbabilities = new Map<Heard, Float32Array>();
   const session = await openGenerator(weights, hardware);
   try {
     for (const clip of heard)
-      logChances.set(clip, (await session.run({ power: stack([clip.power]) })).logChances.data);
+      logProbabilities.set(clip, (await session.run({ power: stack([clip.power]) })).logProbabilities.data);
   } finally {
     await session.dispose();
   }
   const isRight = (clips: Heard[]): number => {
     const votes = new Float32Array(classes.length);
-    for (const clip of clips) addScaled(votes, logChances.get(clip)!, 1);
+    for (const clip of clips) addScaled(votes, logProbabilities.get(clip)!, 1);
     return Number(classes[votes.indexOf(Math.max(...votes))] === clips[0]!.label);
   };
   const share = (clips: Heard[]): number => mean(clips.map((clip) => isRight([clip])));
@@ -103,31 +103,31 @@ async function measure(
 
 /** Trains a generator to classify the clips, and keeps the weights with the best validation accuracy. */
 export async function fitGenerator(
-  lesson: GeneratorLesson,
+  config: GeneratorLesson,
   hardware: Hardware,
   task: Task,
 ): Promise<Generator> {
-  const { seed, rate } = lesson;
-  const heard = await hear(lesson.clips, task);
+  const { seed, rate } = config;
+  const heard = await hear(config.clips, task);
   const classes = [...new Set(heard.map(({ label }) => label))].sort();
   const { training, validation } = split(heard, new Random(seed));
   if (classes.length < 2 || training.length === 0) {
-    const message = `The clips for ${lesson.task} are too few; give two or more classes, from several recordings or chapters.`;
+    const message = `The clips for ${config.task} are too few; give two or more classes, from several recordings or chapters.`;
     throw new SegueError('input', message);
   }
   const batch = (random: Random): Batch => {
     const drawn = Array.from({ length: BATCH }, () => training[random.below(training.length)]!);
     const targets = zeros([BATCH, classes.length]);
     for (const [index, { label }] of drawn.entries()) row(targets, index)[classes.indexOf(label)] = 1;
-    return { power: stack(drawn.map((clip) => varied(clip, lesson.task !== 'wc', random))), targets };
+    return { power: stack(drawn.map((clip) => varied(clip, config.task !== 'wc', random))), targets };
   };
   const stepsInEpoch = Math.ceil(training.length / BATCH);
   const epochs =
-    lesson.epochs ?? clamp(Math.round(USUAL.steps / stepsInEpoch), USUAL.fewestEpochs, USUAL.mostEpochs);
+    config.epochs ?? clamp(Math.round(USUAL.steps / stepsInEpoch), USUAL.fewestEpochs, USUAL.mostEpochs);
   const data = heard.flatMap(({ label, source, power }) => [label, source, bytesOf(floats(power))]);
   const { learned: weights, scores } = await fit(
     {
-      subject: `${lesson.task} generator`,
+      subject: `${config.task} generator`,
       objective: generatorObjective(classes.length),
       seed,
       steps: epochs * stepsInEpoch,
@@ -137,17 +137,17 @@ export async function fitGenerator(
       validate: async (latest) => 1 - (await measure(latest, classes, validation, hardware)).overall,
       rounds: Math.max(ROUNDS, Math.round(epochs / 10)),
       patience: Number.POSITIVE_INFINITY,
-      checkpoint: lesson.checkpoint(digest([...data, JSON.stringify([lesson.task, seed, epochs, rate])])),
+      checkpoint: config.checkpoint(digest([...data, JSON.stringify([config.task, seed, epochs, rate])])),
     },
     hardware,
     task,
   );
   return {
-    task: lesson.task,
+    task: config.task,
     classes,
     training: await measure(weights, classes, training, hardware),
     validation: await measure(weights, classes, validation, hardware),
-    test: lesson.test && (await measure(weights, classes, await hear(lesson.test, task), hardware)),
+    test: config.test && (await measure(weights, classes, await hear(config.test, task), hardware)),
     curve: scores.map((error) => 1 - error),
     weights,
   };

@@ -71,7 +71,7 @@ export async function readRecordings(
   };
   const fineTune = async (name: string, seed: number) => {
     let losses: TuningLosses | undefined;
-    const lesson = {
+    const config = {
       ...rotatingSplit(episodes, seed),
       seed,
       pairs,
@@ -82,7 +82,7 @@ export async function readRecordings(
       },
     };
     const pretrained = new Encoders(runtime, cache, MINILM, new Map());
-    const learned = await encoderNamed(name).train!(pretrained, lesson, task);
+    const learned = await encoderNamed(name).train!(pretrained, config, task);
     return { losses, features: await encodeAll(name, withPrefix(learned, `${name}.`)) };
   };
   const loaded = new Loaded();

@@ -1,6 +1,6 @@
-import { startsAbove } from '../../boundaries/boundaries.ts';
+import { startsAbove } from '../../boundaries/decode.ts';
 import type { Model } from '../../boundaries/model.ts';
-import { Segmenter } from '../../boundaries/segmenter.ts';
+import { Segmenter } from '../../boundaries/scorers/bilstm.ts';
 import type { Example } from '../../core/episode.ts';
 import { SegueError } from '../../core/errors.ts';
 import { MINILM } from '../../features/sentence-encoder.ts';
@@ -39,7 +39,7 @@ async function trainAndTest(
     weights: new Map(),
   };
   const run: Run = { seed, starts: [], losses: [] };
-  const lesson = {
+  const config = {
     training: training.map(encoded),
     validation: validation.map(encoded),
     seed,
@@ -49,7 +49,7 @@ async function trainAndTest(
     onValidated: (losses: number[]) => run.losses.push(...losses),
   };
   const subject = `${encoders.join('+')}, ${fusion} fusion, seed ${seed}`;
-  model.weights = await trainSegmenter(model, lesson, {
+  model.weights = await trainSegmenter(model, config, {
     ...task,
     onProgress: (step) => task.onProgress?.({ ...step, subject }),
   });
@@ -59,7 +59,10 @@ async function trainAndTest(
   });
   try {
     for (const episode of test)
-      run.starts.push([episode.name, startsAbove(await segmenter.chances(episode, task), design.threshold)]);
+      run.starts.push([
+        episode.name,
+        startsAbove(await segmenter.probabilities(episode, task), design.decoder.threshold),
+      ]);
   } finally {
     await segmenter.dispose();
   }

@@ -62,11 +62,11 @@ export function stack(spectrograms: readonly Float32Array[]): Tensor {
 export function openGenerator(
   weights: Weights,
   hardware: Hardware,
-): Promise<Session<{ embeddings: Tensor; logChances: Tensor }>> {
+): Promise<Session<{ embeddings: Tensor; logProbabilities: Tensor }>> {
   const graph = new Graph();
   const scope = new Scope({ graph, weights });
   const { embeddings, logits } = classify(scope, scope.tensor('classes.bias').data.length);
   graph.output('embeddings', embeddings);
-  graph.output('logChances', logits.op('LogSoftmax'));
+  graph.output('logProbabilities', logits.op('LogSoftmax'));
   return Session.open(graph.encode(), hardware);
 }

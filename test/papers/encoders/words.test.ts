@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Encoders } from '../../../src/features/encoders.ts';
-import { asWords, chancesBySentence } from '../../../src/features/words.ts';
+import { asWords, probabilitiesBySentence } from '../../../src/features/words.ts';
 import { Workshop } from '../../../src/pipeline/workshop.ts';
 import { readEncoderWeights } from '../../../src/training/encoder-weights.ts';
 import { scratchFolder } from '../../support/cli.ts';
@@ -19,7 +19,7 @@ const episode = {
 
 test("a word's chance goes to the nearest start of a sentence", () => {
   const byWord = Float32Array.of(0, 0, 0, 0.25, 0.5, 0.125, 0, 0.5);
-  expect([...chancesBySentence(episode, byWord)]).toEqual([0, 0.875]);
+  expect([...probabilitiesBySentence(episode, byWord)]).toEqual([0, 0.875]);
 });
 
 async function encodersOf(content: string) {

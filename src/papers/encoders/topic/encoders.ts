@@ -35,8 +35,8 @@ function pretrained(source: ModelSource): EncoderCode {
 function fineTuned(source: ModelSource): EncoderCode {
   return {
     ...pretrained(source),
-    async train(resources, lesson, task) {
-      return fineTune(resources.runtime, await source(resources, task), lesson, task);
+    async train(resources, config, task) {
+      return fineTune(resources.runtime, await source(resources, task), config, task);
     },
   };
 }

@@ -3,7 +3,7 @@ import { Random } from '../../../core/random.ts';
 import { clamp, mean } from '../../../core/statistics.ts';
 import type { Task } from '../../../core/task.ts';
 import { type BertConfig, bert, bertLayers, meanOfTokens } from '../../../features/bert.ts';
-import type { Lesson } from '../../../features/encoder.ts';
+import type { TrainingConfig } from '../../../features/encoder.ts';
 import type { TextModel } from '../../../features/text-model.ts';
 import { digest } from '../../../files/digest.ts';
 import { fit, meanLoss, triangular } from '../../../nn/fit.ts';
@@ -57,18 +57,18 @@ function pairObjective(config: BertConfig, frozenLayers: number): Objective {
 export async function fineTune(
   runtime: Runtime,
   model: TextModel,
-  lesson: Lesson,
+  setup: TrainingConfig,
   task: Task,
 ): Promise<Weights> {
   const layers = model.config.num_hidden_layers;
-  const frozenLayers = lesson.frozenLayers ?? layers - USUAL.tunedLayers;
+  const frozenLayers = setup.frozenLayers ?? layers - USUAL.tunedLayers;
   if (frozenLayers >= layers)
     throw new SegueError('usage', `${model.name} has ${layers} layers; freeze fewer, so that some learn.`);
-  const { seed, pairs: most = USUAL.pairs } = lesson;
-  const pairs = samplePairs(model, lesson.training, most, new Random(seed));
+  const { seed, pairs: most = USUAL.pairs } = setup;
+  const pairs = samplePairs(model, setup.training, most, new Random(seed));
   const heldOutPairs = samplePairs(
     model,
-    lesson.validation,
+    setup.validation,
     BATCH * Math.ceil((most * VALIDATION_SHARE) / BATCH),
     new Random(seed),
   );
@@ -96,7 +96,7 @@ export async function fineTune(
     const validate = heldOut.length
       ? (latest: Weights) => meanLoss(objective, new Map([...weights, ...latest]), heldOut, runtime)
       : undefined;
-    const before = (lesson.onTuned && (await validate?.(new Map()))) ?? 0;
+    const before = (setup.onTuned && (await validate?.(new Map()))) ?? 0;
     const steps = Math.ceil((PASSES * pairs.length) / BATCH);
     const fitted = await fit(
       {
@@ -109,14 +109,14 @@ export async function fineTune(
         batch: (random) => toBatch(drawPairs(pairs, BATCH, random)),
         rate: triangular(RATE / (layers - frozenLayers)),
         validate,
-        checkpoint: lesson.checkpoint(`topics-${digest([`${model.name} ${frozenLayers} ${most}`])}`),
+        checkpoint: setup.checkpoint(`topics-${digest([`${model.name} ${frozenLayers} ${most}`])}`),
       },
       runtime,
       task,
     );
     const targets = heldOutPairs.map(({ target }) => target);
     const constant = mean(targets.map((target) => target ** 2)) - mean(targets) ** 2;
-    lesson.onTuned?.({ before, after: Math.min(...fitted.scores), constant });
+    setup.onTuned?.({ before, after: Math.min(...fitted.scores), constant });
     return fitted.learned;
   } finally {
     await frozen.dispose();

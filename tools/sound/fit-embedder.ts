@@ -6,7 +6,7 @@ import { fit, triangular } from '../../src/nn/fit.ts';
 import type { Batch } from '../../src/nn/optimiser.ts';
 import type { Hardware } from '../../src/nn/session.ts';
 import { addScaled, row, type Weights, zeros } from '../../src/nn/tensor.ts';
-import { LISTENING_LEVEL, MUSIC, spectrogramOf } from '../../src/sound/ear.ts';
+import { LISTENING_LEVEL, MUSIC, spectrogramOf } from '../../src/sound/embedder/embedder.ts';
 import { generatorObjective, stack } from '../../src/sound/embedder/network.ts';
 import { between, excerptOf, type Library, muffle, pick, roomTone } from './library.ts';
 import type { Take } from './takes.ts';
@@ -41,7 +41,7 @@ function drawSound(
 }
 
 /** Trains the `sec` network to tell music from speech, a room, and each class of everyday sound. */
-export async function fitEar(
+export async function fitEmbedder(
   library: Library,
   speech: Take[],
   seed: number,
@@ -63,6 +63,6 @@ export async function fitEar(
     for (const [index, { label }] of drawn.entries()) row(targets, index)[label] = 1;
     return { power: stack(drawn.map(({ power }) => power)), targets };
   };
-  const plan = { subject: 'the ear', objective: generatorObjective(classes), seed, steps: STEPS, batch };
+  const plan = { subject: 'the embedder', objective: generatorObjective(classes), seed, steps: STEPS, batch };
   return (await fit({ ...plan, rate: triangular(PEAK_RATE) }, hardware, task)).learned;
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { chooseBoundaries } from '../../src/boundaries/boundaries.ts';
+import { decode } from '../../src/boundaries/decode.ts';
 import { cohesionFeatures } from '../../src/features/cohesion.ts';
 import { softLabels } from '../../src/features/labels.ts';
 import { floats, row } from '../../src/nn/tensor.ts';
@@ -12,8 +12,8 @@ function scored(scores) {
 }
 
 const peaks = (length, heights) => scored(Array.from({ length }, (_, index) => heights[5 * index] ?? 0.001));
-const starts = (episode, wishes) =>
-  chooseBoundaries(episode, { eagerness: 1.3 }, wishes).map(({ start }) => start);
+const starts = (episode, constraints) =>
+  decode(episode, { calibrationScale: 1.3 }, constraints).map(({ start }) => start);
 
 test('a boundary whose chance is spread over neighbours lands once, on the likeliest', () => {
   expect(starts(peaks(200, { 295: 0.2, 300: 0.4, 305: 0.2, 700: 0.6, 900: 0.04 }))).toEqual([300, 700]);
@@ -32,7 +32,7 @@ test("the show's usual pace settles a doubtful count, but not a clear one", () =
       720,
       Object.fromEntries(heights.map((height, index) => [250 * (index + 1), height])),
     );
-    return [4, 20].map((pace) => chooseBoundaries(episode, { eagerness: 1.3, pace }).length);
+    return [4, 20].map((pace) => decode(episode, { calibrationScale: 1.3, chaptersPerHour: pace }).length);
   };
   const [few, many] = counts(Array.from({ length: 12 }, (_, index) => 0.3 - index / 70));
   expect(few).toBeLessThan(many - 2);

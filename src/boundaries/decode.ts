@@ -1,20 +1,16 @@
+import type { Detail } from '../core/options.ts';
 import { sum } from '../core/statistics.ts';
 import { type Candidate, naturalMinLength, rankCandidates, type Scored } from './candidates.ts';
-import type { Design } from './model.ts';
+import type { DecoderConfig } from './model.ts';
 import { usualCount } from './pace.ts';
 
-export type Detail = 'coarse' | 'normal' | 'fine';
-
-export interface Wishes {
+export interface Constraints {
   count?: number;
   detail?: Detail;
   minLength?: number;
 }
 
-/** What a model brings to the choice. */
-type Habits = Pick<Design, 'eagerness' | 'pace' | 'threshold'>;
-
-export const DETAIL_FACTORS: Record<Detail, number> = { coarse: 0.55, normal: 1, fine: 1.7 };
+const DETAIL_FACTORS: Record<Detail, number> = { coarse: 0.55, normal: 1, fine: 1.7 };
 /** An episode with no candidate as likely as this is one chapter. */
 const LEAST_CONFIDENCE = 0.12;
 /** Seconds below which a recording is a clip, and has no parts. */
@@ -23,17 +19,21 @@ const SHORTEST_EPISODE = 45;
 const PULL_TO_USUAL = 0.1;
 
 /**
- * How many candidates to keep: the number with the highest expected F1. Confidences are chances, so
+ * How many candidates to keep: the number with the highest expected F1. Confidences are probabilities, so
  * their sum is the hits to expect, and the sum of all scores the number of true boundaries.
  */
-function naturalCount(scored: Scored, candidates: Candidate[], { eagerness, pace }: Habits): number {
-  const usual = pace && usualCount(pace, scored.transcript.duration);
-  const expected = eagerness * sum(scored.scores);
+function naturalCount(
+  scored: Scored,
+  candidates: Candidate[],
+  { calibrationScale, chaptersPerHour }: DecoderConfig,
+): number {
+  const usual = chaptersPerHour && usualCount(chaptersPerHour, scored.transcript.duration);
+  const expected = calibrationScale * sum(scored.scores);
   let hits = 0;
   let best = { count: 0, merit: Number.NEGATIVE_INFINITY };
   for (const [index, { confidence }] of candidates.entries()) {
-    if (eagerness * confidence < LEAST_CONFIDENCE) break;
-    hits += Math.min(1, eagerness * confidence);
+    if (calibrationScale * confidence < LEAST_CONFIDENCE) break;
+    hits += Math.min(1, calibrationScale * confidence);
     const f1 = (2 * hits) / (index + 1 + expected);
     const merit = usual ? f1 - PULL_TO_USUAL * Math.log((index + 2) / usual) ** 2 : f1;
     if (merit > best.merit) best = { count: index + 1, merit };
@@ -42,7 +42,7 @@ function naturalCount(scored: Scored, candidates: Candidate[], { eagerness, pace
 }
 
 /** Chapters crowd closer than they naturally would when that is the only way to reach `count`. */
-function candidatesFor(scored: Scored, { count = 0, minLength }: Wishes): Candidate[] {
+function candidatesFor(scored: Scored, { count = 0, minLength }: Constraints): Candidate[] {
   let candidates = rankCandidates(scored, minLength);
   if (minLength !== undefined) return candidates;
   const natural = naturalMinLength(scored.transcript.duration);
@@ -64,15 +64,15 @@ function candidatesAbove({ transcript: { sentences }, scores }: Scored, threshol
     .map((index) => ({ start: sentences[index]!.start, confidence: scores[index]! }));
 }
 
-/** The starts of all chapters after the first, in order. A `threshold` alone decides, unless there are wishes. */
-export function chooseBoundaries(scored: Scored, habits: Habits, wishes: Wishes = {}): Candidate[] {
-  const { threshold } = habits;
+/** The starts of all chapters after the first, in order. A `threshold` alone decides, unless there are constraints. */
+export function decode(scored: Scored, config: DecoderConfig, constraints: Constraints = {}): Candidate[] {
+  const { threshold } = config;
   const above = threshold === undefined ? undefined : candidatesAbove(scored, threshold);
-  const { count, detail = 'normal', minLength } = wishes;
+  const { count, detail = 'normal', minLength } = constraints;
   if (above && count === undefined && minLength === undefined && detail === 'normal') return above;
   if (count === undefined && scored.transcript.duration < SHORTEST_EPISODE) return [];
-  const candidates = candidatesFor(scored, wishes);
-  const natural = above?.length ?? naturalCount(scored, candidates, habits);
+  const candidates = candidatesFor(scored, constraints);
+  const natural = above?.length ?? naturalCount(scored, candidates, config);
   const chapters = count ?? Math.round((natural + 1) * DETAIL_FACTORS[detail]);
   return candidates.slice(0, Math.max(0, chapters - 1)).sort((left, right) => left.start - right.start);
 }

@@ -13,12 +13,16 @@ function takesCorrection({ preset, encoders }: Model): boolean {
   return !preset && encoders.every(({ name }) => encoderNamed(name).modality !== 'audio');
 }
 
-/** A model's chances for an episode, corrected by what its audio holds besides words. */
-export async function withSound(model: Model, episode: Episode, chances: Float32Array): Promise<Scored> {
+/** A model's probabilities for an episode, corrected by what its audio holds besides words. */
+export async function withSound(
+  model: Model,
+  episode: Episode,
+  probabilities: Float32Array,
+): Promise<Scored> {
   const { transcript, interludes } = episode;
-  if (!interludes || !takesCorrection(model)) return { transcript, scores: chances };
+  if (!interludes || !takesCorrection(model)) return { transcript, scores: probabilities };
   const known = withoutPrefix(model.weights, JINGLES);
-  return { transcript, ...(await correct(transcript.sentences, interludes, chances, known)) };
+  return { transcript, ...(await correct(transcript.sentences, interludes, probabilities, known)) };
 }
 
 /** The model, with the sounds that recur at these episodes' chapter starts in place of any that it knew. */

@@ -14,11 +14,11 @@ import { EMBEDDING } from './embedder/network.ts';
 const BOUND = { jingle: 16, other: 2, least: 0.4 };
 
 const HIDDEN = 24;
-/** The embedding is squeezed to this width, with half of it hidden, or the judge learns its training tunes. */
+/** The embedding is squeezed to this width, with half of it hidden, or the fusion model learns its training tunes. */
 const TIMBRE = { width: 2, dropout: 0.5 };
 
-export function judgeInputs(hearing: Hearing, chances: Float32Array): Record<string, Tensor> {
-  const trust = trustOf(hearing, chances);
+export function fusionInputs(hearing: Hearing, probabilities: Float32Array): Record<string, Tensor> {
+  const trust = trustOf(hearing, probabilities);
   const ceilings = trust.map(
     (share, index) => share * Math.log(followsJingle(hearing, index) ? BOUND.jingle : BOUND.other),
   );
@@ -26,14 +26,18 @@ export function judgeInputs(hearing: Hearing, chances: Float32Array): Record<str
   const floor =
     Math.max(0, ...[...hearing.repeats.keys()].map((index) => trust[index]!)) * Math.log(BOUND.least);
   const column = (values: number[]): Tensor => floats(values, [values.length, 1]);
-  return { ...cuesOf(hearing, chances), ceilings: column(ceilings), floors: column(trust.map(() => floor)) };
+  return {
+    ...cuesOf(hearing, probabilities),
+    ceilings: column(ceilings),
+    floors: column(trust.map(() => floor)),
+  };
 }
 
-/** Declares the `judgeInputs`, and gives what to add to each sentence's logit: [sentences, 1]. */
+/** Declares the `fusionInputs`, and gives what to add to each sentence's logit: [sentences, 1]. */
 export function logitShifts(root: Scope): Value {
   const input = (name: string, width: number): Value =>
     root.network.graph.input(name, 'float32', ['sentences', width]);
-  // With no biases, a sentence of which nothing was heard keeps its chance exactly.
+  // With no biases, a sentence of which nothing was heard keeps its probability exactly.
   const layer = (x: Value, name: string, inputs: number, outputs: number): Value =>
     x.matmul(root.parameter(name, { dims: [inputs, outputs], spread: 1 / Math.sqrt(inputs) }));
   const embeddings = dropout(input('embeddings', EMBEDDING), root, TIMBRE.dropout);
@@ -46,16 +50,16 @@ export function logitShifts(root: Scope): Value {
 }
 
 /** For each sentence, what the audio multiplies the odds of a chapter by. */
-export async function judge(
+export async function oddsFactors(
   weights: Weights,
   hearing: Hearing,
-  chances: Float32Array,
+  probabilities: Float32Array,
 ): Promise<Float32Array> {
   const graph = new Graph();
   graph.output('factors', logitShifts(new Scope({ graph, weights })).op('Exp'));
   const session = await Session.open(graph.encode(), { threads: 1, device: 'cpu' });
   try {
-    return (await session.run(judgeInputs(hearing, chances))).factors!.data;
+    return (await session.run(fusionInputs(hearing, probabilities))).factors!.data;
   } finally {
     await session.dispose();
   }

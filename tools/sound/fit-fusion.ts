@@ -14,7 +14,7 @@ import type { Batch } from '../../src/nn/optimiser.ts';
 import type { Scope } from '../../src/nn/scope.ts';
 import { floats, type Tensor, type Weights, zeros } from '../../src/nn/tensor.ts';
 import { type Hearing, hearingOf } from '../../src/sound/cues.ts';
-import { judgeInputs, logitShifts } from '../../src/sound/judge.ts';
+import { fusionInputs, logitShifts } from '../../src/sound/fusion.ts';
 import { findLeadIns } from '../../src/sound/lead-ins.ts';
 import { Listener } from '../../src/sound/listener.ts';
 import { between, type Library, pick } from './library.ts';
@@ -41,8 +41,8 @@ export interface HeardShow {
 
 /** Half of all shows mark chapters with sounds, and any show may have any decoy. */
 function drawStyle(library: Library, random: Random): Style {
-  const maybe = (chance: number, low: number, high: number): number =>
-    random.uniform() < chance ? between(random, low, high) : 0;
+  const maybe = (probability: number, low: number, high: number): number =>
+    random.uniform() < probability ? between(random, low, high) : 0;
   const signatures = Array.from({ length: Math.floor(maybe(0.5, 1, 3)) }, () =>
     signatureFrom(library, random),
   );
@@ -64,7 +64,7 @@ function drawStyle(library: Library, random: Random): Style {
 export async function hearShows(
   stories: Take[][],
   library: Library,
-  ear: Weights,
+  embedder: Weights,
   seed: number,
   task: Task,
 ): Promise<HeardShow[]> {
@@ -80,7 +80,7 @@ export async function hearShows(
       return Array.from(count(SENTENCES), (_, index) => takes[index % takes.length]!);
     });
     const { samples, sentences, boundaries } = produce(chapters, drawStyle(library, random), library, random);
-    const soundscape = await new Listener(ear).hearOut(listen(framesOf(samples, 10 * SAMPLE_RATE)));
+    const soundscape = await new Listener(embedder).hearOut(listen(framesOf(samples, 10 * SAMPLE_RATE)));
     const snapped = snapToPauses(sentences, pausesOf(soundscape));
     const starts = sentences.map(({ start }) => start);
     const labels = new Float32Array(sentences.length);
@@ -92,7 +92,7 @@ export async function hearShows(
 
 /**
  * A text model's logits, drawn at random. A real one finds joined stories far too easy to need correcting, and
- * this way the judge suits any model whose chances mean what they say.
+ * this way the fusion model suits any model whose probabilities mean what they say.
  */
 function drawLogits({ labels, hearing }: HeardShow, random: Random): Float32Array {
   const skill = between(random, TEXT_SKILL.least, TEXT_SKILL.most);
@@ -140,8 +140,12 @@ function drawBatch(shows: HeardShow[], random: Random): Batch {
   const parts = Array.from({ length: BATCH }, (): Record<string, Tensor> => {
     const show = lengthened(pick(random, shows), 1 + random.below(3));
     const logits = drawLogits(show, random);
-    const chances = logits.map((logit) => 1 / (1 + Math.exp(-logit)));
-    return { ...judgeInputs(show.hearing, chances), logits: column(logits), labels: column(show.labels) };
+    const probabilities = logits.map((logit) => 1 / (1 + Math.exp(-logit)));
+    return {
+      ...fusionInputs(show.hearing, probabilities),
+      logits: column(logits),
+      labels: column(show.labels),
+    };
   });
   return Object.fromEntries(
     Object.keys(parts[0]!).map((name) => [name, stacked(parts.map((part) => part[name]!))]),
@@ -155,11 +159,11 @@ function objective(root: Scope): Value {
   return binaryCrossEntropy(logitShifts(root).add(logits!), labels!, labels!.mul(0).add(1));
 }
 
-/** Trains the judge to correct a text model's logits, within its bound. */
-export async function fitJudge(shows: HeardShow[], seed: number, task: Task): Promise<Weights> {
+/** Trains the fusion model to correct a text model's logits, within its bound. */
+export async function fitFusion(shows: HeardShow[], seed: number, task: Task): Promise<Weights> {
   const batch = (random: Random): Batch => drawBatch(shows, random);
   const plan = {
-    subject: 'the judge',
+    subject: 'the fusion model',
     objective,
     seed,
     steps: STEPS,
