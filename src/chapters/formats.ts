@@ -8,9 +8,11 @@ import { audacity } from './formats/audacity.ts';
 import { audition } from './formats/audition.ts';
 import { csv } from './formats/csv.ts';
 import { cue } from './formats/cue.ts';
+import { edl } from './formats/edl.ts';
 import { ffmetadata } from './formats/ffmetadata.ts';
 import { hindenburg } from './formats/hindenburg.ts';
 import { json } from './formats/json.ts';
+import { matroska } from './formats/matroska.ts';
 import { apple, spotify, youtube } from './formats/platforms.ts';
 import { podlove } from './formats/podlove.ts';
 import { reaper } from './formats/reaper.ts';
@@ -23,10 +25,12 @@ const READERS: readonly ChapterReader[] = [
   json,
   podlove,
   hindenburg,
+  matroska,
   vtt,
   ffmetadata,
   vorbis,
   cue,
+  edl,
   reaper,
   audition,
   audacity,
@@ -47,6 +51,7 @@ export const CHAPTER_FORMATS: readonly ChapterFormat[] = [
   audacity,
   reaper,
   audition,
+  edl,
   youtube,
   spotify,
   apple,

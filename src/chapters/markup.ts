@@ -10,20 +10,31 @@ export interface XmlElement {
   namespace?: string;
   /** Their names are in lower case. */
   attributes: Record<string, string>;
+  /** Its own, without that of its children. */
+  text: string;
+  children: XmlElement[];
 }
 
 /** Every element of an XML document, in order. */
 export function xmlElements(text: string, name: string): XmlElement[] {
   const elements: XmlElement[] = [];
-  const ancestors: Record<string, string>[] = [];
+  const ancestors: XmlElement[] = [];
   const parser = new Parser(
     {
       onopentag(tag, attributes) {
-        if (ancestors.push(attributes) > MAX_DEPTH) throw unreadable(name, 'its tags are never closed');
         const [local, prefix] = tag.split(':').reverse();
+        const element: XmlElement = { name: local!, attributes, text: '', children: [] };
+        ancestors.at(-1)?.children.push(element);
+        if (ancestors.push(element) > MAX_DEPTH) throw unreadable(name, 'its tags are never closed');
         const declaration = prefix ? `xmlns:${prefix}` : 'xmlns';
-        const namespace = ancestors.findLast((ancestor) => declaration in ancestor)?.[declaration];
-        elements.push({ name: local!, namespace, attributes });
+        element.namespace = ancestors.findLast((ancestor) => declaration in ancestor.attributes)?.attributes[
+          declaration
+        ];
+        elements.push(element);
+      },
+      ontext(piece) {
+        const element = ancestors.at(-1);
+        if (element) element.text += piece;
       },
       onclosetag: () => ancestors.pop(),
     },

@@ -9,15 +9,17 @@ export const DELIMITERS = ['\t', ';', ',', '|'];
 const HEADER_LINES = 30;
 const MAY_BE_GROUPED = /^[1-9]\d{0,2}[.,]\d{3}$/;
 const UNIT_OR_RULE = /^[[(]?(:?-+:?|s|seconds|(hh?:)?mm:ss)[\])]?$/i;
-const UNIT = '(ms|milliseconds|s|secs?|seconds|hhmmss|mmss)?';
+const UNIT = '(in)?(ms|milliseconds|s|secs?|seconds|mins?|minutes|h?hmmss|mmss)?';
+/** As running orders have them. */
+const QUALIFIER = '(chapter|item|segment|track|planned|estimated|est|target|actual)?';
 
 /** What each column may be called, in lower case and with only letters left. */
 const COLUMNS = {
-  start: new RegExp(`^(chapter)?(start|starttime|begin|time|timestamp|timecode|position|in)${UNIT}$`),
-  end: new RegExp(`^(chapter)?(end|endtime|stop|out)${UNIT}$`),
-  length: new RegExp(`^(duration|length)${UNIT}$`),
-  title: /^(chapter|marker)?(title|name)$/,
-  label: /^(chapter|label|topic|marker|text|description)$/,
+  start: new RegExp(`^${QUALIFIER}(start|starttime|begin|time|timestamp|timecode|position|in|onair)${UNIT}$`),
+  end: new RegExp(`^${QUALIFIER}(end|endtime|stop|out)${UNIT}$`),
+  length: new RegExp(`^${QUALIFIER}(durations?|dur|lengths?|runtime|runningtime|dauer)${UNIT}$`),
+  title: /^(chapter|marker|item|segment|story|track)?(title|titel|name)$/,
+  label: /^(chapter|label|topic|marker|item|segment|story|slug|subject|text|description)$/,
   url: /^(url|link|href)$/,
   image: /^(image|img|picture)(url)?$/,
   id: /^#$/,
@@ -36,7 +38,7 @@ export interface Header {
   places: Partial<Record<Column, number>>;
 }
 
-/** Finds a line that names a start and a title. */
+/** Finds a line that names a title, and a start or a length. */
 export function findHeader(text: string): Header | undefined {
   for (const [index, line] of text.split('\n', HEADER_LINES).entries()) {
     if (/^\W*\d/.test(line)) continue;
@@ -47,7 +49,7 @@ export function findHeader(text: string): Header | undefined {
         names.findIndex((cell) => pattern.test(cell)),
       ]);
       const places: Header['places'] = Object.fromEntries(found.filter(([, place]) => place !== -1));
-      if ('start' in places && ('title' in places || 'label' in places))
+      if (('start' in places || 'length' in places) && ('title' in places || 'label' in places))
         return { index, delimiter, names, places };
     }
   }
@@ -83,7 +85,11 @@ export function readRows(text: string, { index, delimiter, names, places }: Head
   checkCount(rows.length, name);
   // Under a header, a row of units or Markdown's rule may follow.
   const [below] = rows;
-  if (below && UNIT_OR_RULE.test(below.cells[places.start!] ?? '') && !/\d/.test(below.cells.join()))
+  if (
+    below &&
+    UNIT_OR_RULE.test(below.cells[places.start ?? places.length!] ?? '') &&
+    !/\d/.test(below.cells.join())
+  )
     rows.shift();
   return rows.map(({ cells, line }) => {
     if (cells.slice(names.length).some(Boolean)) {
@@ -108,21 +114,12 @@ function parseTime(cell: string): number | undefined {
   return parseClock(grouped ? text.replace(grouped[1] ?? grouped[2] ?? grouped[3]!, '') : text);
 }
 
-/** A spreadsheet takes a typed 25:10 for hours and minutes, and saves it as 25:10:00. */
-function checkNotWidened(rows: Row[], name: string): void {
-  const late = rows.filter(({ start = '' }) => start.includes(':') && (parseTime(start) ?? 0) >= 24 * 3600);
-  if (!late[0] || !late.every(({ start }) => /^\d+:\d\d:00$/.test(start!))) return;
-  const cause = `the start on line ${late[0].line} ("${late[0].start}") may be minutes that a spreadsheet took for hours`;
-  throw unreadable(name, cause, 'write times as 0:25:10, or as seconds');
-}
-
 /** Reads rows as chapters. `perSecond` is how many of a plain number make a second. */
 export function rowsToChapters(
   rows: Row[],
   name: string,
   perSecond: (column: Column) => number = () => 1,
 ): Chapter[] {
-  checkNotWidened(rows, name);
   const marks = new Set(rows.flatMap(({ start = '' }) => start.match(/[.,]/g) ?? []));
   let previous = 0;
   const seconds = (row: Row, column: Column): number | undefined => {

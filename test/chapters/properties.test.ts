@@ -7,7 +7,9 @@ import { AWKWARD_TITLES, listOf, mutate, mutations, pairs, read, write } from '.
 
 const settings = { seed: 5, numRuns: 150 };
 /** How far a start may move, in seconds. */
-const PRECISION = { text: 1, youtube: 1, spotify: 1, apple: 1, cue: 1 / 75 };
+const PRECISION = { text: 1, youtube: 1, spotify: 1, apple: 1, cue: 1 / 75, edl: 1 / 24 };
+/** The character that a format's titles can't hold, and what stands for it. */
+const SUBSTITUTES = { cue: ['"', "'"], edl: ['|', '/'] };
 
 const character = fc.constantFrom(...'ab Z09üß中🎙"\'\\/<>&=+-@#;:,.|[](){}*_–%');
 const title = fc
@@ -37,7 +39,7 @@ function endsWell(text: string) {
 
 describe.each(CHAPTER_FORMATS.map(({ name }) => name))('%s', (format) => {
   it('keeps titles that look like syntax', () => {
-    const list = listOf(AWKWARD_TITLES);
+    const list = listOf(AWKWARD_TITLES.filter((title) => !title.includes(SUBSTITUTES[format]?.[0])));
     expect(read(write(list, format).text)).toEqual(pairs(list));
   });
 
@@ -45,7 +47,7 @@ describe.each(CHAPTER_FORMATS.map(({ name }) => name))('%s', (format) => {
     const property = fc.property(lists, (list) => {
       const back = parseChapters(write(list, format).text, 'in.txt').chapters;
       const titles = list.chapters.map(({ title }) =>
-        format === 'cue' ? title.replaceAll('"', "'") : title,
+        format in SUBSTITUTES ? title.replaceAll(...SUBSTITUTES[format]) : title,
       );
       expect(back.map(({ title }) => title)).toEqual(titles);
       for (const [index, { start }] of back.entries()) {

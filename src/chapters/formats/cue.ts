@@ -9,12 +9,20 @@ const FRAMES_PER_SECOND = 75;
 const MAX_TRACKS = 99;
 const MAX_TITLE_CHARACTERS = 80;
 const TRACK = /^[ \t]*TRACK[ \t]+\d+[ \t]+AUDIO[ \t]*$/im;
+const INDEX = /^[ \t]*INDEX[ \t]+0?1[ \t]+(\d+):([0-5]?\d)[:.](\d{1,3})[ \t]*$/im;
 
-function readTrack(text: string, index: number, name: string): Chapter {
-  const time = /^[ \t]*INDEX[ \t]+0?1[ \t]+(\d+):([0-5]?\d):([0-6]?\d|7[0-4])[ \t]*$/im.exec(text);
+/** Audiobook tools write hundredths or thousandths in place of frames, which shows once one is too large for a frame. */
+function partsOfSecond(tracks: string[]): number {
+  const parts = tracks.map((track) => INDEX.exec(track)?.[3] ?? '');
+  if (parts.some((part) => part.length === 3)) return 1000;
+  return parts.some((part) => Number(part) >= FRAMES_PER_SECOND) ? 100 : FRAMES_PER_SECOND;
+}
+
+function readTrack(text: string, index: number, perSecond: number, name: string): Chapter {
+  const time = INDEX.exec(text);
   if (!time) throw unreadable(name, `track ${index + 1} has no line such as INDEX 01 01:30:00`);
   const title = /^[ \t]*TITLE[ \t](.*)$/im.exec(text)?.[1]?.trim() ?? '';
-  const start = Number(time[1]) * 60 + Number(time[2]) + Number(time[3]) / FRAMES_PER_SECOND;
+  const start = Number(time[1]) * 60 + Number(time[2]) + Number(time[3]) / perSecond;
   return { start, title: title.replace(/^"(.*)"$/, '$1') };
 }
 
@@ -50,7 +58,8 @@ export const cue: ChapterFormat & ChapterReader = {
     if (tracks.some((track) => /^[ \t]*FILE[ \t]/im.test(track))) {
       throw unreadable(name, 'its tracks lie in several audio files', 'give a sheet for one file');
     }
-    return { chapters: tracks.map((track, index) => readTrack(track, index, name)) };
+    const perSecond = partsOfSecond(tracks);
+    return { chapters: tracks.map((track, index) => readTrack(track, index, perSecond, name)) };
   },
   write(list, options) {
     const chapters = visible(list);

@@ -1,9 +1,12 @@
 import type { Chapter, ChapterList } from '../../core/chapter.ts';
-import { visible } from '../../core/chapter-list.ts';
+import { unreadable, visible } from '../../core/chapter-list.ts';
 import { median } from '../../core/statistics.ts';
 import { type ChapterFormat, type ChapterReader, isTranscript, joinLines } from '../format.ts';
 import { writeTimestampLine } from '../timestamp-line.ts';
 import { parseTimestamps } from '../timestamps.ts';
+
+/** Its times and numbers would pass for lines of a list. */
+const OTHER_XML = /^\s*<\?xml(?![^>]*>\s*<(?:!doctype )?html)/i;
 
 /** Without times, a chapter's place is how far into the text it starts. */
 function linesByPosition(list: ChapterList): string[] {
@@ -30,8 +33,10 @@ export const text: ChapterFormat & ChapterReader = {
   extension: '.txt',
   mediaType: 'text/plain',
   holdsUntimed: true,
-  read(source, name, task) {
-    const chapters = parseTimestamps(source, name, task);
+  read(source, name, options) {
+    if (OTHER_XML.test(source))
+      throw unreadable(name, 'it is XML in no format that Segue reads', 'export them as text, CSV or JSON');
+    const chapters = parseTimestamps(source, name, options);
     if (chapters && areSentences(chapters)) throw isTranscript(name);
     return chapters && { chapters };
   },
