@@ -7,7 +7,7 @@ import type { Example } from '../src/core/episode.ts';
 import { mean } from '../src/core/statistics.ts';
 import { groupByShow } from '../src/evaluation/averages.ts';
 import { type LabelledEpisode, readLabelledFolder } from '../src/evaluation/labelled-episodes.ts';
-import { Workshop } from '../src/pipeline/workshop.ts';
+import { PipelineContext } from '../src/pipeline/context.ts';
 import { assess } from '../src/training/assess.ts';
 import { evenSample, readExamples } from '../src/training/examples.ts';
 import { withEncoders } from '../src/training/stages.ts';
@@ -34,15 +34,15 @@ async function copyEpisodes(episodes: LabelledEpisode[], folder: string): Promis
   return folder;
 }
 
-async function f1Of(path: string, examples: Example[], workshop: Workshop): Promise<number> {
+async function f1Of(path: string, examples: Example[], context: PipelineContext): Promise<number> {
   const model = await readModel(path);
-  return withEncoders(workshop, model, {}, (encoders) => assess(model, encoders, examples, {}));
+  return withEncoders(context, model, {}, (encoders) => assess(model, encoders, examples, {}));
 }
 
 export async function run({ data, work, flags }: Bench): Promise<void> {
   if (!data) throw new Error('Name the folder that holds the labelled shows with --data.');
   await rm(work, { recursive: true, force: true });
-  const workshop = new Workshop({});
+  const context = new PipelineContext({});
   const shows = groupByShow(await readLabelledFolder(resolve(data, String(flags.folder ?? 'podcasts/dev'))));
   const results = [];
   for (const [show, episodes] of shows) {
@@ -54,10 +54,10 @@ export async function run({ data, work, flags }: Bench): Promise<void> {
     const cost = await measure(segue('train', lessons, '--from', 'default', '-o', model, '--no-cache'));
     const rest = await readExamples(
       [await copyEpisodes(others, join(work, show, 'rest'))],
-      workshop.transcriber,
+      context.transcriber,
       {},
     );
-    const [before, after] = [await f1Of(shippedModel(), rest, workshop), await f1Of(model, rest, workshop)];
+    const [before, after] = [await f1Of(shippedModel(), rest, context), await f1Of(model, rest, context)];
     console.error(`${show}: ${before.toFixed(3)} to ${after.toFixed(3)}, in ${cost.seconds.toFixed(0)} s`);
     results.push({ show, episodes: rest.length, before, after, ...cost });
   }

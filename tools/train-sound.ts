@@ -5,7 +5,7 @@ import { parseArgs } from 'node:util';
 import type { Task } from '../src/core/task.ts';
 import { readText } from '../src/files/text.ts';
 import { readStories } from '../src/papers/joining/stories.ts';
-import { Workshop } from '../src/pipeline/workshop.ts';
+import { PipelineContext } from '../src/pipeline/context.ts';
 import { SOUND_MODEL_PATH, writeSoundModel } from '../src/sound/model.ts';
 import { fitEmbedder } from './sound/fit-embedder.ts';
 import { fitFusion, hearShows } from './sound/fit-fusion.ts';
@@ -37,7 +37,7 @@ if (!folder || !values.exclude) {
 const task: Task = {
   onProgress: ({ subject, done }) => done === 1 && subject && console.error(`Training: ${subject}`),
 };
-const { runtime, transcriber } = new Workshop({ threads: Number(values.threads) || undefined });
+const { runtime, transcriber } = new PipelineContext({ threads: Number(values.threads) || undefined });
 const excluded = await readText(values.exclude);
 const stories: Take[][] = [];
 for (const name of ['news-stories', 'librispeech']) {

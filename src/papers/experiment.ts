@@ -5,7 +5,7 @@ import type { Task, Warning } from '../core/task.ts';
 import { writeFileAtomic } from '../files/atomic.ts';
 import { digest } from '../files/digest.ts';
 import { jsonCodec, ResultCache } from '../files/result-cache.ts';
-import { Workshop } from '../pipeline/workshop.ts';
+import { PipelineContext } from '../pipeline/context.ts';
 import { STUDIES } from './registry.ts';
 import { type Report, reportJson } from './report.ts';
 import { reportHtml } from './report-html.ts';
@@ -31,13 +31,13 @@ export async function runExperiment(
   const runs = new ResultCache(join(output, 'runs'));
   const checkpoints = join(output, '.checkpoints');
   const lab: Lab = {
-    workshop: new Workshop(options),
+    context: new PipelineContext(options),
     task,
     remember: (key, compute) =>
       runs.remember(async () => [name, JSON.stringify(key)], jsonCodec(), task, compute),
     checkpoint: (key) => join(checkpoints, `${digest([name, JSON.stringify(key)])}.safetensors`),
   };
-  const report = await study(folder, options, lab).finally(() => lab.workshop.transcriber.dispose());
+  const report = await study(folder, options, lab).finally(() => lab.context.transcriber.dispose());
   await writeFileAtomic(join(output, 'report.json'), reportJson(report));
   await writeFileAtomic(join(output, 'report.html'), reportHtml(report));
   await rm(checkpoints, { recursive: true, force: true });

@@ -1,7 +1,7 @@
 import type { Task } from '../core/task.ts';
 import type { Tuning } from '../features/encoder.ts';
+import type { PipelineContext } from '../pipeline/context.ts';
 import type { CallOptions, SegueOptions } from '../pipeline/options.ts';
-import type { Workshop } from '../pipeline/workshop.ts';
 import type { Report } from './report.ts';
 
 export interface StudyOptions extends Omit<SegueOptions, 'model'>, CallOptions, Tuning {
@@ -31,7 +31,7 @@ export interface StudyOptions extends Omit<SegueOptions, 'model'>, CallOptions, 
 
 /** What a study works with. */
 export interface Lab {
-  workshop: Workshop;
+  context: PipelineContext;
   task: Task;
   /** Computes a JSON result once for each `key`, which must give all that it depends on, even across stops. */
   remember<Result>(key: unknown[], compute: () => Promise<Result>): Promise<Result>;

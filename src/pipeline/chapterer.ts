@@ -15,8 +15,8 @@ import { askEndpoint } from '../llm/endpoint.ts';
 import { floats } from '../nn/tensor.ts';
 import { TitleGenerator } from '../titles/generator/generator.ts';
 import { writeTitles } from '../titles/titles.ts';
+import type { PipelineContext } from './context.ts';
 import type { GeneratedChapter } from './options.ts';
-import type { Workshop } from './workshop.ts';
 
 /** A boundary model, ready to run. */
 interface LoadedModel {
@@ -27,15 +27,15 @@ interface LoadedModel {
 
 /** Takes episodes to titled chapters. Each stage loads when an episode first needs it. */
 export class Chapterer {
-  readonly #workshop: Workshop;
+  readonly #context: PipelineContext;
   readonly #ownModel: Model | undefined;
   readonly #loaded = new Loaded();
   /** By text model. Titles share a boundary model's encoders where they can, so that nothing is embedded twice. */
   readonly #encoders = new Map<string, Encoders>();
 
   /** Without `ownModel`, each episode gets the package's model for its language. */
-  constructor(workshop: Workshop, ownModel?: Model) {
-    this.#workshop = workshop;
+  constructor(context: PipelineContext, ownModel?: Model) {
+    this.#context = context;
     this.#ownModel = ownModel;
   }
 
@@ -64,7 +64,7 @@ export class Chapterer {
           ? await encoders.encode('minilm', episode, task)
           : floats([], [0, 0]),
         embed: async (texts) => (await encoders.sentenceEncoder(task)).embed(texts, { signal: task.signal }),
-        generator: () => this.#loaded.get('titles', () => TitleGenerator.load(this.#workshop.runtime, task)),
+        generator: () => this.#loaded.get('titles', () => TitleGenerator.load(this.#context.runtime, task)),
       },
       task,
     );
@@ -86,7 +86,7 @@ export class Chapterer {
     const path = shippedModel(transcript.language);
     return this.#loaded.get(this.#ownModel ? 'own model' : path, async () => {
       const model = this.#ownModel ?? (await readModel(path));
-      const { runtime, cache } = this.#workshop;
+      const { runtime, cache } = this.#context;
       const encoders = new Encoders(runtime, cache, model.textModel, model.weights);
       const detector = new Detector(model, encoders);
       this.#encoders.set(model.textModel, encoders);
@@ -97,7 +97,7 @@ export class Chapterer {
   /** Titles and kinds learned from MiniLM's vectors, whatever text model finds the boundaries. */
   async #sentenceEncodersFor({ transcript: { language = 'en' } }: Episode): Promise<Encoders> {
     const name = language === 'en' ? MINILM : MULTILINGUAL_MINILM;
-    const { runtime, cache } = this.#workshop;
+    const { runtime, cache } = this.#context;
     return (
       this.#encoders.get(name) ??
       this.#loaded.get(name, async () => new Encoders(runtime, cache, name, new Map()))

@@ -11,8 +11,8 @@ import { makeScratchFolder, removeScratchFolder } from '../files/scratch.ts';
 import { Recogniser } from '../speech/recogniser.ts';
 import { requireLanguage } from '../transcripts/language.ts';
 import { Chapterer } from './chapterer.ts';
+import { PipelineContext } from './context.ts';
 import type { SegueOptions } from './options.ts';
-import { Workshop } from './workshop.ts';
 
 export interface StoredItem {
   name: string;
@@ -50,8 +50,8 @@ export async function listStore(cacheFolder: string): Promise<StoredItem[]> {
 }
 
 /** Chapters an episode of one word, which loads every network that a real one does. */
-async function rehearse(model: Model, language: string, workshop: Workshop, task: Task): Promise<void> {
-  const chapterer = new Chapterer(workshop, model);
+async function rehearse(model: Model, language: string, context: PipelineContext, task: Task): Promise<void> {
+  const chapterer = new Chapterer(context, model);
   const folder = await makeScratchFolder();
   try {
     // A model with an audio encoder refuses an episode that has no audio.
@@ -70,9 +70,9 @@ async function rehearse(model: Model, language: string, workshop: Workshop, task
 /** Fetches and prepares all that episodes in `language` need, so that later runs need no network. */
 export async function fillStore(options: SegueOptions, language: string, task: Task): Promise<void> {
   const code = requireLanguage(language);
-  const workshop = new Workshop({ ...options, cache: false });
-  await rehearse(await readModel(options.model ?? shippedModel(code)), code, workshop, task);
-  const recogniser = await Recogniser.load(workshop.runtime, options.speechModel, task);
+  const context = new PipelineContext({ ...options, cache: false });
+  await rehearse(await readModel(options.model ?? shippedModel(code)), code, context, task);
+  const recogniser = await Recogniser.load(context.runtime, options.speechModel, task);
   await recogniser.dispose();
 }
 

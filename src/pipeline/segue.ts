@@ -10,6 +10,7 @@ import type { Transcript } from '../core/transcript.ts';
 import { digest, digestFile } from '../files/digest.ts';
 import { Chapterer } from './chapterer.ts';
 import { checkChapterOptions, earlierAnalysis } from './check-options.ts';
+import { PipelineContext } from './context.ts';
 import type {
   Analysis,
   CallOptions,
@@ -19,28 +20,27 @@ import type {
   TranscribeOptions,
   TranscribeResult,
 } from './options.ts';
-import { Workshop } from './workshop.ts';
 
 /** Chapters episodes. Load it once, call it many times, and dispose of it. */
 export class Segue {
-  readonly #workshop: Workshop;
+  readonly #context: PipelineContext;
   readonly #ownModel: { path: string; model: Model } | undefined;
   readonly #chapterer: Chapterer;
   readonly #calls = new Set<Promise<unknown>>();
   #modelId: Promise<string> | undefined;
   #disposed = false;
 
-  private constructor(workshop: Workshop, ownModel?: { path: string; model: Model }) {
-    this.#workshop = workshop;
+  private constructor(context: PipelineContext, ownModel?: { path: string; model: Model }) {
+    this.#context = context;
     this.#ownModel = ownModel;
-    this.#chapterer = new Chapterer(workshop, ownModel?.model);
+    this.#chapterer = new Chapterer(context, ownModel?.model);
   }
 
   /** Networks are downloaded and loaded when a call first needs them. */
   static async load(options: SegueOptions = {}): Promise<Segue> {
     checkOptions(SEGUE_OPTIONS, options);
     const path = options.model;
-    return new Segue(new Workshop(options), path ? { path, model: await readModel(path) } : undefined);
+    return new Segue(new PipelineContext(options), path ? { path, model: await readModel(path) } : undefined);
   }
 
   /** A short name that changes whenever the models do. Keep it with results to tell which are out of date. */
@@ -52,7 +52,7 @@ export class Segue {
   /** Timed sentences from a media file or a transcript file. */
   transcribe(input: string, options: TranscribeOptions = {}): Promise<TranscribeResult> {
     return this.#call(options, async (task) => ({
-      transcript: (await this.#workshop.transcriber.episode(input, options, task)).transcript,
+      transcript: (await this.#context.transcriber.episode(input, options, task)).transcript,
     }));
   }
 
@@ -101,7 +101,7 @@ export class Segue {
     this.#disposed = true;
     await Promise.allSettled(this.#calls);
     await this.#chapterer.dispose();
-    await this.#workshop.transcriber.dispose();
+    await this.#context.transcriber.dispose();
   }
 
   [Symbol.asyncDispose](): Promise<void> {
@@ -111,7 +111,7 @@ export class Segue {
   async #identify(): Promise<string> {
     const files = [...(await shippedModelFiles()), ...(this.#ownModel ? [this.#ownModel.path] : [])];
     const digests = await Promise.all(files.map((path) => digestFile(path, {})));
-    return digest([...digests, await this.#workshop.transcriber.identify()]).slice(0, 12);
+    return digest([...digests, await this.#context.transcriber.identify()]).slice(0, 12);
   }
 
   async #call<Result>(
@@ -134,7 +134,7 @@ export class Segue {
 
   #episode(input: string | Transcript, options: TranscribeOptions, task: Task): Promise<Episode> {
     const wordTimes = this.#ownModel?.model.unit === 'word';
-    return this.#workshop.transcriber.episode(input, { ...options, wordTimes }, task);
+    return this.#context.transcriber.episode(input, { ...options, wordTimes }, task);
   }
 
   async #analyse(episode: Episode, task: Task): Promise<Omit<Analysis, 'warnings'>> {

@@ -10,7 +10,7 @@ import { encoderNamed } from '../features/registry.ts';
 import { TextModel } from '../features/text-model.ts';
 import type { Runtime } from '../nn/runtime.ts';
 import { withoutPrefix, withPrefix } from '../nn/tensor.ts';
-import type { Workshop } from '../pipeline/workshop.ts';
+import type { PipelineContext } from '../pipeline/context.ts';
 import type { Encoded } from './crops.ts';
 import { PRESETS } from './presets.ts';
 import { searchSegmenter } from './search.ts';
@@ -23,7 +23,7 @@ interface StagesConfig extends TrainingConfig {
 
 /** Lends `use` the model's encoders. Their own progress is left out, as it would restart on every episode. */
 export async function withEncoders<Result>(
-  { runtime, cache }: Workshop,
+  { runtime, cache }: PipelineContext,
   model: Model,
   task: Task,
   use: (encoders: Encoders, task: Task) => Promise<Result>,
@@ -122,7 +122,7 @@ async function trainReranker(
 /** Trains a new model's encoders, network and reranker, or adapts a trained one's network and reranker. */
 export async function runStages(
   start: Model,
-  workshop: Workshop,
+  context: PipelineContext,
   config: StagesConfig,
   task: Task,
 ): Promise<Model> {
@@ -130,9 +130,9 @@ export async function runStages(
   const stages = isTrained(start) ? [trainNetwork] : [trainEncoders, trainNetwork];
   let model = start;
   for (const stage of stages) {
-    model = await withEncoders(workshop, model, task, (encoders, quiet) =>
+    model = await withEncoders(context, model, task, (encoders, quiet) =>
       stage(model, encoders, config, quiet),
     );
   }
-  return trainReranker(model, workshop.runtime, config, task);
+  return trainReranker(model, context.runtime, config, task);
 }

@@ -16,8 +16,8 @@ import { digest } from '../files/digest.ts';
 import { isModelFolder } from '../nn/runtime.ts';
 import { digestWeights } from '../nn/safetensors.ts';
 import type { Weights } from '../nn/tensor.ts';
+import { PipelineContext } from '../pipeline/context.ts';
 import type { CallOptions, SegueOptions } from '../pipeline/options.ts';
-import { Workshop } from '../pipeline/workshop.ts';
 import { assess } from './assess.ts';
 import { readEncoderWeights } from './encoder-weights.ts';
 import { readExamples, splitExamples } from './examples.ts';
@@ -146,18 +146,18 @@ export async function train(folders: readonly string[], options: TrainOptions): 
   const { output, seed = 1, epochs, pairs, frozenLayers, trials, signal, onProgress } = options;
   const warnings: Warning[] = [];
   const task: Task = { signal, onProgress, onWarning: (warning) => warnings.push(warning) };
-  const workshop = new Workshop(options);
+  const context = new PipelineContext(options);
   const adapted = options.from && options.from !== 'default' ? await readModel(options.from) : undefined;
   const names = adapted?.encoders.map(({ name }) => name) ?? newEncoders(options);
   const given: Weights = adapted
     ? new Map()
-    : await readEncoderWeights(names, options.weights, workshop.runtime, task);
+    : await readEncoderWeights(names, options.weights, context.runtime, task);
   const design: Partial<Design> | undefined = adapted ?? (options.preset && PRESETS[options.preset].design);
   const wordTimes = design?.unit === 'word';
-  const examples = await readExamples(folders, workshop.transcriber, task, names, {
+  const examples = await readExamples(folders, context.transcriber, task, names, {
     wordTimes,
     perShow: options.perShow,
-  }).finally(() => workshop.transcriber.dispose());
+  }).finally(() => context.transcriber.dispose());
   const split = splitExamples(examples, seed, options.holdOut);
   const inUnits = (episodes: Example[]): Example[] => (wordTimes ? episodes.map(asWords) : episodes);
   const [training, validation] = [inUnits(split.training), inUnits(split.validation)];
@@ -177,13 +177,13 @@ export async function train(folders: readonly string[], options: TrainOptions): 
   const config = { training, validation, seed, checkpoint, epochs, pairs, frozenLayers, trials };
   const score = async (model: Model): Promise<number | undefined> =>
     validation.length
-      ? withEncoders(workshop, model, task, (encoders, quiet) =>
+      ? withEncoders(context, model, task, (encoders, quiet) =>
           assess(model, encoders, split.validation, quiet),
         )
       : undefined;
 
   const f1Before = options.from ? await score(start) : undefined;
-  const learned = await runStages(start, workshop, config, task);
+  const learned = await runStages(start, context, config, task);
   const chaptersPerHour = start.preset ? undefined : paceOf(split.training);
   const model = withJingles({ ...learned, decoder: { ...learned.decoder, chaptersPerHour } }, split.training);
   await writeModel(output, model);

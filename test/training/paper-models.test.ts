@@ -10,7 +10,7 @@ import { hardLabels } from '../../src/features/labels.ts';
 import { encoderNamed } from '../../src/features/registry.ts';
 import { MINILM } from '../../src/features/sentence-encoder.ts';
 import { dot, row, type Weights, withPrefix } from '../../src/nn/tensor.ts';
-import { Workshop } from '../../src/pipeline/workshop.ts';
+import { PipelineContext } from '../../src/pipeline/context.ts';
 import { readExamples } from '../../src/training/examples.ts';
 import { train } from '../../src/training/train.ts';
 import { root, scratchFolder, segue } from '../support/cli.ts';
@@ -103,7 +103,7 @@ test('a threshold alone decides, until the user has a wish', () => {
 });
 
 test('fine-tuning changes only the upper layers, and parts the sentences at boundaries', async () => {
-  const { runtime, cache, transcriber } = new Workshop({ threads: 1, cache: false });
+  const { runtime, cache, transcriber } = new PipelineContext({ threads: 1, cache: false });
   const [example] = await readExamples([labelled('vtt')], transcriber, {});
   const encodersWith = (learned: Weights) =>
     new Encoders(runtime, cache, MINILM, withPrefix(learned, 'top-minilm.'));

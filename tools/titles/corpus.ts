@@ -5,8 +5,8 @@ import { readLabelledFolder } from '../../src/evaluation/labelled-episodes.ts';
 import { Encoders } from '../../src/features/encoders.ts';
 import { MINILM } from '../../src/features/sentence-encoder.ts';
 import type { Tensor } from '../../src/nn/tensor.ts';
+import { PipelineContext } from '../../src/pipeline/context.ts';
 import type { SegueOptions } from '../../src/pipeline/options.ts';
-import { Workshop } from '../../src/pipeline/workshop.ts';
 import type { Episode } from '../../src/titles/episode.ts';
 import { TitleGenerator } from '../../src/titles/generator/generator.ts';
 import type { TitleRequest } from '../../src/titles/request.ts';
@@ -46,7 +46,7 @@ export async function readTitledEpisodes(
 
 /** They run as in the pipeline, and share its cache. */
 export function openTools(options: SegueOptions = {}, adapters?: string): Tools {
-  const { runtime, cache } = new Workshop(options);
+  const { runtime, cache } = new PipelineContext(options);
   const encoders = new Encoders(runtime, cache, MINILM, new Map());
   const loaded = new Loaded();
   return {

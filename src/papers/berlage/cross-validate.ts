@@ -39,7 +39,7 @@ export async function runCell(
   cell: Cell,
   shows: Example[],
   encoders: Encoders,
-  { workshop, task }: Lab,
+  { context, task }: Lab,
 ): Promise<Run> {
   const { seed, fold, epochs } = cell;
   const { design, recipe } = PRESETS.berlage;
@@ -65,7 +65,7 @@ export async function runCell(
     textModel: MINILM,
     weights: new Map(),
   };
-  const config = { training, validation, seed, epochs, recipe, threads: workshop.runtime.threads };
+  const config = { training, validation, seed, epochs, recipe, threads: context.runtime.threads };
   const { model, best, trials } = await searchSegmenter(start, config, cell.trials, {
     ...task,
     onProgress: (step) => task.onProgress?.({ ...step, subject }),

@@ -50,7 +50,7 @@ export async function studyGenerator(
   const path = join(options.output, 'generators', `${name}-${digest(contents).slice(0, 8)}.safetensors`);
   if (existsSync(path)) return readGenerator(path, name);
   const config = { task: name, ...data, seed: SEED, checkpoint: (key: string) => lab.checkpoint([key]) };
-  const generator = await fitGenerator(config, lab.workshop.runtime, lab.task);
+  const generator = await fitGenerator(config, lab.context.runtime, lab.task);
   await writeGenerator(path, generator);
   return generator;
 }

@@ -51,7 +51,7 @@ async function maps(
   title: string,
   all: Point[],
   generators: Generator[],
-  { workshop, task }: Lab,
+  { context, task }: Lab,
 ): Promise<Figure> {
   task.onProgress?.({ stage: 'train', subject: 'maps', done: 0 });
   const chosen = new Set(new Random(1).shuffled(all).slice(0, POINTS));
@@ -70,7 +70,7 @@ async function maps(
 
   const figures: string[] = [];
   for (const generator of generators) {
-    const session = await openGenerator(generator.weights, workshop.runtime);
+    const session = await openGenerator(generator.weights, context.runtime);
     const { embeddings } = await session.run({ power }).finally(() => session.dispose());
     const places = tsne(
       heard.map((_, index) => row(embeddings, index)),

@@ -45,7 +45,7 @@ function checkEncoders({ encoders, weights = {}, sounds }: StudyOptions) {
 /** Berlage et al.'s study, on shows whose chapters are the fragments, such as those that `segue join` makes. */
 export const berlage: Study = async (folder, options, lab) => {
   const { seeds = 3, trials = 6, epochs, units, weights: files = {} } = options;
-  const { runtime, cache, transcriber } = lab.workshop;
+  const { runtime, cache, transcriber } = lab.context;
   const { task } = lab;
   const { rows: planned, lacks } = checkEncoders(options);
   const weights: Weights = await readEncoderWeights(Object.keys(files), files, runtime, task);

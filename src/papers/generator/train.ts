@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { SegueError } from '../../core/errors.ts';
 import { Random } from '../../core/random.ts';
 import type { Task } from '../../core/task.ts';
+import { PipelineContext } from '../../pipeline/context.ts';
 import type { SegueOptions } from '../../pipeline/options.ts';
-import { Workshop } from '../../pipeline/workshop.ts';
 import { readExamples } from '../../training/examples.ts';
 import { findSounds } from '../joining/join.ts';
 import { type Clip, partClips, soundClips, wordClips } from './clips.ts';
@@ -46,7 +46,7 @@ export async function trainGenerator(
   if (testFold && name !== 'sec') throw new SegueError('usage', 'Only sec has folds; leave out --test-fold.');
   if (options.jingles && name !== 'fpc')
     throw new SegueError('usage', 'Only fpc hears jingles; leave out --jingles.');
-  const { runtime, transcriber } = new Workshop(options);
+  const { runtime, transcriber } = new PipelineContext(options);
   const collect = async (): Promise<Clip[]> => {
     if (name === 'sec') return soundClips(folder);
     const jingles = options.jingles ? await findSounds(options.jingles) : [];

@@ -22,7 +22,7 @@ export async function readRecordings(
   options: StudyOptions,
   lab: Lab,
 ): Promise<Corpus> {
-  const { runtime, cache, transcriber } = lab.workshop;
+  const { runtime, cache, transcriber } = lab.context;
   const { task } = lab;
   const missing = new Map<string, string>();
   const weights = new Map<string, Weights>();

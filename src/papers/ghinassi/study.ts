@@ -22,7 +22,7 @@ async function trainAndTest(
   { encoders, fusion }: Row,
   seed: number,
   { units = design.network.units, epochs }: StudyOptions,
-  { workshop, task }: Lab,
+  { context, task }: Lab,
 ): Promise<Run> {
   const features: Awaited<ReturnType<Corpus['features']>>[] = [];
   for (const name of encoders) features.push(await corpus.features(name, seed));
@@ -45,7 +45,7 @@ async function trainAndTest(
     seed,
     epochs,
     recipe,
-    threads: workshop.runtime.threads,
+    threads: context.runtime.threads,
     onValidated: (losses: number[]) => run.losses.push(...losses),
   };
   const subject = `${encoders.join('+')}, ${fusion} fusion, seed ${seed}`;

@@ -10,8 +10,8 @@ import { writeFileAtomic } from '../../files/atomic.ts';
 import { findEpisodes } from '../../files/episodes.ts';
 import { withFile } from '../../files/file-error.ts';
 import { readText } from '../../files/text.ts';
+import { PipelineContext } from '../../pipeline/context.ts';
 import type { SegueOptions } from '../../pipeline/options.ts';
-import { Workshop } from '../../pipeline/workshop.ts';
 import { formatTranscript } from '../../transcripts/write.ts';
 import { dealShows, excerpt } from './plan.ts';
 import { readStories } from './stories.ts';
@@ -69,7 +69,7 @@ export async function joinStories(
   const jingles = options.jingles ? await findSounds(options.jingles) : [];
   const names = exclude ? (await readText(exclude)).split(/["\r\n]/) : [];
   const excluded = new Set(names.map((name) => name.trim()));
-  const { transcriber } = new Workshop(options);
+  const { transcriber } = new PipelineContext(options);
   const stories = await readStories(folder, (id) => !excluded.has(id), transcriber, task).finally(() =>
     transcriber.dispose(),
   );

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Encoders } from '../../../src/features/encoders.ts';
 import { asWords, probabilitiesBySentence } from '../../../src/features/words.ts';
-import { Workshop } from '../../../src/pipeline/workshop.ts';
+import { PipelineContext } from '../../../src/pipeline/context.ts';
 import { readEncoderWeights } from '../../../src/training/encoder-weights.ts';
 import { scratchFolder } from '../../support/cli.ts';
 
@@ -25,7 +25,7 @@ test("a word's chance goes to the nearest start of a sentence", () => {
 async function encodersOf(content: string) {
   const txt = join(scratchFolder(), 'vectors.txt');
   writeFileSync(txt, content);
-  const { runtime, cache } = new Workshop({ cache: false });
+  const { runtime, cache } = new PipelineContext({ cache: false });
   return new Encoders(runtime, cache, '', await readEncoderWeights(['txt'], { txt }, runtime, {}));
 }
 

@@ -3,8 +3,8 @@ import { Runtime } from '../nn/runtime.ts';
 import type { SegueOptions } from './options.ts';
 import { Transcriber } from './transcriber.ts';
 
-/** What chaptering and training both work with, whatever the segmenter. Making one loads nothing. */
-export class Workshop {
+/** The runtime, cache and transcriber that chaptering and training share. Making one loads nothing. */
+export class PipelineContext {
   readonly runtime: Runtime;
   readonly cache: ResultCache;
   readonly transcriber: Transcriber;
