@@ -13,6 +13,7 @@ import { ffmetadata } from './formats/ffmetadata.ts';
 import { hindenburg } from './formats/hindenburg.ts';
 import { json } from './formats/json.ts';
 import { matroska } from './formats/matroska.ts';
+import { notes } from './formats/notes.ts';
 import { apple, spotify, youtube } from './formats/platforms.ts';
 import { podlove } from './formats/podlove.ts';
 import { reaper } from './formats/reaper.ts';
@@ -52,6 +53,7 @@ export const CHAPTER_FORMATS: readonly ChapterFormat[] = [
   reaper,
   audition,
   edl,
+  notes,
   youtube,
   spotify,
   apple,

@@ -47,7 +47,7 @@ function titleAndLink(rest: string): Pick<Chapter, 'title' | 'url'> {
   const text = rest
     .replace(SEPARATOR, '')
     .trim()
-    .replace(/^(?:\*\*)?([^*]+)\*\*$/, '$1');
+    .replace(/^(?:\*\*)?((?:\\.|[^*\\])+)\*\*$/, (_, bold) => bold.replace(/\\([!-/:-@[-`{-~])/g, '$1'));
   const link = /^(.*)<(https?:[^\s<>]+)>$/.exec(text) ?? /^\[([^\]]+)\]\((https?:\S+)\)$/.exec(text);
   return { title: link?.[1] ?? text, url: link?.[2] };
 }

@@ -8,7 +8,7 @@ import { parserFor, withFlagsOf } from './option-flags.ts';
 export const HELP = {
   // Written out, so that `--help` needn't load the formats.
   format:
-    'text (default), json, podlove, vtt, ffmetadata, vorbis, cue, csv, audacity, reaper, audition, edl, youtube, spotify or apple',
+    'text (default), json, podlove, vtt, ffmetadata, vorbis, cue, csv, audacity, reaper, audition, edl, notes, youtube, spotify or apple',
 };
 
 /** The port of the editor and the API, unless `--port` names another. */

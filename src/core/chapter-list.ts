@@ -23,31 +23,38 @@ function isTime(seconds: number): boolean {
   return seconds >= 0 && seconds <= MAX_HOURS * 3600;
 }
 
+function isShare(value: number | undefined): value is number {
+  return value !== undefined && value >= 0 && value <= 1;
+}
+
 /** Checks a list from outside, and returns it in order, in whole milliseconds and without empty fields. */
 export function tidyList(list: ChapterList, name: string): ChapterList {
   if (!Array.isArray(list.chapters)) {
     throw new SegueError('usage', 'A list of chapters is an object; give `{ chapters: [...] }`.');
   }
   checkCount(list.chapters.length, name);
-  const chapters = list.chapters.map(
-    ({ start, end, title, kind, summary, url, image, hidden }, index): Chapter => {
-      if (!isTime(start)) {
-        const cause = `Chapter ${index + 1} in ${name} starts at ${start} s`;
-        throw new SegueError('input', `${cause}; give a time between 0 and ${MAX_HOURS} hours.`);
-      }
-      const hasEnd = end !== undefined && isTime(end) && roundToMillisecond(end) > roundToMillisecond(start);
-      return {
-        start: roundToMillisecond(start),
-        ...(hasEnd && { end: roundToMillisecond(end) }),
-        title: oneLine(title),
-        ...(kind && { kind }),
-        ...(summary && { summary: oneLine(summary) }),
-        ...(url && { url: oneLine(url) }),
-        ...(image && { image: oneLine(image) }),
-        ...(hidden && { hidden }),
-      };
-    },
-  );
+  const chapters = list.chapters.map((chapter, index): Chapter => {
+    const { start, end, title, kind, summary, keywords, url, image, hidden, confidence, titleConfidence } =
+      chapter;
+    if (!isTime(start)) {
+      const cause = `Chapter ${index + 1} in ${name} starts at ${start} s`;
+      throw new SegueError('input', `${cause}; give a time between 0 and ${MAX_HOURS} hours.`);
+    }
+    const hasEnd = end !== undefined && isTime(end) && roundToMillisecond(end) > roundToMillisecond(start);
+    return {
+      start: roundToMillisecond(start),
+      ...(hasEnd && { end: roundToMillisecond(end) }),
+      title: oneLine(title),
+      ...(kind && { kind }),
+      ...(summary && { summary: oneLine(summary) }),
+      ...(keywords?.length ? { keywords: keywords.map(oneLine) } : {}),
+      ...(url && { url: oneLine(url) }),
+      ...(image && { image: oneLine(image) }),
+      ...(hidden && { hidden }),
+      ...(isShare(confidence) && { confidence: Number(confidence.toFixed(3)) }),
+      ...(isShare(titleConfidence) && { titleConfidence: Number(titleConfidence.toFixed(3)) }),
+    };
+  });
   const { duration, generated, untimed } = list;
   return {
     chapters: chapters.sort((a, b) => a.start - b.start),

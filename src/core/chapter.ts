@@ -11,6 +11,8 @@ export interface Chapter {
   kind?: ChapterKind;
   /** One line on what the chapter is about. */
   summary?: string;
+  /** Phrases that the chapter says and dwells on, best first. */
+  keywords?: string[];
   url?: string;
   /** A picture's URL. A picture that was embedded in a media file is a `data:` URL. */
   image?: string;
@@ -18,6 +20,8 @@ export interface Chapter {
   hidden?: boolean;
   /** How sure Segue is, from 0 to 1, that a chapter starts here. Only on chapters that it placed. */
   confidence?: number;
+  /** How likely, from 0 to 1, the title is fit to publish as it is. Only on titles that Segue wrote. */
+  titleConfidence?: number;
 }
 
 /** An episode's chapters, as chapter files and media tags hold them. */

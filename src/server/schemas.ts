@@ -22,11 +22,13 @@ export const Chapter = z
     end: seconds.optional(),
     title: z.string(),
     summary: z.string().optional(),
+    keywords: z.array(z.string()).optional(),
     kind: kind.optional(),
     url: z.string().optional(),
     image: z.string().optional(),
     hidden: z.boolean().optional(),
     confidence: share.optional(),
+    titleConfidence: share.optional(),
   })
   .openapi('Chapter');
 

@@ -7,7 +7,7 @@ import { AWKWARD_TITLES, listOf, mutate, mutations, pairs, read, write } from '.
 
 const settings = { seed: 5, numRuns: 150 };
 /** How far a start may move, in seconds. */
-const PRECISION = { text: 1, youtube: 1, spotify: 1, apple: 1, cue: 1 / 75, edl: 1 / 24 };
+const PRECISION = { text: 1, notes: 1, youtube: 1, spotify: 1, apple: 1, cue: 1 / 75, edl: 1 / 24 };
 /** The character that a format's titles can't hold, and what stands for it. */
 const SUBSTITUTES = { cue: ['"', "'"], edl: ['|', '/'] };
 

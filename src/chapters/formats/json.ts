@@ -21,8 +21,12 @@ function textOf(value: unknown): string | undefined {
   return typeof value === 'string' || typeof value === 'number' ? String(value) : undefined;
 }
 
+function numberOf(value: unknown): number | undefined {
+  return typeof value === 'number' ? value : undefined;
+}
+
 function secondsOf(value: unknown): number | undefined {
-  return typeof value === 'number' ? value : parseClock(textOf(value) ?? '');
+  return numberOf(value) ?? parseClock(textOf(value) ?? '');
 }
 
 /** Podcasting 2.0's name comes first, then those that other programs use. */
@@ -55,6 +59,9 @@ function readChapter(entry: JsonRecord, index: number, name: string): Chapter {
     title: text(NAMES.title) ?? textOf(recordOf(entry.tags).title) ?? '',
     kind: KINDS.find((kind) => kind === own.kind),
     summary: textOf(own.summary),
+    keywords: Array.isArray(own.keywords) ? own.keywords.flatMap((word) => textOf(word) ?? []) : undefined,
+    confidence: numberOf(own.confidence),
+    titleConfidence: numberOf(own.titleConfidence),
     url: text(['url', 'href']),
     image: text(['img', 'image']),
     hidden: entry.toc === false,
@@ -101,6 +108,18 @@ function previousDocument(text = ''): JsonRecord & { chapters: JsonRecord[] } {
   }
 }
 
+/** What a chapter keeps under its `segue` key, if anything. */
+function ownFields({
+  kind,
+  summary,
+  keywords,
+  confidence,
+  titleConfidence,
+}: Chapter): JsonRecord | undefined {
+  const fields = { kind, summary, keywords, confidence, titleConfidence };
+  return Object.values(fields).some((value) => value !== undefined) ? fields : undefined;
+}
+
 /** Podcasting 2.0 chapters, which is also how Segue stores them. */
 export const json: ChapterFormat & ChapterReader = {
   name: 'json',
@@ -121,7 +140,7 @@ export const json: ChapterFormat & ChapterReader = {
       url: chapter.url,
       img: chapter.image,
       toc: chapter.hidden ? false : undefined,
-      segue: chapter.kind || chapter.summary ? { kind: chapter.kind, summary: chapter.summary } : undefined,
+      segue: ownFields(chapter),
     }));
     const generated = list.generated ? fingerprint(list.chapters) : undefined;
     const segue = { version: EXTENSION_VERSION, duration: list.duration, generated };
