@@ -1,4 +1,5 @@
 import type { Episode } from '../core/episode.ts';
+import type { Asset } from '../core/stage.ts';
 import type { Task } from '../core/task.ts';
 import type { Encoders } from '../features/encoders.ts';
 import type { Model } from './model.ts';
@@ -16,5 +17,7 @@ export interface LoadedScorer {
 export interface Scorer {
   /** Raise it when the same episode and weights would give other evidence. */
   version: number;
+  /** The pretrained models that it reads, besides those of the model's encoders. */
+  assets?(model: Model): Asset[];
   load(model: Model, encoders: Encoders): Promise<LoadedScorer>;
 }

@@ -1,6 +1,7 @@
 import { mean, runningTotals, sum } from '../core/statistics.ts';
 import { addScaled, fromColumns, row, type Tensor } from '../nn/tensor.ts';
 import type { Encoder } from './encoder.ts';
+import { minilm } from './minilm.ts';
 
 /** How far each comparison looks to either side, in tokens: from one sentence to about four minutes. */
 const REACHES = [15, 45, 120, 300, 750];
@@ -135,6 +136,7 @@ export function cohesionFeatures(embeddings: Tensor, tokens: number[][]): Tensor
 export const cohesion: Encoder = {
   modality: 'text',
   cacheVersion: 1,
+  assets: minilm.assets,
   async load(resources, _learned, loading) {
     const model = await resources.textModel(loading);
     return {

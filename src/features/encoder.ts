@@ -1,5 +1,6 @@
 import type { Episode, Example } from '../core/episode.ts';
 import type { Random } from '../core/random.ts';
+import type { Asset } from '../core/stage.ts';
 import type { Task } from '../core/task.ts';
 import type { Runtime } from '../nn/runtime.ts';
 import type { Tensor, Weights } from '../nn/tensor.ts';
@@ -55,6 +56,8 @@ export interface Encoder {
   modality: 'text' | 'audio' | 'timing';
   /** Set where features are worth caching. Raise it when they change. */
   cacheVersion?: number;
+  /** The pretrained models that it reads, given the model's text model. */
+  assets?(textModel: string): Asset[];
   /** Only for encoders whose weights come in a file, which may be the user's. The model file keeps them. */
   read?(file: string | undefined, runtime: Runtime, task: Task): Promise<Weights | undefined>;
   /** `learned` is what `read` and `train` returned, as the model file keeps it. */

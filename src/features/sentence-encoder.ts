@@ -10,6 +10,7 @@ import type { TextModel } from './text-model.ts';
 
 export const MINILM = 'sentence-transformers/all-MiniLM-L6-v2';
 export const MULTILINGUAL_MINILM = 'sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2';
+export const ROBERTA = 'FacebookAI/roberta-base';
 
 const MOST_TOKENS = 128;
 

@@ -1,3 +1,4 @@
+import type { Asset } from '../core/stage.ts';
 import type { Task } from '../core/task.ts';
 import type { Runtime } from '../nn/runtime.ts';
 import type { Weights } from '../nn/tensor.ts';
@@ -6,6 +7,10 @@ import type { BertConfig } from './bert.ts';
 
 /** On the CPU, a batch is small enough that its states stay in the processor's cache. */
 const BATCH_TOKENS = { cpu: 512, gpu: 16_384 };
+
+export function textModelAsset(model: string): Asset {
+  return { model, files: ['config.json', 'tokenizer.json'] };
+}
 
 /** A pretrained BERT-like model's files, and its way of turning text into tokens. */
 export class TextModel {
@@ -36,8 +41,9 @@ export class TextModel {
     return new TextModel(runtime, name, config, await Tokeniser.load(runtime, name, task));
   }
 
-  weights(task: Task): Promise<Weights> {
-    return this.#runtime.weights(this.name, task);
+  /** With `layers`, those above so many may be missing. */
+  weights(task: Task, layers?: number): Promise<Weights> {
+    return this.#runtime.weights(this.name, task, layers);
   }
 
   /** Ids without the opening and closing ones. */

@@ -1,28 +1,25 @@
 import { existsSync } from 'node:fs';
-import { readFile, rm, stat } from 'node:fs/promises';
-import { isAbsolute, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { SegueError } from '../core/errors.ts';
 import type { Device, SegueOptions } from '../core/options.ts';
+import { sum } from '../core/statistics.ts';
 import type { Task } from '../core/task.ts';
 import { writeFileAtomic } from '../files/atomic.ts';
 import { defaultCacheFolder } from '../files/cache-folder.ts';
 import { usableCores } from '../files/cores.ts';
 import { digest } from '../files/digest.ts';
-import { causeOf, withFile } from '../files/file-error.ts';
+import { makeScratchFolder } from '../files/scratch.ts';
+import { CATALOGUE } from '../models/catalogue.ts';
+import { evictUnused, markUsed } from '../models/prepared.ts';
+import { ModelStore } from '../models/store.ts';
 import type { Graph } from './graph.ts';
-import { decodeSafetensors } from './safetensors.ts';
+import { listTensors, PretrainedWeights, type StoredTensor } from './pretrained-weights.ts';
 import type { Precision } from './scope.ts';
 import { type Hardware, Session } from './session.ts';
-import type { Tensor, Weights } from './tensor.ts';
+import { sizeOf, type Tensor, type Weights } from './tensor.ts';
 
-const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
-/** Node reads no larger file in one piece, and ONNX holds no larger graph. */
-const MAX_FILE_BYTES = 2 ** 31 - 1;
-
-/** Whether `model` names a folder, rather than a model on Hugging Face. */
-export function isModelFolder(model: string): boolean {
-  return isAbsolute(model) || !HUB_NAME.test(model) || existsSync(join(model, 'config.json'));
-}
+/** ONNX holds no graph over 2 GB, and a parameter takes a byte at least. */
+const MOST_PARAMETERS = 2e9;
 
 export type RuntimeOptions = Pick<SegueOptions, 'threads' | 'device' | 'cacheFolder'>;
 
@@ -30,12 +27,12 @@ export type RuntimeOptions = Pick<SegueOptions, 'threads' | 'device' | 'cacheFol
 export class Runtime implements Hardware {
   readonly threads: number;
   readonly device: Device;
-  readonly modelsFolder: string;
+  readonly store: ModelStore;
 
   constructor({ threads, device, cacheFolder }: RuntimeOptions = {}) {
     this.threads = threads ?? usableCores();
     this.device = device ?? 'cpu';
-    this.modelsFolder = join(cacheFolder ?? defaultCacheFolder(), 'models');
+    this.store = new ModelStore(join(cacheFolder ?? defaultCacheFolder(), 'models'), CATALOGUE);
   }
 
   /** 8-bit kernels exist only on the CPU. */
@@ -44,63 +41,29 @@ export class Runtime implements Hardware {
   }
 
   /** The path of a file of `model`, which is a folder, or a name on Hugging Face that is downloaded once. */
-  async file(model: string, file: string, task: Task): Promise<string> {
-    if (isModelFolder(model)) return join(model, file);
-    const path = join(this.modelsFolder, model, file);
-    if (existsSync(path)) return path;
-    const { fetchFromHub } = await import('./hub.ts');
-    await this.#keep(fetchFromHub(model, file, path, { ...task, maxBytes: MAX_FILE_BYTES }));
-    return path;
+  file(model: string, file: string, task: Task): Promise<string> {
+    return this.store.file(model, file, task);
   }
 
   json<Content>(model: string, file: string, task: Task): Promise<Content> {
-    return this.#read(model, file, task, (bytes) => JSON.parse(bytes.toString()));
+    return this.store.json(model, file, task);
   }
 
-  weights(model: string, task: Task): Promise<Weights> {
-    return this.#read(model, 'model.safetensors', task, (bytes) => decodeSafetensors(bytes).weights);
+  /** A name for the model's weights, for cache keys. */
+  identify(model: string): Promise<string> {
+    return this.store.identify(model);
   }
 
-  /** A download that has been damaged since is fetched again; a user's own file is left alone. */
-  async #read<Content>(
-    model: string,
-    file: string,
-    task: Task,
-    parse: (bytes: Buffer) => Content,
-  ): Promise<Content> {
-    for (let retry = !isModelFolder(model); ; retry = false) {
-      const path = await this.file(model, file, task);
-      if ((await withFile('read', path, () => stat(path))).size > MAX_FILE_BYTES)
-        throw new SegueError(
-          'limit',
-          `${path} is over 2 GB, the most that Segue loads; choose a smaller model.`,
-        );
-      const bytes = await withFile('read', path, () => readFile(path));
-      try {
-        return parse(bytes);
-      } catch (cause) {
-        if (!retry)
-          throw new SegueError('model', `${path} is damaged; replace it with a whole copy.`, { cause });
-        await rm(path, { force: true });
-      }
+  /** With `layers`, those above so many may be missing, and aren't downloaded. */
+  async weights(model: string, task: Task, layers?: number): Promise<Weights> {
+    const tensors: StoredTensor[] = [];
+    for (const file of await this.store.weightFiles(model, task, layers))
+      tensors.push(...(await this.store.read(model, file, task, listTensors)));
+    if (sum(tensors.map(({ dims }) => sizeOf(dims))) > MOST_PARAMETERS) {
+      const cause = `${model} has over 2 billion parameters, the most that Segue loads`;
+      throw new SegueError('limit', `${cause}; choose a smaller model.`);
     }
-  }
-
-  /** The user didn't choose this folder, so a failed write to it says how to. */
-  #keep(write: Promise<void>): Promise<void> {
-    return write.catch((cause) => {
-      if (!(cause instanceof SegueError && cause.code === 'file')) throw cause;
-      const message = `Can't keep models in ${this.modelsFolder} (${causeOf(cause)}); set SEGUE_CACHE_DIR to another folder.`;
-      throw new SegueError('file', message, { cause: cause.cause });
-    });
-  }
-
-  /** Tells one set of weights from another, for cache keys: a folder's may change under the same name. */
-  async identify(model: string): Promise<string> {
-    if (!isModelFolder(model)) return model;
-    const path = resolve(model, 'model.safetensors');
-    const { size, mtimeMs } = await withFile('read', path, () => stat(path));
-    return `${path} ${size} ${mtimeMs}`;
+    return new PretrainedWeights(tensors);
   }
 
   /**
@@ -124,11 +87,25 @@ export class Runtime implements Hardware {
     open: (path: string) => Promise<Opened>,
   ): Promise<Opened> {
     const key = digest([await this.identify(model), variant]);
-    const path = join(this.modelsFolder, 'prepared', `${key}.onnx`);
+    const path = join(this.store.folder, 'prepared', `${key}.onnx`);
     // A damaged graph is built again; any other fault comes back on the second try.
     const kept = existsSync(path) && (await open(path).catch(() => undefined));
-    if (kept) return kept;
-    await this.#keep(writeFileAtomic(path, (await build()).encode()));
-    return open(path);
+    if (!kept) return open(await saveGraph(path, build));
+    await markUsed(path);
+    return kept;
+  }
+}
+
+/** Returns where the graph is. If the cache takes no writes, that is a folder that lasts as long as the process. */
+async function saveGraph(path: string, build: () => Promise<Graph>): Promise<string> {
+  const bytes = (await build()).encode();
+  await evictUnused(dirname(path));
+  try {
+    await writeFileAtomic(path, bytes);
+    return path;
+  } catch {
+    const passing = join(await makeScratchFolder(), 'graph.onnx');
+    await writeFileAtomic(passing, bytes);
+    return passing;
   }
 }

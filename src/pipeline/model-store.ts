@@ -1,18 +1,13 @@
 import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { SAMPLE_RATE } from '../audio/decode.ts';
-import { toPcm, wavHeader } from '../audio/wav.ts';
-import { type Model, readModel } from '../boundaries/model.ts';
+import { readModel } from '../boundaries/model.ts';
 import { shippedModel } from '../boundaries/shipped.ts';
+import type { SegueOptions } from '../core/options.ts';
 import type { Task } from '../core/task.ts';
-import { writeFileAtomic } from '../files/atomic.ts';
 import { withFile } from '../files/file-error.ts';
-import { makeScratchFolder, removeScratchFolder } from '../files/scratch.ts';
-import { Recogniser } from '../speech/recogniser.ts';
+import { Runtime } from '../nn/runtime.ts';
 import { requireLanguage } from '../transcripts/language.ts';
-import { Chapterer } from './chapterer.ts';
-import { PipelineContext } from './context.ts';
-import type { SegueOptions } from './options.ts';
+import { stagesFor } from './stages.ts';
 
 export interface StoredItem {
   name: string;
@@ -49,31 +44,13 @@ export async function listStore(cacheFolder: string): Promise<StoredItem[]> {
   return items.filter(({ bytes }) => bytes > 0);
 }
 
-/** Chapters an episode of one word, which loads every network that a real one does. */
-async function rehearse(model: Model, language: string, context: PipelineContext, task: Task): Promise<void> {
-  const chapterer = new Chapterer(context, model);
-  const folder = await makeScratchFolder();
-  try {
-    // A model with an audio encoder refuses an episode that has no audio.
-    const audio = join(folder, 'silence.wav');
-    const second = toPcm(new Float32Array(SAMPLE_RATE));
-    await writeFileAtomic(audio, [wavHeader(second.length, SAMPLE_RATE), second]);
-    const sentences = [{ start: 0, end: 1, text: 'Lighthouse' }];
-    const episode = { transcript: { sentences, duration: 1, language }, audio };
-    await chapterer.layOut(episode, await chapterer.score(episode, task), {}, task);
-  } finally {
-    await chapterer.dispose();
-    await removeScratchFolder(folder);
-  }
-}
-
-/** Fetches and prepares all that episodes in `language` need, so that later runs need no network. */
+/** Fetches all that episodes in `language` need, so that later runs need no network. */
 export async function fillStore(options: SegueOptions, language: string, task: Task): Promise<void> {
   const code = requireLanguage(language);
-  const context = new PipelineContext({ ...options, cache: false });
-  await rehearse(await readModel(options.model ?? shippedModel(code)), code, context, task);
-  const recogniser = await Recogniser.load(context.runtime, options.speechModel, task);
-  await recogniser.dispose();
+  const model = await readModel(options.model ?? shippedModel(code));
+  const { store } = new Runtime(options);
+  const stages = stagesFor({ model, language: code, speechModel: options.speechModel });
+  for (const asset of stages.flatMap(({ assets }) => assets)) await store.fetch(asset, task);
 }
 
 /** Removes all that Segue made from episodes and, unless they are to stay, the models. */

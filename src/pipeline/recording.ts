@@ -5,9 +5,7 @@ import { digestAudio } from '../media/digest.ts';
 import { digestWeights } from '../nn/safetensors.ts';
 import { Listener, type Soundscape } from '../sound/listener.ts';
 import { soundModel } from '../sound/model.ts';
-
-/** Raise it when the same audio would give other spans of speech, or other interludes. */
-const LISTENING_VERSION = 3;
+import { STAGE_VERSIONS } from './stages.ts';
 
 /** A media file during one call. It is decoded once at most, whether or not its words are recognised. */
 export class Recording {
@@ -38,7 +36,7 @@ export class Recording {
 
   soundscape(): Promise<Soundscape> {
     const key = async (): Promise<string[]> => [
-      `soundscape ${LISTENING_VERSION} ${digestWeights((await soundModel()).embedder)}`,
+      `soundscape ${STAGE_VERSIONS.listening} ${digestWeights((await soundModel()).embedder)}`,
       await this.digest(),
     ];
     const hear = async (): Promise<Soundscape> =>

@@ -1,6 +1,6 @@
 import { rankCandidates } from '../boundaries/candidates.ts';
 import { type Model, readModel } from '../boundaries/model.ts';
-import { shippedModelFiles } from '../boundaries/shipped.ts';
+import { shippedModel, shippedModelFiles } from '../boundaries/shipped.ts';
 import type { Episode } from '../core/episode.ts';
 import { SegueError } from '../core/errors.ts';
 import { checkOptions } from '../core/option-schema.ts';
@@ -20,6 +20,7 @@ import type {
   TranscribeOptions,
   TranscribeResult,
 } from './options.ts';
+import { describeStage, stagesFor } from './stages.ts';
 
 /** Chapters episodes. Load it once, call it many times, and dispose of it. */
 export class Segue {
@@ -43,7 +44,7 @@ export class Segue {
     return new Segue(new PipelineContext(options), path ? { path, model: await readModel(path) } : undefined);
   }
 
-  /** A short name that changes whenever the models do. Keep it with results to tell which are out of date. */
+  /** A short name that changes whenever the models or a stage's code do. Keep it with results to tell which are out of date. */
   modelId(): Promise<string> {
     this.#modelId ??= this.#identify();
     return this.#modelId;
@@ -111,7 +112,13 @@ export class Segue {
   async #identify(): Promise<string> {
     const files = [...(await shippedModelFiles()), ...(this.#ownModel ? [this.#ownModel.path] : [])];
     const digests = await Promise.all(files.map((path) => digestFile(path, {})));
-    return digest([...digests, await this.#context.transcriber.identify()]).slice(0, 12);
+    const stages: string[] = [];
+    // English has a model of its own, and all other languages share one.
+    for (const language of ['en', 'mul']) {
+      const model = this.#ownModel?.model ?? (await readModel(shippedModel(language)));
+      stages.push(...stagesFor({ model, language }).map(describeStage));
+    }
+    return digest([...digests, ...stages, await this.#context.transcriber.identify()]).slice(0, 12);
   }
 
   async #call<Result>(

@@ -15,9 +15,7 @@ import { readTranscript } from '../transcripts/read.ts';
 import { checkTranscript } from './check-options.ts';
 import type { TranscribeOptions } from './options.ts';
 import type { Recording } from './recording.ts';
-
-/** Raise it when the same audio would give another transcript. */
-const RECOGNITION_VERSION = 3;
+import { STAGE_VERSIONS } from './stages.ts';
 
 const TEXT_EXTENSION = /^\.(?:vtt|srt|json|txt|md|html?)$/i;
 
@@ -58,7 +56,7 @@ export class Transcriber {
 
   /** Changes whenever recognition's results may. */
   async identify(): Promise<string> {
-    return `${await this.#runtime.identify(this.#speechModel)} ${RECOGNITION_VERSION}`;
+    return `${await this.#runtime.identify(this.#speechModel)} ${STAGE_VERSIONS.recognition}`;
   }
 
   /** `input` is a media file, a transcript file or a transcript. */

@@ -13,7 +13,7 @@ import { encoderNamed } from '../features/registry.ts';
 import { MINILM, MULTILINGUAL_MINILM } from '../features/sentence-encoder.ts';
 import { asWords } from '../features/words.ts';
 import { digest } from '../files/digest.ts';
-import { isModelFolder } from '../nn/runtime.ts';
+import { isModelFolder } from '../models/store.ts';
 import { digestWeights } from '../nn/safetensors.ts';
 import type { Weights } from '../nn/tensor.ts';
 import { PipelineContext } from '../pipeline/context.ts';

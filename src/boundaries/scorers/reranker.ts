@@ -4,10 +4,10 @@ import { firstAtLeast } from '../../core/search.ts';
 import { sum } from '../../core/statistics.ts';
 import type { Task } from '../../core/task.ts';
 import type { Transcript } from '../../core/transcript.ts';
-import { type Stream, toStream } from '../../features/context/network.ts';
+import { layersRead, type Stream, toStream } from '../../features/context/network.ts';
 import { ContextReader, type Window } from '../../features/context/reader.ts';
 import { MATRIX } from '../../features/encoders.ts';
-import { TextModel } from '../../features/text-model.ts';
+import { TextModel, textModelAsset } from '../../features/text-model.ts';
 import { digestWeights } from '../../nn/safetensors.ts';
 import { column, type Tensor, withoutPrefix } from '../../nn/tensor.ts';
 import { rankCandidates } from '../candidates.ts';
@@ -49,6 +49,7 @@ function windowsAt(times: number[], transcript: Transcript, { markers }: Stream)
 /** Its columns: `reranker`, a logit, and `reranked`, which is 1 for the sentences that it read. Elsewhere both are 0. */
 export const reranker: Scorer = {
   version: 1,
+  assets: (model) => [{ ...textModelAsset(model.reranker!.textModel), layersRead }],
   async load(model, { runtime, cache }) {
     const { textModel, candidatesPerHour } = model.reranker!;
     const learned = withoutPrefix(model.weights, 'reranker.');

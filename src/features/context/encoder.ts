@@ -1,7 +1,8 @@
 import { groupBy } from '../../core/group.ts';
 import { row } from '../../nn/tensor.ts';
 import type { Encoder } from '../encoder.ts';
-import { type Stream, toStream, WINDOW } from './network.ts';
+import { textModelAsset } from '../text-model.ts';
+import { layersRead, type Stream, toStream, WINDOW } from './network.ts';
 import { ContextReader, type Window } from './reader.ts';
 
 /** Tokens at each end of a window that are only context for its middle. */
@@ -26,6 +27,7 @@ function tiles({ markers }: Stream): Window[] {
 export const context: Encoder = {
   modality: 'text',
   cacheVersion: 1,
+  assets: (textModel) => [{ ...textModelAsset(textModel), layersRead }],
 
   async load(resources, learned, loading) {
     const model = await resources.textModel(loading);

@@ -1,3 +1,4 @@
+import type { TransformerSize } from '../../core/stage.ts';
 import { clamp } from '../../core/statistics.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import { tanh } from '../../nn/activations.ts';
@@ -34,7 +35,7 @@ export function toStream(model: TextModel, { sentences }: Transcript): Stream {
 }
 
 /** How many of a text model's layers are used, from the bottom. */
-export function layersRead({ num_hidden_layers: layers, hidden_size: width }: BertConfig): number {
+export function layersRead({ num_hidden_layers: layers, hidden_size: width }: TransformerSize): number {
   return clamp(Math.floor(LARGEST_TRUNK / width ** 2), 1, layers);
 }
 

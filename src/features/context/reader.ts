@@ -9,7 +9,7 @@ import { Scope } from '../../nn/scope.ts';
 import type { Session } from '../../nn/session.ts';
 import { row, type Tensor, type Weights, zeros } from '../../nn/tensor.ts';
 import type { TextModel } from '../text-model.ts';
-import { readWindows, STATE_WIDTH, type Stream } from './network.ts';
+import { layersRead, readWindows, STATE_WIDTH, type Stream } from './network.ts';
 
 const WIDTH = 1 + STATE_WIDTH;
 
@@ -40,7 +40,9 @@ export class ContextReader {
     const variant = `context 2 ${precision} ${digestWeights(learned)}`;
     const session = await runtime.prepare<{ features: Tensor }>(model.name, variant, async () => {
       const graph = new Graph();
-      const weights = mergeAdapters(new Map([...(await model.weights(task)), ...learned]));
+      const weights = mergeAdapters(
+        new Map([...(await model.weights(task, layersRead(model.config))), ...learned]),
+      );
       const { states, logits } = readWindows(new Scope({ graph, weights, precision }), model.config);
       graph.output('features', concat([logits, states]).reshape([-1, WIDTH]));
       return graph;

@@ -63,7 +63,7 @@ export async function trainReader(
 ): Promise<Weights> {
   const { subject, model, learned, onlyRanks } = target;
   const { training, seed } = setup;
-  const pretrained = await model.weights(task);
+  const pretrained = await model.weights(task, layersRead(model.config));
   const isFrozen = (name: string): boolean =>
     name.includes('embeddings.') || pretrained.get(name)?.dims.length === 2;
   const isRead = (name: string): boolean =>

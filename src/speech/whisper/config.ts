@@ -1,4 +1,6 @@
 import { SegueError } from '../../core/errors.ts';
+import { SEGUE_OPTIONS } from '../../core/options.ts';
+import type { Asset } from '../../core/stage.ts';
 import type { Task } from '../../core/task.ts';
 import type { Runtime } from '../../nn/runtime.ts';
 
@@ -9,7 +11,7 @@ export const HEAD_SIZE = 64;
 /** What attention's scores are multiplied by. */
 export const HEAD_SCALE = 1 / Math.sqrt(HEAD_SIZE);
 /** The sizes that a user may name without `openai/whisper-`. */
-export const SHORT_NAMES = ['tiny', 'base', 'small'];
+const SHORT_NAMES: readonly string[] = SEGUE_OPTIONS.speechModel.names;
 
 /** The sizes and special tokens of one Whisper model. */
 export interface WhisperConfig {
@@ -51,6 +53,10 @@ interface GenerationJson {
 /** Spells out the short names. Other names and folders stay as they are. */
 export function whisperName(model = 'base'): string {
   return SHORT_NAMES.includes(model) ? `openai/whisper-${model}` : model;
+}
+
+export function whisperAsset(model?: string): Asset {
+  return { model: whisperName(model), files: ['config.json', 'generation_config.json', 'tokenizer.json'] };
 }
 
 /** Where a model names no alignment heads, those of the decoder's upper half serve. */

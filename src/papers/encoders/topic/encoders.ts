@@ -1,12 +1,12 @@
 import type { Task } from '../../../core/task.ts';
 import type { EncoderCode, Resources } from '../../../features/encoder.ts';
-import { SentenceEncoder } from '../../../features/sentence-encoder.ts';
+import { ROBERTA, SentenceEncoder } from '../../../features/sentence-encoder.ts';
 import { TextModel } from '../../../features/text-model.ts';
 import { fineTune } from './fine-tune.ts';
 
 type ModelSource = (resources: Resources, task: Task) => Promise<TextModel>;
 
-const roberta: ModelSource = ({ runtime }, task) => TextModel.load(runtime, 'FacebookAI/roberta-base', task);
+const roberta: ModelSource = ({ runtime }, task) => TextModel.load(runtime, ROBERTA, task);
 
 /** The mean of each sentence's token states, with whatever the model has learned since pretraining. */
 function pretrained(source: ModelSource): EncoderCode {

@@ -1,11 +1,10 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Graph } from '../../src/nn/graph.ts';
 import { Runtime } from '../../src/nn/runtime.ts';
 import { serve, start, until } from '../jobs/support.ts';
 import { scratchFolder } from '../support/cli.ts';
@@ -31,7 +30,7 @@ function useHub(url) {
   onTestFinished(() => void vi.unstubAllEnvs());
   const cacheFolder = scratchFolder();
   const runtime = new Runtime({ cacheFolder });
-  const folder = join(runtime.modelsFolder, 'maker/model');
+  const folder = join(runtime.store.folder, 'maker/model');
   const get = (task = {}) => runtime.file('maker/model', 'config.json', task);
   return { runtime, cacheFolder, folder, get };
 }
@@ -136,7 +135,7 @@ test.each([
 
 test('a cache that takes no writes says how to move it', async () => {
   const { get, runtime } = await hub();
-  writeFileSync(runtime.modelsFolder, '');
+  writeFileSync(runtime.store.folder, '');
   await expect(get()).rejects.toThrow(/Can't keep models in .*SEGUE_CACHE_DIR/);
 });
 
@@ -163,15 +162,11 @@ test('the proxy that the environment names is used', async () => {
   expect(tunnels).toEqual([`localhost:${port}`, `localhost:${port}`]);
 });
 
-test('a model too large to load is refused, from a folder or before its download', async () => {
+test('a file too large to load is refused before its download', async () => {
   const { runtime } = await hub((response) =>
-    response.writeHead(200, { 'content-length': 3e9 }).flushHeaders(),
+    response.writeHead(200, { 'content-length': 9e9 }).flushHeaders(),
   );
-  const folder = scratchFolder();
-  writeFileSync(join(folder, 'model.safetensors'), '');
-  truncateSync(join(folder, 'model.safetensors'), 3e9);
-  for (const model of [folder, 'maker/model'])
-    await expect(runtime.weights(model, {})).rejects.toMatchObject({ code: 'limit' });
+  await expect(runtime.weights('maker/model', {})).rejects.toMatchObject({ code: 'limit' });
 });
 
 test('a damaged download is fetched again, but a user’s own file is kept', async () => {
@@ -180,18 +175,4 @@ test('a damaged download is fetched again, but a user’s own file is kept', asy
   await expect(runtime.json(folder, 'config.json', {})).rejects.toMatchObject({ code: 'model' });
   expect(readFileSync(await get(), 'utf8')).toBe('{"cut');
   expect(await runtime.json('maker/model', 'config.json', {})).toEqual(JSON.parse(CONFIG));
-});
-
-test('a prepared graph is built once, and again if it is damaged', async () => {
-  const runtime = new Runtime({ cacheFolder: scratchFolder() });
-  const build = vi.fn(async () => {
-    const graph = new Graph();
-    graph.output('y', graph.op('Add', [1, 2]));
-    return graph;
-  });
-  const run = async () => (await (await runtime.prepare('maker/model', 'sum', build)).run({})).y.data[0];
-  expect([await run(), await run(), build.mock.calls.length]).toEqual([3, 3, 1]);
-  const folder = join(runtime.modelsFolder, 'prepared');
-  writeFileSync(join(folder, readdirSync(folder)[0]), 'rubbish');
-  expect([await run(), build.mock.calls.length]).toEqual([3, 2]);
 });

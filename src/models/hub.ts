@@ -12,8 +12,19 @@ import { type DownloadOptions, download } from '../net/download.ts';
 import { StatusError } from '../net/faults.ts';
 import { request } from '../net/http.ts';
 import { withRetries } from '../net/retry.ts';
+import { lowerLayersFile, type PinnedModel, WEIGHTS_FILE } from './catalogue.ts';
+import { downloadLowerLayers } from './lower-layers.ts';
 
 const POLL_MS = 200;
+/** Two billion parameters in float32. */
+const MOST_BYTES = 8e9;
+
+interface HubFile {
+  model: string;
+  file: string;
+  /** Absent for a model that the user named, which comes from its main branch. */
+  pinned?: PinnedModel;
+}
 
 /** What the hub says of a file before sending it. A plain mirror says neither. */
 interface Version {
@@ -32,6 +43,10 @@ function advise(fault: unknown): string | undefined {
   // The hub answers so for a model that doesn't exist, too.
   if (answer?.status === 401) return "check the model's name, and set HF_TOKEN if it is private";
   return 'check the name and the connection, or name a folder that holds the model';
+}
+
+export function isNotFound(error: unknown): boolean {
+  return error instanceof Error && error.cause instanceof StatusError && error.cause.status === 404;
 }
 
 function addressOf(model: string, revision: string, file: string): string {
@@ -65,26 +80,33 @@ async function removeParts(path: string): Promise<void> {
 
 /**
  * Downloads a file of a model on Hugging Face to `path`, where it appears only when it is whole. A stopped
- * download goes on where it was, and processes that want the same file share one.
+ * download goes on where it was, and processes that want the same file share one. A model's lower layers
+ * don't appear if the server serves no ranges.
  */
-export async function fetchFromHub(
-  model: string,
-  file: string,
-  path: string,
-  task: Task & { maxBytes: number },
-): Promise<void> {
-  const name = `${model}/${file}`;
+export async function fetchFromHub({ model, file, pinned }: HubFile, path: string, task: Task): Promise<void> {
+  const layers = pinned?.lowerLayers && file === lowerLayersFile(pinned.lowerLayers) && pinned.lowerLayers;
+  const source = layers ? WEIGHTS_FILE : file;
+  const name = `${model}/${source}`;
   if (/^(1|true|yes|on)$/i.test(process.env.HF_HUB_OFFLINE ?? ''))
     throw new SegueError('network', `Can't download ${name} while HF_HUB_OFFLINE is set; unset it.`);
-  const options = { ...task, name, advise, token: process.env.HF_TOKEN?.trim() };
-  const { commit, sha256 } = await findVersion(addressOf(model, 'main', file), options);
-  const revision = commit ?? 'main';
+  const pin = pinned?.files[file];
+  const options = { ...task, name, advise, maxBytes: MOST_BYTES, token: process.env.HF_TOKEN?.trim() };
+  const look = (revision: string): Promise<Version> => findVersion(addressOf(model, revision, source), options);
+  const found = await look(pinned?.commit ?? 'main').then(
+    (version) => ({ ...version, commit: pinned?.commit ?? version.commit }),
+    // A mirror may keep only the main branch. The checksum pins the file all the same.
+    (error) => (pin && isNotFound(error) ? look('main') : Promise.reject(error)),
+  );
+  const revision = found.commit ?? 'main';
+  const sha256 = pin?.sha256 ?? found.sha256;
+  const url = addressOf(model, revision, source);
   const part = `${path}.${revision}.part`;
 
   await withFile('write', path, async () => {
     await makeFolder(dirname(path));
     // The system frees the lock when its holder ends, however it ends. Removing the file would let two hold it.
-    const lock = await open(`${path}.lock`, 'a');
+    // Windows locks only a file that is open for reading too.
+    const lock = await open(`${path}.lock`, 'a+');
     try {
       while (!tryLock(lock.fd)) {
         const done = (await stat(part).catch(() => undefined))?.size ?? 0;
@@ -93,12 +115,13 @@ export async function fetchFromHub(
         task.signal?.throwIfAborted();
       }
       if (existsSync(path)) return;
-      await download(addressOf(model, revision, file), part, { ...options, immutable: commit !== undefined });
+      if (!layers) await download(url, part, { ...options, immutable: Boolean(found.commit || pin) });
+      else if (!(await downloadLowerLayers(url, part, layers, options))) return;
       // A digest is the first half of a SHA-256.
       const isWhole = sha256?.startsWith(await digestFile(part, task)) ?? true;
       if (isWhole) await rename(part, path);
       await removeParts(path);
-      if (!isWhole) throw new SegueError('network', `${name} arrived damaged; run the command again.`);
+      if (!isWhole) throw new SegueError('network', `${name} arrived damaged; run the command again, or check HF_ENDPOINT.`);
     } finally {
       await lock.close();
     }
