@@ -64,7 +64,10 @@ export async function decodeText(bytes: Buffer, name: string, options: ReadOptio
   if (encoding !== 'UTF-8' || !(given || areStrays(bytes, text))) {
     const advice =
       'save it as UTF-8 (in Excel, "CSV UTF-8"), or name its encoding, as in --encoding windows-1252';
-    throw new SegueError('input', `${damage}, so the file is damaged or in another encoding; ${advice}.`);
+    throw new SegueError(
+      'input',
+      `${damage}, so the file is damaged or in another encoding, such as "ANSI"; ${advice}.`,
+    );
   }
   options.onWarning?.({ code: 'stray-bytes', message: `${damage}; such bytes were read as "\ufffd".` });
   return text;

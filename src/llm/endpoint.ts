@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Chapter } from '../core/chapter.ts';
 import type { Task } from '../core/task.ts';
 import type { Transcript } from '../core/transcript.ts';
-import { splitWords } from '../transcripts/sentences.ts';
+import { splitWords } from '../transcripts/scripts.ts';
 import { chat, completionsUrl, Failure, type Message, type TitleEndpoint } from './chat.ts';
 
 interface TitleRequest {

@@ -1,4 +1,4 @@
-import { splitWords } from '../transcripts/sentences.ts';
+import { splitWords } from '../transcripts/scripts.ts';
 
 /** Parts of speech. Each is one character, so that a grammar is a regular expression over a line's tags. */
 export const Tag = {

@@ -1,5 +1,6 @@
 import { SegueError } from '../core/errors.ts';
 import { parseClock, type Span } from '../core/time.ts';
+import { parseStamp } from './stamps.ts';
 
 /** One cue of a WebVTT or SRT file, with its markup untouched. */
 export interface CueBlock extends Span {
@@ -8,9 +9,14 @@ export interface CueBlock extends Span {
   lines: string[];
 }
 
-const TIME = String.raw`\d{1,4}:\d\d?(?::\d\d?)?(?:[.,:]\d{1,9})?`;
+const TIME = String.raw`\d{1,4}:\d\d?(?::\d\d?)?(?:[.,]\d[\d:]{0,8}|:\d{1,9})?`;
 // Word processors turn the arrow's hyphens into a dash.
 const TIMING = new RegExp(`^(${TIME})\\s*(?:-{1,3}>|[–—]>|→)\\s*(${TIME})(?:\\s|$)`);
+/** Some hosts leave out the minutes while there are none. Bare seconds are times only around a true arrow. */
+const TIME_OR_SECONDS = String.raw`(${TIME}|\d{1,6}(?:[.,]\d{1,9})?)`;
+const TIMING_IN_SECONDS = new RegExp(
+  String.raw`^${TIME_OR_SECONDS} {0,3}--> {0,3}${TIME_OR_SECONDS}(?=(?: \w+:\S+)*$)`,
+);
 const DAMAGED_TIMING = /^-?\d[\w:.,]{2,20} {0,3}--> {0,3}\S{0,20}(?: \w+:\S+)*$/;
 const SETTINGS = /^(?:\w+:\S+(?:\s+|$))*$/;
 const COMMENT = /^(?:NOTE(?:\s|$)|STYLE$|REGION$)/;
@@ -19,12 +25,14 @@ function parseTime(text: string): number | undefined {
   // Programs that round the seconds by themselves write 59.9996 as 60.000.
   const [, minute] = /^(.*):60[.,]0+$/.exec(text) ?? [];
   const start = minute && parseClock(`${minute}:00`);
-  return typeof start === 'number' ? start + 60 : parseClock(text.replace(/:(\d{3})$/, '.$1'));
+  if (typeof start === 'number') return start + 60;
+  // Others round a digit up to ten and write the character after 9, which is a colon.
+  return parseStamp(text.replace(/(?<=[.,]\d*):/g, '9').replace(/:(\d{3})$/, '.$1'));
 }
 
 /** A line's two times, and any words after them that are not cue settings. */
 function parseTiming(line: string): (Span & { text: string }) | undefined {
-  const match = TIMING.exec(line);
+  const match = TIMING.exec(line) ?? TIMING_IN_SECONDS.exec(line);
   if (!match) return undefined;
   const [start, end] = [parseTime(match[1]!), parseTime(match[2]!)];
   if (start === undefined || end === undefined) return undefined;

@@ -1,10 +1,16 @@
 import { francAll } from 'franc';
 import { SegueError } from '../core/errors.ts';
+import { clamp, runningTotals } from '../core/statistics.ts';
+import type { Task } from '../core/task.ts';
+import { formatClock } from '../core/time.ts';
 import type { Sentence } from '../core/transcript.ts';
 
 const SAMPLE = { sentences: 40, charactersEach: 100, fewestBytes: 80 };
 /** On little text, neighbouring languages score alike; English is then by far the likeliest. */
 const LITTLE_TEXT = { characters: 400, margin: 0.08 };
+/** Languages that score this close to the best one can't be told from it. */
+const NEIGHBOURS = 0.1;
+const PARTS = { most: 10, fewestCharacters: 300 };
 
 let codesByName: Map<string, string> | undefined;
 
@@ -37,20 +43,96 @@ export function requireLanguage(label: string): string {
   throw new SegueError('usage', `"${label}" is not a language; give a code such as en or de.`);
 }
 
-/** The language of sentences from all over an episode, so that an opening advert or song can't decide it. */
-export function detectLanguage(sentences: readonly Sentence[]): string | undefined {
+interface Guess {
+  /** The languages that use the text's script, with their scores, from the best, which has about 1. */
+  ranking: Map<string, number>;
+  /** How much text it rests on. */
+  characters: number;
+}
+
+const codesByTag = new Map<string, string | undefined>();
+
+function rank(sentences: readonly Sentence[]): Guess {
   const step = Math.ceil(sentences.length / SAMPLE.sentences);
   const sample = sentences
     .filter((_, index) => index % step === 0)
     .map(({ text }) => text.slice(0, SAMPLE.charactersEach))
     .join(' ');
-  if (new TextEncoder().encode(sample).length < SAMPLE.fewestBytes) return undefined;
-  const ranking = francAll(sample);
-  const margin = sample.length < LITTLE_TEXT.characters ? LITTLE_TEXT.margin : 0;
-  if (ranking.some(([name, score]) => name === 'eng' && score >= 1 - margin)) return 'en';
-  for (const [name] of ranking) {
-    const code = languageCode(name);
-    if (code) return code;
+  const ranking = new Map<string, number>();
+  for (const [tag, score] of new TextEncoder().encode(sample).length < SAMPLE.fewestBytes
+    ? []
+    : francAll(sample)) {
+    if (!codesByTag.has(tag)) codesByTag.set(tag, languageCode(tag));
+    const code = codesByTag.get(tag);
+    if (code && !ranking.has(code)) ranking.set(code, score);
   }
-  return undefined;
+  return { ranking, characters: sample.length };
+}
+
+function likeliest({ ranking, characters }: Guess): string | undefined {
+  const margin = characters < LITTLE_TEXT.characters ? LITTLE_TEXT.margin : 0;
+  return (ranking.get('en') ?? 0) >= 1 - margin ? 'en' : [...ranking.keys()][0];
+}
+
+/** The detector lacks some small languages, so one that it doesn't list is ruled out only by its script. */
+function rulesOut(guess: Guess, code: string): boolean {
+  const best = likeliest(guess);
+  const scriptOf = (language: string): string | undefined => new Intl.Locale(language).maximize().script;
+  if (!best) return false;
+  const score = guess.ranking.get(code);
+  const margin = guess.characters < LITTLE_TEXT.characters ? 2 * NEIGHBOURS : NEIGHBOURS;
+  return score === undefined ? scriptOf(best) !== scriptOf(code) : score < guess.ranking.get(best)! - margin;
+}
+
+/** The language of sentences from all over an episode, so that an opening advert or song can't decide it. */
+export function detectLanguage(sentences: readonly Sentence[]): string | undefined {
+  return likeliest(rank(sentences));
+}
+
+/** Runs of sentences with about as much text each. */
+function partsOf(sentences: readonly Sentence[]): Sentence[][] {
+  const totals = runningTotals(sentences.map(({ text }) => text.length));
+  const count = clamp(Math.floor(totals.at(-1)! / PARTS.fewestCharacters), 1, PARTS.most);
+  const parts = Array.from({ length: count }, (): Sentence[] => []);
+  for (const [index, sentence] of sentences.entries())
+    parts[Math.floor((count * totals[index]!) / totals.at(-1)!)]!.push(sentence);
+  return parts.filter((part) => part.length > 0);
+}
+
+/** Warns where a whole part of the text is plainly in another language than `language`. */
+export function checkOneLanguage(
+  sentences: readonly Sentence[],
+  language: string,
+  name: string,
+  task: Task,
+): void {
+  if (!task.onWarning) return;
+  for (const part of partsOf(sentences)) {
+    const guess = rank(part);
+    if (!rulesOut(guess, language)) continue;
+    const [main, other] = [language, likeliest(guess)!].map((code) => languageNames().of(code));
+    const cause = `${name} is in ${main}, but seems to be in ${other} at about ${formatClock(part[part.length >> 1]!.start)}`;
+    const message = `${cause}; it is all treated as ${main}, so check the chapters there, or split it by language.`;
+    task.onWarning({ code: 'mixed-languages', message });
+    return;
+  }
+}
+
+/** The text decides: recognisers write their default, or what they were told, into `label`. That settles only near ties. */
+export function settleLanguage(
+  sentences: readonly Sentence[],
+  label: string | undefined,
+  name: string,
+  task: Task,
+): string | undefined {
+  const [guess, labelled] = [rank(sentences), languageCode(label ?? '')];
+  const language = labelled && !rulesOut(guess, labelled) ? labelled : likeliest(guess);
+  if (!language) return undefined;
+  if (labelled && labelled !== language) {
+    const [said, found] = [labelled, language].map((code) => languageNames().of(code));
+    const message = `${name} is labelled ${said}, but its text is ${found}; give --language if that is wrong.`;
+    task.onWarning?.({ code: 'language-mislabelled', message });
+  }
+  checkOneLanguage(sentences, language, name, task);
+  return language;
 }

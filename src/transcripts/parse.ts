@@ -5,7 +5,7 @@ import type { Transcript } from '../core/transcript.ts';
 import { chaptersNotTranscript, looksLikeChapters } from './chapter-lists.ts';
 import { READERS } from './formats.ts';
 import { dig, fieldsOf } from './json-fields.ts';
-import { detectLanguage, languageCode } from './language.ts';
+import { settleLanguage } from './language.ts';
 import { checkLength } from './limits.ts';
 import type { Reading, TranscriptSource } from './reader.ts';
 import { toSentences } from './sentences.ts';
@@ -40,7 +40,7 @@ export function parseTranscript(text: string, name = 'The transcript', task: Par
   const sentences = toSentences(cues);
   const end = (sentences.length > 0 ? sentences : cues).reduce((latest, cue) => Math.max(latest, cue.end), 0);
   const transcript: Transcript = { sentences, duration: roundToMillisecond(end) };
-  const language = languageCode(reading.language ?? '') ?? detectLanguage(sentences);
+  const language = settleLanguage(sentences, reading.language, name, task);
   if (language) transcript.language = language;
   if (reading.cues.every((cue) => cue.start === undefined)) transcript.untimed = true;
   return transcript;

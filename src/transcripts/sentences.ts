@@ -1,7 +1,8 @@
 import { roundToMillisecond } from '../core/time.ts';
 import type { Cue, Sentence, Word } from '../core/transcript.ts';
-import { HAS_UNSPACED, UNSPACED_LETTERS } from './scripts.ts';
+import { splitWords, UNSPACED_LETTERS } from './scripts.ts';
 import { endsWithStop } from './timing.ts';
+import { joinedWords } from './words.ts';
 
 /** A run of more words than this lacks punctuation, and is cut where a speaker most likely paused. */
 const MOST_WORDS = 60;
@@ -11,7 +12,7 @@ const LONG_SILENCE = 3;
 
 const UNSPACED_JOINT = new RegExp(`^[${UNSPACED_LETTERS}、。，！？]{2}`, 'u');
 const SOUND_LABEL =
-  /[[(]\s?(?:\w+ )?(?:musi[ck]|applause?|laugh(?:s|ter|ing)|silence|blank_audio)\s?[\])]|[♪♫]/giu;
+  /[[(]\s?(?:\w+ )?(?:musi[ck]|applause?|laugh(?:s|ter|ing)|silence|blank_audio|speaker_turn)\s?[\])]|[♪♫]/giu;
 /** Titles and initials lead on to a name. */
 const LEADS_ON =
   /^\p{P}?(?:Mr|Mrs|Ms|Dr|Prof|St|Mt|Sen|Rep|Gov|Gen|Lt|Col|Sgt|Rev|Nr|vs|e\.g|i\.e|z\.B|bzw|ca|[A-HJ-Z])\.$/u;
@@ -29,29 +30,17 @@ interface Token extends Word {
   joined: boolean;
 }
 
-let wordSegmenter: Intl.Segmenter | undefined;
-
-/** Splits at spaces, and between the words of scripts that have none. Punctuation stays on its word. */
-export function splitWords(text: string): { text: string; joined: boolean }[] {
-  return (text.match(/\S+/g) ?? []).flatMap((run) => {
-    if (!HAS_UNSPACED.test(run)) return { text: run, joined: false };
-    wordSegmenter ??= new Intl.Segmenter(undefined, { granularity: 'word' });
-    const words: string[] = [];
-    // The segmenter slows down on long strings.
-    for (const part of run.match(/.{1,500}/gu)!) {
-      for (const { segment, isWordLike } of wordSegmenter.segment(part)) {
-        words.push(isWordLike ? segment : (words.pop() ?? '') + segment);
-      }
-    }
-    return words.map((word, index) => ({ text: word, joined: index > 0 }));
-  });
-}
-
 /** Words that have no times of their own share their cue's time by their lengths. */
 function tokensOf(cue: Cue): Token[] {
   if (cue.words?.length) {
+    const joined = joinedWords(cue.text, cue.words);
     return cue.words
-      .map((word) => ({ ...word, text: word.text.replace(SOUND_LABEL, '').trim(), cue, joined: false }))
+      .map((word, index) => ({
+        ...word,
+        text: word.text.replace(SOUND_LABEL, '').trim(),
+        cue,
+        joined: joined[index]!,
+      }))
       .filter(({ text }) => text);
   }
   const words = splitWords(cue.text.replace(SOUND_LABEL, ' '));

@@ -2,10 +2,10 @@ import { type DraftCue, withoutFirstWords } from './reader.ts';
 
 const NAME_WORD =
   /^(?:[\p{Lu}\p{Lo}][\p{L}\p{M}\d_.'’-]*,?|#?\d{1,3}|\([\p{L}/-]+\)|&|van|von|de[lnr]?|d[aiu]|l[ae]|bin|al)$/u;
-const ROLE = /^(?:(?:speaker|spk)[ _-]?\w{1,3}|(?:host|guest)(?: ?\d)?)$/i;
-/** `Name:`, `[Name]:` or `[SPEAKER_01]`, perhaps after a dialogue dash. */
+const ROLE = /^(?:(?:speaker|spk)[ _-]?[\w?]{1,3}|(?:host|guest)(?: ?\d)?)$/i;
+/** `Name:`, `[Name]:`, `[SPEAKER_01]` or `(speaker 0)`, perhaps after a dialogue dash. */
 const LABEL =
-  /^(?:- ?)?(?:\[([^[\]:]{1,40})\]:|([^\s:：[][^:：]{0,39}?) ?(?::(?= |$)|：)|\[((?:speaker|spk)[ _]?\w{1,3})\]) ?/i;
+  /^(?:- ?)?(?:\[([^[\]:]{1,40})\]:|([^\s:：[][^:：]{0,39}?) ?(?::(?= |$)|：)|[[(]((?:speaker|spk)[ _]?[\w?]{1,3})[\])]) ?/i;
 /** Words that open a sentence with a colon and name nobody. */
 const NOT_A_NAME =
   /^(?:note|warning|example|remember|first|second|third|next|finally|also|so|and|but|ok|okay|update|tip|title|date|duration|transcript|(?:step|part|chapter|episode|number|rule) \w+)$/i;

@@ -1,16 +1,31 @@
-import { sum } from '../core/statistics.ts';
-import type { Task } from '../core/task.ts';
-import { formatClock, type Span } from '../core/time.ts';
+import { quantile, sum } from '../core/statistics.ts';
+import type { ParseOptions } from '../core/text.ts';
+import { formatClock, roundToMillisecond, type Span } from '../core/time.ts';
+import { timelineOrigin } from '../core/timeline.ts';
 import type { Cue, Word } from '../core/transcript.ts';
 import { withoutTranslation } from './bilingual.ts';
 import { splitAtSpaces } from './markup.ts';
-import type { DraftCue, Reading } from './reader.ts';
+import type { DraftCue, DraftWord, Reading } from './reader.ts';
 import { unroll } from './rolling.ts';
 import { settleSpeakers } from './speakers.ts';
 import { fillTimes } from './timing.ts';
 
 /** Seconds. Inside a longer cue, a sentence's time is a rough guess. */
 const LONG_CUE = 45;
+/** Seconds of titles or music that a programme may have before its first word. */
+const LONGEST_OPENING = 600;
+
+function originOf(cues: DraftCue[], duration?: number): number {
+  const starts = cues.flatMap(({ start }) => start ?? []);
+  return starts.length > 1
+    ? timelineOrigin(quantile(starts, 0), quantile(starts, 1), LONGEST_OPENING, duration)
+    : 0;
+}
+
+function earlier<Item extends DraftWord>(item: Item, seconds: number): Item {
+  const move = (time?: number): number | undefined => time && Math.max(roundToMillisecond(time - seconds), 0);
+  return { ...item, start: move(item.start), end: move(item.end) };
+}
 
 /** Sorts by start. A cue without one stays behind the cue that it follows. */
 function inOrder(cues: DraftCue[], onDisorder: (start: number) => void): DraftCue[] {
@@ -70,8 +85,19 @@ function isCoarse(cues: Cue[]): boolean {
 }
 
 /** Turns what a reader found into cues in order, each with one speaker, both times, and every word once. */
-export function tidyCues({ cues: drafts, namesInText }: Reading, name: string, task: Task): Cue[] {
+export function tidyCues({ cues: written, namesInText }: Reading, name: string, task: ParseOptions): Cue[] {
   const warn = (code: string, message: string): void => task.onWarning?.({ code, message });
+  const origin = originOf(written, task.duration);
+  if (origin) {
+    const cause = `${name} starts at ${formatClock(origin)}, as an editor's timeline or a clock does`;
+    warn('timeline-shifted', `${cause}, so its times were counted from there.`);
+  }
+  const drafts = origin
+    ? written.map((cue) => ({
+        ...earlier(cue, origin),
+        words: cue.words?.map((word) => earlier(word, origin)),
+      }))
+    : written;
   const timed = drafts.some((cue) => cue.start !== undefined);
   const spoken = drafts.filter((cue) => cue.text || cue.speaker);
 

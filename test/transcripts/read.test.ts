@@ -133,10 +133,6 @@ describe('language', () => {
     [undefined, 'Ciao.'],
   ])('%s is detected', (code, text) => expect(read(text).language).toBe(code));
 
-  test("the file's own word wins", () => {
-    expect(read({ language: 'nl', segments: [{ start: 0, text: GERMAN }] }).language).toBe('nl');
-  });
-
   test('names and tags become codes', () => {
     const labels = ['en_us', 'German', 'deu', 'pt-BR', 'Hebrew', 'auto', '', 'x'];
     expect(labels.map(languageCode)).toEqual(['en', 'de', 'de', 'pt', 'he', undefined, undefined, undefined]);

@@ -1,6 +1,6 @@
-import { dig, listAt } from '../json-fields.ts';
+import { dig, listAt, stringOf } from '../json-fields.ts';
 import type { Reading, TranscriptSource } from '../reader.ts';
-import { cuesFromWords } from '../words.ts';
+import { punctuatedCues } from '../words.ts';
 import { findSegments, languageIn, toWords } from './segments.ts';
 
 /** Deepgram's response. Each channel has its own words, and stands for a speaker. */
@@ -8,7 +8,10 @@ export function readDeepgram({ json }: TranscriptSource): Reading | undefined {
   const channels = listAt(json, 'results', 'channels');
   if (channels.length === 0) return undefined;
   const cues = channels.flatMap((channel, index) => {
-    const spoken = cuesFromWords(toWords(listAt(channel, 'alternatives', 0, 'words')));
+    const spoken = punctuatedCues(
+      toWords(listAt(channel, 'alternatives', 0, 'words')),
+      stringOf(dig(channel, 'alternatives', 0, 'transcript')),
+    );
     if (channels.length === 1) return spoken;
     return spoken.map((cue) => ({
       ...cue,

@@ -3,7 +3,7 @@ import { median, sum } from '../../core/statistics.ts';
 import { dig, fieldsOf, speakerOf, stringOf, timeOf } from '../json-fields.ts';
 import { collapseSpaces, splitAtSpaces } from '../markup.ts';
 import type { DraftCue, Reading, TranscriptSource } from '../reader.ts';
-import { cuesFromWords, joinPieces, wordsFor } from '../words.ts';
+import { cuesFromWords, joinLoosePieces, joinPieces, punctuatedCues, wordsFor } from '../words.ts';
 
 const names = (list: string): string[] => list.split(' ');
 
@@ -26,8 +26,10 @@ const TIMES = new Map(
     timeNames(stems).map(({ name, perSecond }, rank) => [name, { role, perSecond, rank }] as const),
   ),
 );
-const TEXT = names('punctuatedword text body transcript content sentence utterance caption line word value');
-const SPEAKER = names('speakername voice speaker speakerlabel speakerid speakertag');
+const TEXT = names(
+  'punctuatedword display text body transcript content sentence utterance caption line word value',
+);
+const SPEAKER = names('speakername voice speaker speakerlabel speakerid speakertag channellabel');
 const WORDS = names('words elements items tokens');
 const LANGUAGE = names('language languagecode detectedlanguage lang');
 /** Lists of timed text that is not the speech itself. */
@@ -88,7 +90,15 @@ function toCues(item: unknown, perSecond: number): DraftCue[] {
   const text = collapseSpaces(piece.text);
   const start = piece.start ?? words.find((word) => word.start !== undefined)?.start;
   const end = piece.end ?? words.at(-1)?.end;
-  return [{ text, start, end, speaker: speaker ?? words[0]?.speaker, words: wordsFor(text, words) }];
+  return [
+    {
+      text: text || piece.text,
+      start,
+      end,
+      speaker: speaker ?? words[0]?.speaker,
+      words: wordsFor(text, words),
+    },
+  ];
 }
 
 /** Every list in `value` that might hold segments, with the field that it is under. */
@@ -114,20 +124,33 @@ function withWords(cues: DraftCue[], words: DraftCue[]): DraftCue[] {
   });
 }
 
+function wholeText(json: unknown): string | undefined {
+  return firstOf(fieldsOf(json), ['text', 'transcript'], stringOf);
+}
+
 /** The cues in the list that holds the speech, wherever in `json` it lies. */
 export function findSegments(json: unknown, perSecond = 1): DraftCue[] {
   const lists = [...listsIn(json)];
   const isWords = ({ key }: { key: string }): boolean => /^(?:words|word_?segments)$/i.test(key);
   const candidates = lists
     .filter((list) => !isWords(list))
-    .map(({ items }) => items.flatMap((item) => toCues(item, perSecond)));
+    .map(({ items }) => joinLoosePieces(items.flatMap((item) => toCues(item, perSecond))));
   const size = (cues: DraftCue[]): number =>
     sum(cues.map(({ start, text }) => (start === undefined ? 1e-6 : 1) * text.length));
   const cues = candidates.reduce((best, next) => (size(next) > size(best) ? next : best), []);
   if (cues.some((cue) => cue.words)) return cues;
   const words = toWords(lists.find(isWords)?.items ?? [], perSecond);
   if (words.length === 0) return cues;
-  return cues.some(({ start }) => start !== undefined) ? withWords(cues, words) : cuesFromWords(words);
+  if (cues.some(({ start }) => start !== undefined)) return withWords(cues, words);
+  return punctuatedCues(words, wholeText(json));
+}
+
+/** A list that says who speaks from when on. `speakerFields` may name the speaker. */
+export function toTurns(items: unknown[], speakerFields = SPEAKER): Pick<DraftCue, 'start' | 'speaker'>[] {
+  return items.map(fieldsOf).map((fields) => ({
+    start: timesOf(fields, 1).start,
+    speaker: firstOf(fields, speakerFields, speakerOf),
+  }));
 }
 
 export function languageIn(value: unknown): string | undefined {
@@ -149,7 +172,7 @@ export function readSegments({ json, name }: TranscriptSource): Reading | undefi
   const cues = findSegments(json);
   const language = languageIn(json) ?? languageIn(dig(json, 'metadata'));
   if (cues.length === 0) {
-    const text = firstOf(fieldsOf(json), ['text', 'transcript'], stringOf);
+    const text = wholeText(json);
     return text === undefined
       ? undefined
       : { cues: text.split('\n').map((line) => ({ text: collapseSpaces(line) })), language };
