@@ -1,10 +1,10 @@
 import { escapeUTF8 } from 'entities';
 import { podloveElement } from '../chapters/formats/podlove.ts';
 import { chapterFormat } from '../chapters/formats.ts';
-import type { ChapterList } from '../core/chapter.ts';
+import type { Chapter, ChapterList } from '../core/chapter.ts';
 import { visible } from '../core/chapter-list.ts';
 import type { Feed, FeedItem } from './feed.ts';
-import { childrenNamed, declareUtf8, isNamespace, NAMESPACES, namespaceAt } from './xml.ts';
+import { childrenNamed, declareUtf8, isNamespace, NAMESPACES, namespaceAt, type XmlElement } from './xml.ts';
 
 /** An item's chapters, and the address at which their file will be served, if that is known. */
 export interface Addition {
@@ -13,7 +13,19 @@ export interface Addition {
   url?: string;
 }
 
+interface Insertion {
+  at: number;
+  inserted: string;
+  /** How many characters it takes the place of. */
+  replaces?: number;
+}
+
 const DECLARATION = ` xmlns:podcast="${NAMESPACES.podcast[0]}"`;
+
+/** Apps can't follow a bare file name, which is all that a picture has while the folder's address is unknown. */
+function withReachablePicture(chapter: Chapter): Chapter {
+  return /^https?:/i.test(chapter.image ?? '') ? chapter : { ...chapter, image: undefined };
+}
 
 /** The tags that the item lacks. A publisher's own are never replaced. */
 function tagsFor({ item: { element }, list, url }: Addition): string[] {
@@ -29,14 +41,28 @@ function tagsFor({ item: { element }, list, url }: Addition): string[] {
     );
   }
   if (childrenNamed(element, 'psc:chapters').length === 0 && visible(list).length > 0) {
-    tags.push(podloveElement(list).trim());
+    tags.push(podloveElement({ chapters: list.chapters.map(withReachablePicture) }).trim());
   }
   return tags;
 }
 
-/** The feed's text with chapter tags put in, to be saved as UTF-8. Every other character stays as it was. */
-export function addChapters({ text, root }: Feed, additions: Addition[]): string {
-  const insertions = additions.flatMap((addition) => {
+function relink(text: string, link: XmlElement, address: string): Insertion {
+  const href = /(?<=\shref\s*=\s*)(?:"[^"]*"|'[^']*'|[^\s>]+)/.exec(
+    text.slice(link.startIndex!, link.endIndex! + 1),
+  )!;
+  return {
+    at: link.startIndex! + href.index,
+    inserted: `"${escapeUTF8(address)}"`,
+    replaces: href[0].length,
+  };
+}
+
+/**
+ * The feed's text with chapter tags put in, to be saved as UTF-8. Every other character stays as it was,
+ * but for the link to the next page, if `nextPage` is the address of a copy of that.
+ */
+export function addChapters({ text, root, next }: Feed, additions: Addition[], nextPage?: string): string {
+  const insertions: Insertion[] = additions.flatMap((addition) => {
     const tags = tagsFor(addition);
     if (tags.length === 0) return [];
     const last = addition.item.element.children.findLast((node) => 'attribs' in node)!;
@@ -50,9 +76,11 @@ export function addChapters({ text, root }: Feed, additions: Addition[]): string
   if (insertions.length > 0 && namespaceAt(root, 'podcast') === undefined) {
     insertions.push({ at: text.indexOf('<rss', root.startIndex!) + '<rss'.length, inserted: DECLARATION });
   }
+  if (next && nextPage) insertions.push(relink(text, next, nextPage));
   insertions.sort((a, b) => a.at - b.at);
+  const endOf = (insertion?: Insertion): number => (insertion ? insertion.at + (insertion.replaces ?? 0) : 0);
   const pieces = insertions.map(
-    ({ at, inserted }, index) => text.slice(insertions[index - 1]?.at, at) + inserted,
+    ({ at, inserted }, index) => text.slice(endOf(insertions[index - 1]), at) + inserted,
   );
-  return declareUtf8(pieces.join('') + text.slice(insertions.at(-1)?.at));
+  return declareUtf8(pieces.join('') + text.slice(endOf(insertions.at(-1))));
 }

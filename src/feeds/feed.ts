@@ -3,8 +3,11 @@ import { parseChapters } from '../chapters/formats.ts';
 import { findTimestamps } from '../chapters/timestamps.ts';
 import type { ChapterList } from '../core/chapter.ts';
 import { SegueError } from '../core/errors.ts';
+import type { Warning } from '../core/task.ts';
 import { checkPartCount } from '../core/text.ts';
+import { parseClock } from '../core/time.ts';
 import type { RemoteEpisode } from '../jobs/job.ts';
+import { parseFeedDate } from './dates.ts';
 import { childrenNamed, NAMESPACES, textOf, type XmlElement } from './xml.ts';
 
 /** An item that has audio or video. */
@@ -14,6 +17,8 @@ export interface FeedItem {
   title: string;
   date?: Date;
   episode: RemoteEpisode;
+  /** About its show notes. They matter only if the episode is chaptered from those, or for want of them. */
+  warnings: Warning[];
   element: XmlElement;
 }
 
@@ -23,6 +28,8 @@ export interface Feed {
   root: XmlElement;
   /** Where the feed is published, if that is known. */
   url?: string;
+  /** The link to the page with older episodes. */
+  next?: XmlElement;
   /** Newest first. */
   items: FeedItem[];
 }
@@ -38,6 +45,8 @@ export interface Origin {
 /** Exact times first. The rest have to be aligned with recognised speech. */
 const TRANSCRIPT_TYPES = [/vtt/i, /srt|subrip/i, /json/i, /html/i, /plain/i];
 const MAX_TRANSCRIPTS = 3;
+/** Seconds. A smaller `itunes:duration` is a placeholder, or counts minutes. */
+const SHORTEST_EPISODE = 120;
 const TAG_OR_CDATA = /<(?:!\[CDATA\[[\s\S]*?(?:\]\]>|$))?/g;
 
 function absolute(link: string | undefined, base?: string): string | undefined {
@@ -73,10 +82,17 @@ function podloveChapters(item: XmlElement, text: string): ChapterList | undefine
   }
 }
 
-function notedChapters(item: XmlElement): ChapterList | undefined {
+/** The notes are often there three times, the later ones cut short, so the first with a list of times decides. */
+function notedChapters(item: XmlElement, title: string, warnings: Warning[]): ChapterList | undefined {
+  const stated = parseClock(textOf(item, 'itunes:duration')) ?? 0;
+  const options = {
+    duration: stated >= SHORTEST_EPISODE ? stated : undefined,
+    onWarning: (warning: Warning) => warnings.push(warning),
+  };
   for (const name of ['content:encoded', 'description', 'itunes:summary']) {
-    const chapters = findTimestamps(textOf(item, name));
+    const chapters = findTimestamps(textOf(item, name), `the notes of "${title}"`, options);
     if (chapters.length > 1) return { chapters };
+    if (warnings.length > 0) break;
   }
   return undefined;
 }
@@ -91,7 +107,8 @@ function readItem(element: XmlElement, text: string, language: string, origin: O
     }) ?? {};
   const url = absolute(attribs?.url, origin.url);
   if (!url) return undefined;
-  const date = new Date(textOf(element, 'pubDate'));
+  const title = textOf(element, 'title');
+  const warnings: Warning[] = [];
   const episode: RemoteEpisode = {
     url,
     publicOnly: origin.publicOnly,
@@ -100,21 +117,22 @@ function readItem(element: XmlElement, text: string, language: string, origin: O
     transcripts: transcriptsOf(element, language).flatMap((link) => absolute(link, origin.url) ?? []),
     published: {
       url: absolute(childrenNamed(element, 'podcast:chapters')[0]?.attribs.url, origin.url),
-      list: podloveChapters(element, text) ?? notedChapters(element),
+      list: podloveChapters(element, text) ?? notedChapters(element, title, warnings),
     },
   };
   const id = textOf(element, 'guid') || url;
   return {
     id,
-    title: textOf(element, 'title'),
-    date: Number.isNaN(+date) ? undefined : date,
+    title,
+    date: parseFeedDate(textOf(element, 'pubDate') || textOf(element, 'dc:date')),
     episode,
+    warnings,
     element,
   };
 }
 
 /** An item whose date can't be read stays beside its neighbour in the feed. */
-function newestFirst(items: FeedItem[]): FeedItem[] {
+export function newestFirst(items: FeedItem[]): FeedItem[] {
   let latest = items.find(({ date }) => date)?.date;
   const timed = items.map((item) => {
     latest = item.date ?? latest;
@@ -146,6 +164,8 @@ export function parseFeed(text: string, origin: Origin): Feed {
   const uses = new Map<string, number>();
   for (const { id } of items) uses.set(id, (uses.get(id) ?? 0) + 1);
   for (const item of items) if (uses.get(item.id)! > 1) item.id += ` ${item.episode.url}`;
-  const self = childrenNamed(channel, 'atom:link').find(({ attribs }) => attribs.rel === 'self');
-  return { text, root, url: origin.url ?? self?.attribs.href, items: newestFirst(items) };
+  const link = (rel: string): XmlElement | undefined =>
+    childrenNamed(channel, 'atom:link').find(({ attribs }) => attribs.rel === rel);
+  const next = link('next') ?? link('prev-archive');
+  return { text, root, url: origin.url ?? link('self')?.attribs.href, next, items: newestFirst(items) };
 }

@@ -12,6 +12,7 @@ export const NAMESPACES = {
   psc: ['http://podlove.org/simple-chapters'],
   itunes: ['http://www.itunes.com/dtds/podcast-1.0.dtd'],
   content: ['http://purl.org/rss/1.0/modules/content/'],
+  dc: ['http://purl.org/dc/elements/1.1/'],
   media: ['http://search.yahoo.com/mrss/'],
   atom: ['http://www.w3.org/2005/Atom'],
 } as const;

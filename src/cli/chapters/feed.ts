@@ -1,15 +1,17 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { readChapters } from '../../chapters/files.ts';
+import { formatChapters } from '../../chapters/formats.ts';
+import type { ChapterList } from '../../core/chapter.ts';
 import { messageOf, SegueError } from '../../core/errors.ts';
 import { type Addition, addChapters } from '../../feeds/copy.ts';
-import type { Feed, FeedItem } from '../../feeds/feed.ts';
+import { type Feed, type FeedItem, newestFirst } from '../../feeds/feed.ts';
 import { stemsIn } from '../../feeds/names.ts';
-import { fetchFeed, readFeed } from '../../feeds/open.ts';
+import { feedPages } from '../../feeds/open.ts';
+import { withPictureFiles } from '../../feeds/pictures.ts';
 import { claimResult, writeResult } from '../../jobs/receipts.ts';
-import { AddressGuard } from '../../net/address-guard.ts';
 import { withoutPassword } from '../../net/url.ts';
-import { interruption, printNote, terminalTask } from '../terminal.ts';
+import { interruption, printNote, printWarning, terminalTask } from '../terminal.ts';
 import { type BatchFlags, isWebAddress } from './flags.ts';
 import { Planner } from './planner.ts';
 import { runMany } from './run-many.ts';
@@ -53,44 +55,92 @@ function baseFor(feed: Feed, { baseUrl }: FeedFlags): string {
     : '';
 }
 
-/** Links every chapter file in the folder, whichever run made it and whoever has edited it since. */
-async function writeCopy(feed: Feed, stemOf: StemOf, path: string, flags: FeedFlags): Promise<void> {
-  const base = baseFor(feed, flags);
-  const additions: Addition[] = [];
-  for (const item of feed.items) {
-    const name = `${stemOf(item)}.chapters.json`;
-    const file = join(flags.outDir, name);
-    const list = existsSync(file) && (await readChapters(file).catch(reportFailure));
-    if (list) additions.push({ item, list, url: base && base + name });
+/** An item's chapters, with its pictures as files. A file that a person edited stays as it is. */
+async function publishable(file: string, base: string): Promise<ChapterList> {
+  const own = await claimResult(file).catch(() => undefined);
+  const found = await readChapters(file);
+  const list = await withPictureFiles(found, dirname(file), base);
+  if (list !== found && own?.fingerprint) {
+    await writeResult(file, formatChapters(list, 'json'), { fingerprint: own.fingerprint });
   }
-  await writeResult(path, addChapters(feed, additions), { fingerprint: base, force: flags.force });
+  return list;
+}
+
+function copyName(page: number): string {
+  return page === 0 ? 'feed.xml' : `feed-${page + 1}.xml`;
+}
+
+/** Links every chapter file in the folder, whichever run made it and whoever has edited it since. */
+async function writeCopies(pages: Feed[], stemOf: StemOf, flags: FeedFlags): Promise<void> {
+  const { outDir, force } = flags;
+  const base = baseFor(pages[0]!, flags);
+  for (const [index, page] of pages.entries()) {
+    const additions: Addition[] = [];
+    for (const item of page.items) {
+      const name = `${stemOf(item)}.chapters.json`;
+      const file = join(outDir, name);
+      const list = existsSync(file) && (await publishable(file, base).catch(reportFailure));
+      if (list) additions.push({ item, list, url: base && base + name });
+    }
+    const nextPage = index + 1 < pages.length ? base + copyName(index + 1) : undefined;
+    await writeResult(join(outDir, copyName(index)), addChapters(page, additions, nextPage), {
+      fingerprint: base,
+      force,
+    });
+  }
   const links = base
     ? `expects the chapter files at ${base}${flags.baseUrl ? '' : '; --base-url changes that'}`
     : 'holds the chapters themselves; give --base-url to have it link to their files too';
-  printNote(`Wrote ${path}. It ${links}.`);
+  printNote(
+    `Wrote ${join(outDir, copyName(0))}${pages.length > 1 ? `, the first of ${pages.length} pages` : ''}. It ${links}.`,
+  );
+}
+
+function distinctItems(pages: Feed[]): FeedItem[] {
+  return newestFirst([
+    ...new Map(pages.flatMap(({ items }) => items).map((item) => [item.id, item])).values(),
+  ]);
+}
+
+/** Reads as many pages as hold the episodes asked for, and those that have a copy to keep up to date. */
+async function readPages(source: string, flags: FeedFlags): Promise<Feed[]> {
+  const { all, latest, outDir, allowPrivate, encoding } = flags;
+  const pages: Feed[] = [];
+  const ids = new Set<string>();
+  try {
+    for await (const page of feedPages(source, { ...terminalTask, allowPrivate, encoding })) {
+      // A host that ignores the page's number sends the same episodes again.
+      if (pages.length > 0 && page.items.every(({ id }) => ids.has(id))) break;
+      pages.push(page);
+      for (const { id } of page.items) ids.add(id);
+      if (!all && ids.size >= latest && !existsSync(join(outDir, copyName(pages.length)))) break;
+    }
+  } catch (error) {
+    if (pages.length === 0) throw error;
+    reportFailure(error);
+  }
+  return pages;
 }
 
 export async function runFeed(source: string, flags: FeedFlags): Promise<void> {
-  const { outDir, allowPrivate, force } = flags;
-  const copyPath = join(outDir, 'feed.xml');
+  const { outDir, force } = flags;
   const planner = new Planner(flags);
   const { format: _, ...choices } = await planner.plan(outDir);
-  if (!flags.forTraining) await claimResult(copyPath, force);
+  if (!flags.forTraining) await claimResult(join(outDir, copyName(0)), force);
 
-  const feed = isWebAddress(source)
-    ? await fetchFeed(source, new AddressGuard(), terminalTask)
-    : await readFeed(source, !allowPrivate);
-  if (feed.items.length === 0) {
+  const pages = await readPages(source, flags);
+  const distinct = distinctItems(pages);
+  if (distinct.length === 0) {
     throw new SegueError(
       'input',
       `${withoutPassword(source)} has no episode with audio or video; check that it is a podcast's feed.`,
     );
   }
   const stemOf = await stemsIn(outDir);
-  const distinct = [...new Map(feed.items.map((item) => [item.id, item])).values()];
   const items = flags.all ? distinct : distinct.slice(0, flags.latest);
   if (items.length < distinct.length)
     printNote(`Taking the newest ${items.length} of ${distinct.length} episodes; --all takes the rest.`);
+  for (const { episode, warnings } of items) if (!episode.published?.url) warnings.forEach(printWarning);
   if (flags.forTraining) return saveTrainingFolder(items, stemOf, flags);
 
   const jobs = items.map((item) => ({
@@ -100,5 +150,5 @@ export async function runFeed(source: string, flags: FeedFlags): Promise<void> {
     repeatable: true,
   }));
   await runMany(jobs, flags);
-  await writeCopy(feed, stemOf, copyPath, flags);
+  await writeCopies(pages, stemOf, flags);
 }
