@@ -6,7 +6,8 @@ import type { ParseOptions } from '../core/text.ts';
 import { holdsData, writeFileAtomic } from '../files/atomic.ts';
 import { isMediaPath } from '../files/episodes.ts';
 import { type ReadOptions, readText } from '../files/text.ts';
-import { readEmbedded } from '../media/read.ts';
+import { MediaFile } from '../media/media-file.ts';
+import { openContainer, readEmbedded } from '../media/read.ts';
 import type { FormatOptions } from './format.ts';
 import { chooseChapterFormat, formatChapters, parseChapters } from './formats.ts';
 
@@ -55,4 +56,19 @@ export async function writeChapters(
   const { name } = chooseChapterFormat(options.format, path);
   const previous = (await holdsData(path)) ? await readText(path).catch(() => undefined) : undefined;
   await writeFileAtomic(path, formatChapters(list, name, { ...options, previous }));
+}
+
+/** Reads the chapters in `path` that are meant for `episode`. If that is media, its length settles doubtful times. */
+export async function readChaptersFor(
+  episode: string,
+  path: string,
+  options: ReadOptions,
+): Promise<ChapterList> {
+  // Whatever is wrong with the media is reported where it is used.
+  const duration = isMediaPath(episode)
+    ? await MediaFile.use(episode, async (file) => (await openContainer(file))?.duration()).catch(
+        () => undefined,
+      )
+    : undefined;
+  return readChapters(path, { ...options, duration: duration || undefined });
 }

@@ -29,6 +29,7 @@ export interface ServeFlags extends ServerFlags {
 export interface ReviewFlags extends ServerFlags {
   transcript?: string;
   language?: string;
+  encoding?: string;
   hints?: string;
   output?: string;
   outDir?: string;

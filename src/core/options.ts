@@ -3,6 +3,7 @@
 import type { OptionSchema, OptionValues } from './option-schema.ts';
 import {
   COUNT,
+  ENCODING,
   ENDPOINT,
   INDEX,
   listOf,
@@ -61,6 +62,14 @@ export const CHAPTER_OPTIONS = {
     scope: 'show',
     flag: '--language <code>',
     help: 'the spoken language, such as de (default: detected)',
+    http: true,
+  },
+  /** The encoding of text files that are not UTF-8, such as `windows-1252`. Default: they are refused. */
+  encoding: {
+    type: ENCODING,
+    scope: 'show',
+    flag: '--encoding <name>',
+    help: 'the encoding of text files that are not UTF-8, such as windows-1252',
     http: true,
   },
   /** Show notes or a list of names, so that titles spell them right. */

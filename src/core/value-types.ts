@@ -28,6 +28,18 @@ export const TEXT: ValueType<string> = {
   json: { type: 'string' },
 };
 
+export const ENCODING: ValueType<string> = {
+  ...TEXT,
+  expected: "an encoding's name, such as windows-1252, shift_jis or utf-16le",
+  accepts(value): value is string {
+    try {
+      return TEXT.accepts(value) && Boolean(new TextDecoder(value));
+    } catch {
+      return false;
+    }
+  },
+};
+
 export const PATH_OR_FALSE: ValueType<string | false> = {
   expected: 'a path, or false',
   accepts: (value) => typeof value === 'string' || value === false,

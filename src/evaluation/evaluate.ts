@@ -1,5 +1,6 @@
 import { SegueError } from '../core/errors.ts';
 import type { Warning } from '../core/task.ts';
+import type { ReadOptions } from '../files/text.ts';
 import { readTranscript } from '../transcripts/read.ts';
 import { type Reference, scoreEpisode, type WindowOptions, WORST_SCORES } from './episode-scores.ts';
 import { isFolder, type LabelledEpisode, readLabelledFile, readLabelledFolder } from './labelled-episodes.ts';
@@ -21,6 +22,8 @@ export interface EvaluateOptions extends WindowOptions {
   against?: readonly string[];
   /** Default: sentences when every reference has a transcript beside it, else 6 seconds. */
   unit?: Unit;
+  /** The encoding of files that are not UTF-8. */
+  encoding?: string;
   signal?: AbortSignal;
 }
 
@@ -49,23 +52,24 @@ export async function evaluate(
   predicted: string,
   options: EvaluateOptions = {},
 ): Promise<Evaluation> {
-  const { against = [], signal } = options;
+  const { against = [], signal, encoding } = options;
   const warnings: Warning[] = [];
+  const reading: ReadOptions = { signal, encoding, onWarning: (warning) => warnings.push(warning) };
   const warn: Warn = (code, episodes, message) => {
     if (episodes.length > 0) warnings.push({ code, message: `${message}: ${listNames(episodes)}.` });
   };
 
-  const episodes = await readReferences(reference, warn, signal);
+  const episodes = await readReferences(reference, warn, reading);
   const systems: Map<string, LabelledEpisode>[] = [];
   for (const path of [predicted, ...against])
-    systems.push(await readPredictions(path, reference, episodes, warn, signal));
+    systems.push(await readPredictions(path, reference, episodes, warn, reading));
   const unit = chooseUnit(episodes, options.unit, warn);
 
   const scored = systems.map((): ScoredEpisode[] => []);
   const ofUnknownLength: LabelledEpisode[] = [];
   for (const episode of episodes) {
     signal?.throwIfAborted();
-    const { truth, guessedLength } = await prepare(episode, unit);
+    const { truth, guessedLength } = await prepare(episode, unit, encoding);
     if (guessedLength) ofUnknownLength.push(episode);
     systems.forEach((system, index) => {
       const chapters = system.get(episode.name)?.chapters;
@@ -93,10 +97,10 @@ export async function evaluate(
   };
 }
 
-async function readReferences(path: string, warn: Warn, signal?: AbortSignal): Promise<LabelledEpisode[]> {
+async function readReferences(path: string, warn: Warn, reading: ReadOptions): Promise<LabelledEpisode[]> {
   const found = (await isFolder(path))
-    ? await readLabelledFolder(path, signal)
-    : [await readLabelledFile(path)];
+    ? await readLabelledFolder(path, reading)
+    : [await readLabelledFile(path, reading)];
   const episodes = found.filter(({ chapters }) => chapters.length > 0);
   if (episodes.length === 0) {
     throw new SegueError(
@@ -123,7 +127,7 @@ async function readPredictions(
   reference: string,
   episodes: readonly LabelledEpisode[],
   warn: Warn,
-  signal?: AbortSignal,
+  reading: ReadOptions,
 ): Promise<Map<string, LabelledEpisode>> {
   const folder = await isFolder(path);
   if (folder !== (await isFolder(reference))) {
@@ -134,8 +138,8 @@ async function readPredictions(
   }
   const example = episodes[0]!.name;
   const found = folder
-    ? await readLabelledFolder(path, signal)
-    : [{ ...(await readLabelledFile(path)), name: example }];
+    ? await readLabelledFolder(path, reading)
+    : [{ ...(await readLabelledFile(path, reading)), name: example }];
   const made = found.filter(({ chapters }) => chapters.length > 0);
   const byName = new Map(made.map((episode) => [episode.name, episode]));
   const missing = episodes.filter(({ name }) => !byName.has(name));
@@ -191,11 +195,13 @@ function chooseUnit(episodes: readonly LabelledEpisode[], wanted: Unit | undefin
 async function prepare(
   episode: LabelledEpisode,
   unit: Unit,
+  encoding?: string,
 ): Promise<{ truth: Reference; guessedLength: boolean }> {
   const { chapters, transcript: path } = episode;
   const last = chapters.at(-1)!;
   const stated = episode.duration ?? last.end;
-  const transcript = path && (typeof unit === 'string' || !stated) ? await readTranscript(path) : undefined;
+  const transcript =
+    path && (typeof unit === 'string' || !stated) ? await readTranscript(path, { encoding }) : undefined;
   const known = stated ?? transcript?.duration;
   const duration = known ?? last.start + last.start / Math.max(1, chapters.length - 1);
   const segment = segmenterFor(unit, duration, transcript?.sentences ?? []);

@@ -5,6 +5,7 @@ import type { ChapterList } from '../core/chapter.ts';
 import { visible } from '../core/chapter-list.ts';
 import { findEpisodes, stemOf, transcriptsBeside } from '../files/episodes.ts';
 import { withFile } from '../files/file-error.ts';
+import type { ReadOptions } from '../files/text.ts';
 
 /** An episode and its chapters, which may be none. Hidden chapters are no topics, and are left out. */
 export interface LabelledEpisode extends ChapterList {
@@ -20,30 +21,33 @@ export async function isFolder(path: string): Promise<boolean> {
   return (await withFile('read', path, () => stat(path))).isDirectory();
 }
 
-async function readTopics(path: string | undefined): Promise<ChapterList> {
-  const list = path ? await readChapters(path) : { chapters: [] };
+async function readTopics(path: string | undefined, options: ReadOptions): Promise<ChapterList> {
+  const list = path ? await readChapters(path, options) : { chapters: [] };
   return { ...list, chapters: visible(list) };
 }
 
 /** Reads the chapters of every episode under `folder`, from its chapter file or else from its media. */
-export async function readLabelledFolder(folder: string, signal?: AbortSignal): Promise<LabelledEpisode[]> {
+export async function readLabelledFolder(
+  folder: string,
+  options: ReadOptions = {},
+): Promise<LabelledEpisode[]> {
   const episodes: LabelledEpisode[] = [];
   for (const { stem, chapters, media, transcript } of await findEpisodes(folder)) {
-    signal?.throwIfAborted();
+    options.signal?.throwIfAborted();
     // Systems differ in how they store accents in file names.
     const name = relative(folder, stem).replaceAll(sep, '/').normalize();
     const show = name.includes('/') ? dirname(name) : basename(resolve(folder));
-    episodes.push({ ...(await readTopics(chapters ?? media)), name, show, media, transcript });
+    episodes.push({ ...(await readTopics(chapters ?? media, options)), name, show, media, transcript });
   }
   return episodes;
 }
 
 /** Reads one chapter file or media file, and looks for a transcript of the same stem. */
-export async function readLabelledFile(path: string): Promise<LabelledEpisode> {
+export async function readLabelledFile(path: string, options: ReadOptions = {}): Promise<LabelledEpisode> {
   const plainPath = path.replace(/\.chapters(?=\.\w+$)/i, '');
   const beside = await transcriptsBeside(plainPath);
   return {
-    ...(await readTopics(path)),
+    ...(await readTopics(path, options)),
     name: basename(stemOf(plainPath)),
     show: basename(dirname(resolve(path))),
     // WebVTT holds chapters too, so the file may have found itself.

@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { formatChapters } from '../chapters/formats.ts';
-import type { Task } from '../core/task.ts';
 import { replaceFile, writeFileAtomic } from '../files/atomic.ts';
 import { digest } from '../files/digest.ts';
+import type { ReadOptions } from '../files/text.ts';
 import type { RemoteEpisode } from '../jobs/job.ts';
 import { readReceipt, writeReceipt } from '../jobs/receipts.ts';
 import { RemoteSource } from '../jobs/web/remote-source.ts';
@@ -18,7 +18,7 @@ import { formatTranscript } from '../transcripts/write.ts';
 export async function saveForTraining(
   episode: RemoteEpisode,
   stem: string,
-  { force, ...task }: Task & { force?: boolean },
+  { force, ...task }: ReadOptions & { force?: boolean },
 ): Promise<boolean> {
   const chaptersPath = `${stem}.chapters.json`;
   if (!force && existsSync(chaptersPath)) return true;

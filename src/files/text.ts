@@ -3,6 +3,7 @@ import { createReadStream } from 'node:fs';
 import { SegueError } from '../core/errors.ts';
 import type { Task } from '../core/task.ts';
 import { checkPlainText, checkTextSize, countMatches, MAX_TEXT_BYTES } from '../core/text.ts';
+import { adviceFor, ENCODING } from '../core/value-types.ts';
 import { withFile } from './file-error.ts';
 
 export interface ReadOptions extends Task {
@@ -11,16 +12,6 @@ export interface ReadOptions extends Task {
 }
 
 const DECLARES_UTF8 = /^\ufeff|^\s*<[\s\S]{0,1000}?(?:encoding|charset)\s*=\s*["']?utf-8/i;
-
-/** The encoding's standard name. */
-export function requireEncoding(label: string): string {
-  try {
-    return new TextDecoder(label).encoding;
-  } catch {
-    const advice = 'give a name such as windows-1252, shift_jis or utf-16le';
-    throw new SegueError('usage', `"${label}" is not an encoding; ${advice}.`);
-  }
-}
 
 /** Names the line and the word in which the decoder left its first replacement character. */
 function describeDamage(text: string, encoding: string, name: string): string {
@@ -46,7 +37,9 @@ function areStrays(bytes: Buffer, text: string): boolean {
  */
 export async function decodeText(bytes: Buffer, name: string, options: ReadOptions = {}): Promise<string> {
   const { decodeBuffer, getEncoding } = await import('encoding-sniffer');
-  const given = options.encoding && requireEncoding(options.encoding);
+  const given = options.encoding;
+  if (given && !ENCODING.accepts(given))
+    throw new SegueError('usage', `"${given}" is no encoding. ${adviceFor(ENCODING)}`);
   const isPlainlyUtf8 = isUtf8(bytes) && !isAscii(bytes);
   // One run reads many files, Segue's own among them, and the caller's name is for the others.
   const labels = { defaultEncoding: 'UTF-8', userEncoding: given && isPlainlyUtf8 ? 'UTF-8' : given };

@@ -1,4 +1,4 @@
-import { readChapters } from '../chapters/files.ts';
+import { readChaptersFor } from '../chapters/files.ts';
 import type { ChapterList } from '../core/chapter.ts';
 import { visible } from '../core/chapter-list.ts';
 import type { Task, Warning } from '../core/task.ts';
@@ -12,12 +12,14 @@ import { type JobSource, localSource } from './source.ts';
 async function openSource({ input, options }: Job, task: Task): Promise<JobSource> {
   if (!isRemote(input)) return localSource(input, options.transcript);
   const { RemoteSource } = await import('./web/remote-source.ts');
-  return new RemoteSource(input, task);
+  return new RemoteSource(input, { ...task, encoding: options.encoding });
 }
 
-async function optionsFor({ options, startsFrom }: Job, task: Task): Promise<Job['options']> {
+async function optionsFor({ input, options, startsFrom }: Job, task: Task): Promise<Job['options']> {
   if (!startsFrom) return options;
-  return { ...options, at: visible(await readChapters(startsFrom, task)).map(({ start }) => start) };
+  const episode = typeof input === 'string' ? input : '';
+  const list = await readChaptersFor(episode, startsFrom, { ...task, encoding: options.encoding });
+  return { ...options, at: visible(list).map(({ start }) => start) };
 }
 
 /**

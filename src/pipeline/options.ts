@@ -12,7 +12,9 @@ export interface CallOptions {
   onProgress?: (progress: Progress) => void;
 }
 
-export interface TranscribeOptions extends CallOptions, Pick<ChapterSettings, 'transcript' | 'language'> {}
+export interface TranscribeOptions
+  extends CallOptions,
+    Pick<ChapterSettings, 'transcript' | 'language' | 'encoding'> {}
 
 /** Give at most one of `count`, `detail` and `at`. */
 export interface ChapterOptions extends CallOptions, ChapterSettings {}

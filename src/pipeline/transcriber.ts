@@ -76,7 +76,13 @@ export class Transcriber {
         `${input} is not a media file, so it takes no transcript; give only one of them.`,
       );
     }
-    return { transcript: withLanguage(await readTranscript(input, task), language), name: input };
+    return {
+      transcript: withLanguage(
+        await readTranscript(input, { ...task, encoding: options.encoding }),
+        language,
+      ),
+      name: input,
+    };
   }
 
   dispose(): Promise<void> {
@@ -87,7 +93,7 @@ export class Transcriber {
 
   async #transcriptOf(
     recording: Recording,
-    { transcript: named, wordTimes }: EpisodeOptions,
+    { transcript: named, wordTimes, encoding }: EpisodeOptions,
     language: string | undefined,
     task: Task,
   ): Promise<Transcript> {
@@ -97,7 +103,9 @@ export class Transcriber {
       return recognised;
     };
     const follow = async (path: string): Promise<Transcript> => {
-      const text = await readTranscript(path, task);
+      const { estimateDuration } = await import('../audio/decode.ts');
+      const duration = await estimateDuration(recording.path);
+      const text = await readTranscript(path, { ...task, encoding, duration });
       const lacksTimes = text.untimed || (wordTimes && text.sentences.every(({ words }) => !words));
       if (lacksTimes) return alignText(text, await recognise(), path, task);
       const { fitToSpeech } = await import('../audio/fit-transcript.ts');
@@ -112,7 +120,7 @@ export class Transcriber {
         // A .txt or .json of the same name may well be show notes or a downloader's record.
         if (certain || !isBadInput(error)) throw error;
         // One that isn't even readable as text may have been the transcript.
-        await readText(path).catch((cause) =>
+        await readText(path, { encoding }).catch((cause) =>
           task.onWarning?.({ code: 'unread-transcript', message: messageOf(cause) }),
         );
       }

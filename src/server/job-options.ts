@@ -36,11 +36,14 @@ export const JobOptions = z
 export const OPTION_PARTS = Object.fromEntries(UPLOADED.map(({ name, help = '' }) => [name, help]));
 
 /** `paths` are those of the uploaded parts, by name. */
-export async function optionsFromParts(paths: Record<string, string | undefined>): Promise<ChapterSettings> {
+export async function optionsFromParts(
+  paths: Record<string, string | undefined>,
+  encoding?: string,
+): Promise<ChapterSettings> {
   const options: Record<string, string> = {};
   for (const { name, file } of UPLOADED) {
     const path = paths[name];
-    if (path) options[name] = file === 'text' ? await readText(path) : path;
+    if (path) options[name] = file === 'text' ? await readText(path, { encoding }) : path;
   }
   return options;
 }

@@ -27,7 +27,7 @@ export async function readExamples(
   const found = [];
   let unreviewed = 0;
   for (const folder of folders) {
-    for (const episode of await readLabelledFolder(folder, task.signal)) {
+    for (const episode of await readLabelledFolder(folder, { ...task, encoding: options.encoding })) {
       const input = episode.media ?? episode.transcript;
       if (episode.generated) unreviewed++;
       else if (input && episode.chapters.length > 0)

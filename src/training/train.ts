@@ -25,6 +25,8 @@ import { PRESETS } from './presets.ts';
 import { runStages, withEncoders } from './stages.ts';
 
 export interface TrainOptions extends Omit<SegueOptions, 'model'>, CallOptions, Tuning {
+  /** The encoding of files that are not UTF-8. */
+  encoding?: string;
   /** Where the model goes. Checkpoints are kept in `<output>.checkpoints` until it is done. */
   output: string;
   /** Default: `minilm`, `cohesion` and `timing`. */
@@ -155,6 +157,7 @@ export async function train(folders: readonly string[], options: TrainOptions): 
   const design: Partial<Design> | undefined = adapted ?? (options.preset && PRESETS[options.preset].design);
   const wordTimes = design?.unit === 'word';
   const examples = await readExamples(folders, context.transcriber, task, names, {
+    encoding: options.encoding,
     wordTimes,
     perShow: options.perShow,
   }).finally(() => context.transcriber.dispose());

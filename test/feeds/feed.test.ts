@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { addChapters } from '../../src/feeds/copy.ts';
 import { parseFeed } from '../../src/feeds/feed.ts';
 import { stemsIn } from '../../src/feeds/names.ts';
-import { readFeed } from '../../src/feeds/open.ts';
+import { feedPages } from '../../src/feeds/open.ts';
 import { AddressGuard } from '../../src/net/address-guard.ts';
 import { scratchFolder } from '../support/cli.ts';
 import { rss } from './support.ts';
@@ -72,7 +72,7 @@ describe('reading', () => {
       `<?xml version="1.0" encoding="${encoding}"?><rss><channel><title>${title}</title></channel></rss>`;
     const path = join(scratchFolder(), 'feed.xml');
     writeFileSync(path, text('ISO-8859-2', '\xa3\xf3d\xbc'), 'latin1');
-    expect(addChapters(await readFeed(path, true), [])).toBe(text('UTF-8', 'Łódź'));
+    expect(addChapters((await feedPages(path, {}).next()).value, [])).toBe(text('UTF-8', 'Łódź'));
   });
 
   test.each([

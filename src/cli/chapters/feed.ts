@@ -36,12 +36,16 @@ function reportFailure(error: unknown): void {
 async function saveTrainingFolder(
   items: FeedItem[],
   stemOf: StemOf,
-  { outDir, force }: FeedFlags,
+  { outDir, force, encoding }: FeedFlags,
 ): Promise<void> {
   const { saveForTraining } = await import('../../feeds/training.ts');
   let saved = 0;
   for (const item of items) {
-    const saving = saveForTraining(item.episode, join(outDir, stemOf(item)), { ...terminalTask, force });
+    const saving = saveForTraining(item.episode, join(outDir, stemOf(item)), {
+      ...terminalTask,
+      force,
+      encoding,
+    });
     if (await saving.catch(reportFailure)) saved++;
   }
   printNote(`${saved} of ${items.length} episodes have their publisher's chapters, and are in ${outDir}.`);

@@ -5,6 +5,7 @@ import { CHAPTER_OPTIONS, SEGUE_OPTIONS } from '../../core/options.ts';
 import { readText } from '../../files/text.ts';
 import type { Job } from '../../jobs/job.ts';
 import { machineSettings } from '../option-flags.ts';
+import { printWarning } from '../terminal.ts';
 import { type BatchFlags, spokenLanguage } from './flags.ts';
 import { override, ShowSettings } from './show-settings.ts';
 
@@ -48,14 +49,15 @@ export class Planner {
     for (const option of options) {
       const given = valueAt(flags, option.name);
       if (given === undefined || given === '' || option.file === 'starts') continue;
-      values[option.name] = option.file ? await this.#fromFile(option, String(given)) : given;
+      values[option.name] = option.file ? await this.#fromFile(option, String(given), flags.encoding) : given;
     }
     return values;
   }
 
-  async #fromFile({ file, names }: NamedOption, path: string): Promise<string> {
+  async #fromFile({ file, names }: NamedOption, path: string, encoding?: string): Promise<string> {
     if (file === 'path') return names && !existsSync(path) ? path : this.path(path);
-    if (!this.#texts.has(path)) this.#texts.set(path, await readText(path));
+    if (!this.#texts.has(path))
+      this.#texts.set(path, await readText(path, { encoding, onWarning: printWarning }));
     return this.#texts.get(path)!;
   }
 }

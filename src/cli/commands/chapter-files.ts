@@ -3,20 +3,33 @@ import type { ChapterList } from '../../core/chapter.ts';
 import { SegueError } from '../../core/errors.ts';
 import { formatClock } from '../../core/time.ts';
 import { duration, HELP } from '../flags.ts';
+import { withOptionFlags } from '../option-flags.ts';
 import { printResult, terminalTask } from '../terminal.ts';
 
 interface OutputFlags {
   output?: string;
   force?: boolean;
+  encoding?: string;
+}
+
+interface ReadingFlags {
+  encoding?: string;
+  /** The episode's length, or the media that tells it. */
+  duration?: number;
+  media?: string;
 }
 
 /** Refuses a file that has none. */
 export async function readSomeChapters(
   path: string,
+  { encoding, duration, media }: ReadingFlags,
   advice = 'make some with `segue chapters`',
 ): Promise<ChapterList> {
-  const { readChapters } = await import('../../chapters/files.ts');
-  const list = await readChapters(path, terminalTask);
+  const { readChapters, readChaptersFor } = await import('../../chapters/files.ts');
+  const options = { ...terminalTask, encoding };
+  const list = await (media
+    ? readChaptersFor(media, path, options)
+    : readChapters(path, { ...options, duration }));
   if (list.chapters.length === 0)
     throw new SegueError('input', `${path} has no chapters that Segue can read; ${advice}.`);
   return list;
@@ -30,7 +43,7 @@ async function convert(
   const { chooseChapterFormat, formatChapters } = await import('../../chapters/formats.ts');
   const { isMediaPath, stemOf } = await import('../../files/episodes.ts');
   const format = chooseChapterFormat(flags.format, flags.output).name;
-  const found = await readSomeChapters(input);
+  const found = await readSomeChapters(input, flags);
   const lastStart = found.chapters.at(-1)!.start;
   if (flags.duration !== undefined && flags.duration <= lastStart) {
     const cause = `The last chapter in ${input} starts at ${formatClock(lastStart)}`;
@@ -47,25 +60,24 @@ async function embed(media: string, chapters: string, flags: OutputFlags): Promi
   const { checkEmbedding, embedChapters } = await import('../../media/embed.ts');
   const options = { ...terminalTask, ...flags };
   await checkEmbedding(media, options);
-  await embedChapters(media, await readSomeChapters(chapters), options);
+  await embedChapters(media, await readSomeChapters(chapters, { ...flags, media }), options);
 }
 
 async function split(
   media: string,
   chapters: string | undefined,
-  flags: { outDir: string; force?: boolean },
+  flags: { outDir: string; force?: boolean; encoding?: string },
 ): Promise<void> {
   const { splitMedia } = await import('../../media/split.ts');
   const list = await (chapters
-    ? readSomeChapters(chapters)
-    : readSomeChapters(media, 'name a chapter file after it'));
+    ? readSomeChapters(chapters, { ...flags, media })
+    : readSomeChapters(media, flags, 'name a chapter file after it'));
   const paths = await splitMedia(media, list, flags.outDir, { ...terminalTask, force: flags.force });
   printResult(`${paths.join('\n')}\n`);
 }
 
 export function addChapterFileCommands(program: Command): void {
-  program
-    .command('convert')
+  withOptionFlags(program.command('convert'), 'encoding')
     .description('write chapters in another format')
     .argument('<input>', 'a chapter file, show notes with timestamps, or media with chapters')
     .option('--format <name>', HELP.format)
@@ -74,8 +86,7 @@ export function addChapterFileCommands(program: Command): void {
     .option('--force', 'replace the output file')
     .action(convert);
 
-  program
-    .command('embed')
+  withOptionFlags(program.command('embed'), 'encoding')
     .description('put chapters into a media file')
     .argument('<media>', 'MP3, M4A, M4B, MP4, Opus, Ogg Vorbis or FLAC')
     .argument('<chapters>', 'anything that `segue convert` reads')
@@ -83,8 +94,7 @@ export function addChapterFileCommands(program: Command): void {
     .option('--force', "replace a person's chapters in the media, or the output file")
     .action(embed);
 
-  program
-    .command('split')
+  withOptionFlags(program.command('split'), 'encoding')
     .description('cut media into one file for each chapter, without re-encoding')
     .argument('<media>', 'audio or video')
     .argument('[chapters]', 'anything that `segue convert` reads (default: the chapters in the media)')

@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import type { EvaluateOptions } from '../../evaluation/evaluate.ts';
 import type { Unit } from '../../evaluation/units.ts';
 import { duration, positiveInteger } from '../flags.ts';
+import { withOptionFlags } from '../option-flags.ts';
 import { interruption, printResult, printWarning } from '../terminal.ts';
 
 interface EvalFlags extends EvaluateOptions {
@@ -15,8 +16,7 @@ function unit(text: string): Unit {
 }
 
 export function addEvalCommand(program: Command): void {
-  program
-    .command('eval')
+  withOptionFlags(program.command('eval'), 'encoding')
     .description("score chapters against the makers' own")
     .argument('<reference>', 'a chapter file, media with chapters, or a folder of labelled episodes')
     .argument('<predicted>', 'the chapters to score: a file, or a folder laid out like the reference')

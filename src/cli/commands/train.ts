@@ -4,6 +4,7 @@ import { checkWritable } from '../../files/folders.ts';
 import type { TrainOptions, TrainResult } from '../../training/train.ts';
 import { withEncoderFlags } from '../encoder-flags.ts';
 import { positiveInteger, withRuntimeFlags } from '../flags.ts';
+import { withOptionFlags } from '../option-flags.ts';
 import { interruption, printResult, printWarning, showProgress } from '../terminal.ts';
 
 function summary({ trainedOn, heldOut, f1, f1Before }: TrainResult, output: string): string {
@@ -43,7 +44,7 @@ export function addTrainCommand(program: Command): void {
     )
     .option('--per-show <n>', 'take at most this many episodes of each show', positiveInteger)
     .option('--force', 'replace the model file if it exists');
-  withRuntimeFlags(withEncoderFlags(command)).action(
+  withRuntimeFlags(withEncoderFlags(withOptionFlags(command, 'encoding'))).action(
     async (folders: string[], flags: TrainOptions & { force?: boolean }) => {
       await checkReplacing(flags.output, flags.force);
       await checkWritable(flags.output);

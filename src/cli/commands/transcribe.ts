@@ -9,6 +9,7 @@ import { isMediaPath } from '../../files/episodes.ts';
 import { checkWritable } from '../../files/folders.ts';
 import type { SegueOptions } from '../../pipeline/options.ts';
 import { segueOptions, withModelFlags } from '../flags.ts';
+import { withOptionFlags } from '../option-flags.ts';
 import { interruption, printResult, printWarning, showProgress } from '../terminal.ts';
 import { readSomeChapters } from './chapter-files.ts';
 
@@ -16,6 +17,7 @@ interface Flags extends SegueOptions {
   format?: string;
   output?: string;
   language?: string;
+  encoding?: string;
   transcript?: string;
   headings?: string;
   words?: boolean;
@@ -41,6 +43,7 @@ async function gatherWithModels(input: string, flags: Flags, needsChapters: bool
       // A transcript beside the audio may be the very file that this command is about to replace.
       transcript: flags.transcript ?? (false as const),
       language: flags.language,
+      encoding: flags.encoding,
       signal: interruption.signal,
       onProgress: showProgress,
     };
@@ -57,7 +60,7 @@ async function gather(input: string, flags: Flags, needsChapters: boolean): Prom
     return gatherWithModels(input, flags, needsChapters);
   const { readTranscript } = await import('../../transcripts/read.ts');
   try {
-    return { transcript: await readTranscript(input, { onWarning: printWarning }) };
+    return { transcript: await readTranscript(input, { encoding: flags.encoding, onWarning: printWarning }) };
   } catch (error) {
     // It may be media under an unusual name. If not, the same error comes back. A pipe can't be read again.
     if (!(await stat(input).catch(() => undefined))?.isFile()) throw error;
@@ -79,7 +82,7 @@ async function transcribe(input: string, flags: Flags): Promise<void> {
   }
   await checkOutput(flags);
   const headings = flags.headings
-    ? await readSomeChapters(flags.headings, 'leave out --headings to have them made')
+    ? await readSomeChapters(flags.headings, flags, 'leave out --headings to have them made')
     : undefined;
   const { transcript, chapters = headings?.chapters } = await gather(
     input,
@@ -110,5 +113,5 @@ export function addTranscribeCommand(program: Command): void {
     .option('--words', 'time each word, in vtt and json')
     .option('--headings <file>', 'chapters for the headings of markdown (default: new ones)')
     .option('--force', 'replace an existing file');
-  withModelFlags(command).action(transcribe);
+  withModelFlags(withOptionFlags(command, 'encoding')).action(transcribe);
 }

@@ -2,9 +2,9 @@ import { readChapters } from '../../chapters/files.ts';
 import type { ChapterList } from '../../core/chapter.ts';
 import { visible } from '../../core/chapter-list.ts';
 import { SegueError } from '../../core/errors.ts';
-import type { Task } from '../../core/task.ts';
 import { digestFile } from '../../files/digest.ts';
 import { isMediaPath } from '../../files/episodes.ts';
+import type { ReadOptions } from '../../files/text.ts';
 import { AddressGuard } from '../../net/address-guard.ts';
 import { isPermanent } from '../../net/faults.ts';
 import { withoutPassword } from '../../net/url.ts';
@@ -35,12 +35,12 @@ function ifChaptered(list?: ChapterList): ChapterList | undefined {
 /** An episode on the web. Each of its files is downloaded once, and only if it is needed. */
 export class RemoteSource implements JobSource {
   readonly #episode: RemoteEpisode;
-  readonly #task: Task;
+  readonly #task: ReadOptions;
   readonly #downloads: Downloads;
   #media?: Promise<string>;
   #listed?: Promise<ChapterList | undefined>;
 
-  constructor(episode: RemoteEpisode, task: Task) {
+  constructor(episode: RemoteEpisode, task: ReadOptions) {
     this.#episode = episode;
     this.#task = task;
     this.#downloads = new Downloads(task);
@@ -107,7 +107,7 @@ export class RemoteSource implements JobSource {
   #listedChapters(): Promise<ChapterList | undefined> {
     const { url, list } = this.#episode.published ?? {};
     const read = async (): Promise<ChapterList | undefined> =>
-      url ? readChapters(await this.#fetch(url, 'text')) : undefined;
+      url ? readChapters(await this.#fetch(url, 'text'), this.#task) : undefined;
     this.#listed ??= this.#attempt('published-chapters-unused', read).then(
       (linked) => ifChaptered(linked) ?? ifChaptered(list),
     );
