@@ -1,20 +1,18 @@
-// Titles and kinds, given the makers' starts.
+// Titles, given the makers' starts.
 import { join } from 'node:path';
 import type { Chapter, ChapterKind } from '../src/core/chapter.ts';
 import { Random } from '../src/core/random.ts';
 import { mean, sum } from '../src/core/statistics.ts';
 import type { Transcript } from '../src/core/transcript.ts';
 import { groupByShow, meanOverShows } from '../src/evaluation/averages.ts';
-import { precisionRecall } from '../src/evaluation/precision-recall.ts';
 import { rougeL } from '../src/evaluation/rouge.ts';
 import { best } from '../src/titles/counts.ts';
-import { KINDS } from '../src/titles/kinds.ts';
 import { readTitleModel } from '../src/titles/model.ts';
 import type { ChapterTitle } from '../src/titles/request.ts';
 import { titlesFrom } from '../src/titles/titles.ts';
 import { detectLanguage } from '../src/transcripts/language.ts';
+import { kindOfTitle } from '../tools/kinds/makers.ts';
 import { openTools, readTitledEpisodes, type TitledEpisode, type Tools } from '../tools/titles/corpus.ts';
-import { kindOfTitle } from '../tools/titles/labels.ts';
 import type { Bench } from './support/area.ts';
 import { timeCall } from './support/measure.ts';
 import { printTable, type Row } from './support/table.ts';
@@ -66,27 +64,9 @@ function titleRow(show: string, episodes: Titled[]): Row {
   };
 }
 
-/** A show counts as marking a kind when a fifth of its episodes have it. Elsewhere, its absence means nothing. */
-function kindRow(kind: ChapterKind, shows: Titled[][]): Row {
-  const marks = ({ pairs }: Titled): boolean => pairs.some((pair) => pair.kind === kind);
-  const marking = shows.filter((episodes) => episodes.filter(marks).length >= episodes.length / 5);
-  const pairs = marking.flat().flatMap((episode) => episode.pairs);
-  const marked = pairs.filter((pair) => pair.kind === kind);
-  const found = pairs.filter(({ written }) => written.kind === kind);
-  const right = found.filter((pair) => pair.kind === kind).length;
-  const { precision, recall } = precisionRecall(right, found.length, marked.length);
-  return {
-    Kind: kind,
-    Shows: marking.length,
-    Marked: marked.length,
-    Found: found.length,
-    ...(marked.length > 0 && { Precision: precision, Recall: recall }),
-  };
-}
-
 function sampleRows(shows: Titled[][], count: number): Row[] {
   const topics = shows.map((episodes) =>
-    new Random(1).shuffled(episodes.flatMap(({ pairs }) => pairs).filter(({ written }) => !written.kind)),
+    new Random(1).shuffled(episodes.flatMap(({ pairs }) => pairs).filter(({ kind }) => !kind)),
   );
   return Array.from({ length: count }, (_, index) => {
     const pair = topics[index % shows.length]![Math.floor(index / shows.length)];
@@ -175,9 +155,5 @@ export async function run({ data, flags: given }: Bench): Promise<void> {
 
   const shows = groupByShow(titled);
   printTable('Titles', [...[...shows].map(([show, own]) => titleRow(show, own)), titleRow('Mean', titled)]);
-  printTable(
-    'Kinds',
-    KINDS.map((kind) => kindRow(kind, [...shows.values()])),
-  );
   if (sample) printTable('Sample', sampleRows([...shows.values()], Number(sample)));
 }

@@ -1,7 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { SegueError } from '../core/errors.ts';
 import { readText } from '../files/text.ts';
-import type { KindModels } from './kinds.ts';
 import { type Lexicon, openLexicon, type StoredLexicon } from './lexicon.ts';
 import type { Forest } from './trees.ts';
 
@@ -16,7 +15,6 @@ export interface StoredTitleModel {
   keywords: Forest;
   /** Scores whole titles. */
   ranker: Forest;
-  kinds: KindModels;
 }
 
 export interface TitleModel extends Omit<StoredTitleModel, 'lexicon'> {

@@ -1,4 +1,3 @@
-import type { ChapterKind } from '../core/chapter.ts';
 import type { Transcript } from '../core/transcript.ts';
 import type { Tensor } from '../nn/tensor.ts';
 
@@ -10,6 +9,8 @@ export interface TitleRequest {
   transcript: Transcript;
   /** The chapters' starts in seconds, in order. */
   starts: readonly number[];
+  /** The title of each chapter that has a kind. */
+  labels?: readonly (string | undefined)[];
   /** Show notes or a list of names, so that titles spell them right. */
   hints?: string;
   /** [sentences, width]: unit vectors. For English they must be all-MiniLM-L6-v2's. */
@@ -46,5 +47,4 @@ export interface ChapterTitle {
   title: string;
   /** Other titles that would fit, best first. */
   alternatives: string[];
-  kind?: ChapterKind;
 }

@@ -1,26 +1,14 @@
-import type { ChapterKind } from '../core/chapter.ts';
 import type { Task } from '../core/task.ts';
 import { chooseTitles, type Draft } from './choose.ts';
-import { type Episode, type Passage, readEpisode } from './episode.ts';
+import { type Episode, readEpisode } from './episode.ts';
 import { generateDrafts } from './generator/drafts.ts';
 import { weighKeywords } from './keywords.ts';
-import { findKind } from './kinds.ts';
 import { readTitleModel, type TitleModel } from './model.ts';
 import { findCandidates, toDraft } from './picker.ts';
 import type { ChapterTitle, TitleRequest } from './request.ts';
-import { findSponsors } from './sponsors.ts';
 import { type Wording, wordingFor } from './wording.ts';
 
-/** Sponsors named in one title, which keeps it within eight words. */
-const MOST_SPONSORS = 2;
-
 let shippedModel: TitleModel | undefined;
-
-/** It always starts with the kind's label, so that players can skip by it. */
-function labelOf(kind: ChapterKind, passage: Passage, wording: Wording): string {
-  const sponsors = kind === 'advert' ? findSponsors(passage).slice(0, MOST_SPONSORS) : [];
-  return sponsors.length > 0 ? `${wording[kind]}: ${sponsors.join(wording.and)}` : wording[kind];
-}
 
 /** Titles are generated in English, and picked from each chapter's phrases in other languages. */
 async function draftTitles(
@@ -44,15 +32,15 @@ export async function titlesFrom(
   const episode = await readEpisode(request, model.lexicon);
   const wording = wordingFor(request.transcript.language ?? 'en');
   const drafts = await draftTitles(episode, model, request, wording, task);
-  const kinds = episode.passages.map((_, index) => findKind(episode, index, model.kinds));
+  const { labels = [] } = request;
   // An intro previews the topics, and must not use up their titles.
-  const topics = chooseTitles(drafts.map((draft, index) => (kinds[index] ? [] : draft)));
+  const topics = chooseTitles(drafts.map((draft, index) => (labels[index] ? [] : draft)));
 
-  return episode.passages.map((passage, index) => {
-    const kind = kinds[index];
-    if (kind) {
+  return episode.passages.map((_, index) => {
+    const label = labels[index];
+    if (label) {
       const [alternatives = []] = chooseTitles([drafts[index]!]);
-      return { title: labelOf(kind, passage, wording), alternatives: alternatives.slice(0, -1), kind };
+      return { title: label, alternatives: alternatives.slice(0, -1) };
     }
     const [title = wording.chapter.replace('#', String(index + 1)), ...alternatives] = topics[index]!;
     return { title, alternatives };

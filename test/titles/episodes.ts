@@ -60,14 +60,6 @@ export const bread = lines(`
   The steam gives sourdough bread its crust.
   If the sourdough starter smells of vinegar, it is hungry, so feed it.`);
 
-export const advert = lines(`
-  This episode is brought to you by Snoozewell.
-  Snoozewell makes the most comfortable mattress that I have ever slept on, and it ships right to your door.
-  You can try it for a hundred nights, with free shipping and a money-back guarantee.
-  Right now our listeners get 20% off their first order.
-  Just go to snoozewell.com/hour and use promo code HOUR at checkout.
-  That's snoozewell.com/hour for 20% off.`);
-
 export const credits = lines(`
   That's all for this week, and thank you so much for listening.
   The show is produced by Sam Okafor, with music by Ida Berg.

@@ -9,15 +9,14 @@ const titles = async (...given: Parameters<typeof write>) =>
   (await write(...given)).map(({ title }) => title);
 
 describe('titles in English', { timeout: 120_000 }, () => {
-  it('names each story of a bulletin, and takes none for an intro or credits', async () => {
+  it('names each story of a bulletin', async () => {
     const written = await write([show.strike, show.garden, show.bread]);
     expect(written.map(({ title }) => title)).toEqual([
       expect.stringMatching(/rail strike/i),
       expect.stringMatching(/tomato/i),
       expect.stringMatching(/sourdough/i),
     ]);
-    for (const { title, alternatives, kind } of written) {
-      expect(kind).toBeUndefined();
+    for (const { title, alternatives } of written) {
       expect(alternatives.length).toBeGreaterThanOrEqual(2);
       expect(new Set([title, ...alternatives]).size).toBe(alternatives.length + 1);
       for (const text of [title, ...alternatives]) expect(text).toMatch(/^[A-Z]\S*( \S+){1,7}$/);
@@ -25,10 +24,9 @@ describe('titles in English', { timeout: 120_000 }, () => {
   });
 
   it('titles an only chapter by its topic, and not by a famous name in passing', async () => {
-    const [{ title, kind }] = await write([[...show.intro, ...show.garden, ...show.credits]]);
+    const [{ title }] = await write([[...show.intro, ...show.garden, ...show.credits]]);
     expect(title).toMatch(/tomato|garden/i);
     expect(title).not.toMatch(/swift/i);
-    expect(kind).toBeUndefined();
   });
 
   it.each([
@@ -87,34 +85,6 @@ describe('titles in English', { timeout: 120_000 }, () => {
     await expect(writeTitles(request, { signal: AbortSignal.abort(new Error('Stop')) })).rejects.toThrow(
       'Stop',
     );
-  });
-});
-
-describe('kinds of chapter', { timeout: 120_000 }, () => {
-  const topics = [...show.garden, ...show.strike];
-
-  it('marks the intro, the advert and the credits, with predictable titles', async () => {
-    const written = await write([show.intro, topics, show.advert, show.bread, show.credits]);
-    expect(written.map(({ kind }) => kind)).toEqual(['intro', undefined, 'advert', undefined, 'credits']);
-    expect([0, 2, 4].map((index) => written[index].title)).toEqual(['Intro', 'Sponsor: Snoozewell', 'Outro']);
-  });
-
-  it('does not let a listener skip a topic that only begins with an advert or a greeting', async () => {
-    const written = await write([
-      [...show.intro, ...topics],
-      [...show.advert, ...show.bread, ...show.cluster],
-    ]);
-    expect(written.map(({ kind }) => kind)).toEqual([undefined, undefined]);
-  });
-
-  it('marks a German advert by its wording', async () => {
-    const advert = [
-      'Diese Folge wird präsentiert von Schlafgut, unserem Werbepartner.',
-      'Die Matratze könnt ihr hundert Nächte kostenlos testen.',
-      'Mit dem Gutschein KIOSK gibt es zwanzig Prozent Rabatt auf schlafgut.de/kiosk.',
-    ];
-    const written = await write([show.german[0], advert, show.german[1]], { language: 'de' });
-    expect(written[1]).toMatchObject({ kind: 'advert', title: 'Werbung: Schlafgut' });
   });
 });
 

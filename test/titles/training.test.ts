@@ -6,7 +6,6 @@ import { openTitleModel, readTitleModel } from '../../src/titles/model.ts';
 import { titlesFrom } from '../../src/titles/titles.ts';
 import { logit, sigmoid } from '../../src/titles/trees.ts';
 import { fitForest, Table } from '../../tools/titles/boosting.ts';
-import { kindOfTitle } from '../../tools/titles/labels.ts';
 import { trainTitleModel } from '../../tools/titles/train.ts';
 import { scratchFolder } from '../support/cli.ts';
 import * as show from './episodes.ts';
@@ -29,20 +28,6 @@ describe('boosted trees', () => {
     ]) {
       expect(Math.abs(sigmoid(logit(forest, { x, y, noise: 0.5 })) - chance({ x, y }))).toBeLessThan(0.1);
     }
-  });
-});
-
-describe("makers' titles", () => {
-  it.each([
-    ['AD BREAK 2', 'advert'],
-    ['Sponsor - Acme', 'advert'],
-    ['Ad-based business models', undefined],
-    ['Intro.', 'intro'],
-    ['Introduction to nanobodies', undefined],
-    ['Outro and disclaimer', 'credits'],
-    ['Closing the loop', undefined],
-  ])('"%s" is of the kind %s', (title, kind) => {
-    expect(kindOfTitle(title)).toBe(kind);
   });
 });
 

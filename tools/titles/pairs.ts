@@ -5,9 +5,9 @@ import type { Lexicon } from '../../src/titles/lexicon.ts';
 import { TITLE_WORDS } from '../../src/titles/request.ts';
 import { cleanSentences, sentencesByChapter } from '../../src/titles/speech.ts';
 import { isMark, tokenise } from '../../src/titles/tokens.ts';
+import { kindOfTitle } from '../kinds/makers.ts';
 import type { Pair } from './adapters.ts';
 import type { TitledEpisode } from './corpus.ts';
-import { kindOfTitle } from './labels.ts';
 import { stemsOf } from './word-counts.ts';
 
 /** A longer title is a sentence or a list, and teaches nothing about short ones. */

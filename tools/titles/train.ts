@@ -5,7 +5,6 @@ import { rougeL } from '../../src/evaluation/rouge.ts';
 import { dot, row } from '../../src/nn/tensor.ts';
 import { readEpisode } from '../../src/titles/episode.ts';
 import { describeKeywords, weighKeywords } from '../../src/titles/keywords.ts';
-import { KINDS, type KindModels } from '../../src/titles/kinds.ts';
 import { openLexicon } from '../../src/titles/lexicon.ts';
 import { type StoredTitleModel, TITLE_MODEL_FORMAT } from '../../src/titles/model.ts';
 import { findCandidates, titleText } from '../../src/titles/picker.ts';
@@ -13,10 +12,9 @@ import type { TitleRequest } from '../../src/titles/request.ts';
 import { tokenise } from '../../src/titles/tokens.ts';
 import type { Forest } from '../../src/titles/trees.ts';
 import { wordingFor } from '../../src/titles/wording.ts';
+import { kindOfTitle } from '../kinds/makers.ts';
 import { fitForest, Table } from './boosting.ts';
 import type { Example, TitledEpisode, Tools } from './corpus.ts';
-import { trainKind } from './kinds.ts';
-import { kindOfTitle } from './labels.ts';
 import { buildLexicon, countWords, findNamePairs, stemsOf } from './word-counts.ts';
 
 export interface TitleTraining extends Omit<Tools, 'generator'> {
@@ -82,7 +80,7 @@ async function trainRanker(
   return fitForest(table, RANKER_BOOSTING);
 }
 
-/** Learns the lexicon, the kinds, the keywords and the phrase picker. The same episodes give the same model. */
+/** Learns the lexicon, the keywords and the phrase picker. The same episodes give the same model. */
 export async function trainTitleModel(training: TitleTraining): Promise<StoredTitleModel> {
   const { episodes, perShow, embedSentences, embed, onStep } = training;
   onStep('Counting words');
@@ -103,8 +101,6 @@ export async function trainTitleModel(training: TitleTraining): Promise<StoredTi
     }
   }
 
-  onStep('Learning the kinds of chapter');
-  const kinds = Object.fromEntries(KINDS.map((kind) => [kind, trainKind(kind, examples)])) as KindModels;
   onStep('Learning which words reach titles');
   const foreign = examples
     .filter((_, index) => index % WITHOUT_LEXICON === 0)
@@ -112,5 +108,5 @@ export async function trainTitleModel(training: TitleTraining): Promise<StoredTi
   const keywords = trainKeywords([...examples, ...foreign]);
   onStep('Learning to rank titles');
   const ranker = await trainRanker(foreign, keywords, embed);
-  return { format: TITLE_MODEL_FORMAT, lexicon: buildLexicon(counts), keywords, ranker, kinds };
+  return { format: TITLE_MODEL_FORMAT, lexicon: buildLexicon(counts), keywords, ranker };
 }

@@ -1,0 +1,134 @@
+// Labelled episodes and written passages, as sentences with their targets.
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { readChapters } from '../../src/chapters/files.ts';
+import type { Chapter } from '../../src/core/chapter.ts';
+import type { Span } from '../../src/core/time.ts';
+import type { Sentence, Transcript } from '../../src/core/transcript.ts';
+import type { Resources } from '../../src/features/encoder.ts';
+import { readText } from '../../src/files/text.ts';
+import { type Reading, readSentence } from '../../src/kinds/features.ts';
+import { row } from '../../src/nn/tensor.ts';
+import { readTranscript } from '../../src/transcripts/read.ts';
+import type { AdvertLabels } from './advert-labels.ts';
+import { kindOfTitle } from './makers.ts';
+
+/** Nothing is learned from a target that is `undefined`. */
+export type Target = boolean | undefined;
+
+export interface Line extends Reading {
+  advert: Target;
+  intro: Target;
+  credits: Target;
+}
+
+/** Runs of lines by their source, which is a show or a file of written passages. */
+export type Sources = Map<string, Line[][]>;
+
+export interface Corpus {
+  episodes: Sources;
+  /** To splice into episodes. */
+  adverts: Sources;
+  /** Talk that resembles an advert, to splice in likewise. */
+  decoys: Sources;
+}
+
+type Encoders = Pick<Resources, 'encode'>;
+
+/** Seconds at each end of an episode that may be an intro or credits under a topic's title. */
+const DOUBTFUL_SECONDS = 150;
+/** Few makers mark their credits, but every episode ends with its farewell. */
+const FAREWELL_SECONDS = 30;
+const LONGEST_MARKED = 300;
+const CHARACTERS_A_SECOND = 17;
+
+const holds = ({ start, end }: Span, sentence: Span): boolean => {
+  const middle = Math.min((sentence.start + sentence.end) / 2, sentence.start + 5);
+  return middle >= start && middle < end;
+};
+
+function targetsOf(sentence: Sentence, labels: AdvertLabels, chapters: Chapter[], duration: number) {
+  const within = (start: number, end: number): boolean => holds({ start, end }, sentence);
+  const [introEnd, lastStart] = [chapters[1]?.start ?? duration, chapters.at(-1)!.start];
+  const marksIntro = kindOfTitle(chapters[0]!.title) === 'intro' && introEnd <= LONGEST_MARKED;
+  const marksCredits =
+    kindOfTitle(chapters.at(-1)!.title) === 'credits' && duration - lastStart <= LONGEST_MARKED;
+  const target = (marked: boolean, doubtful: boolean): Target => marked || (doubtful ? undefined : false);
+  const among = (spans: Span[]): boolean => spans.some((span) => holds(span, sentence));
+  return {
+    advert: target(among(labels.adverts), among(labels.unsure)),
+    intro: target(marksIntro && within(0, introEnd), !marksIntro && within(0, DOUBTFUL_SECONDS)),
+    credits: target(
+      within(marksCredits ? lastStart : duration - FAREWELL_SECONDS, duration),
+      !marksCredits && within(duration - DOUBTFUL_SECONDS, duration),
+    ),
+  };
+}
+
+async function readAll(sentences: Sentence[], encoders: Encoders): Promise<Reading[]> {
+  if (sentences.length === 0) return [];
+  const transcript: Transcript = { sentences, duration: sentences.at(-1)!.end };
+  const vectors = await encoders.encode('minilm', { transcript }, {});
+  return sentences.map((sentence, index) => readSentence(sentence, row(vectors, index)));
+}
+
+const asSplice = (readings: Reading[], advert: boolean): Line[] =>
+  readings.map((reading) => ({ ...reading, advert, intro: false, credits: false }));
+
+function add(sources: Sources, name: string, lines: Line[]): void {
+  if (lines.length > 0) sources.set(name, [...(sources.get(name) ?? []), lines]);
+}
+
+/** Each line of a file in `written/<folder>` is a passage. Files that are not English end in `.other.txt`. */
+async function readWritten(
+  folder: 'adverts' | 'decoys',
+  english: boolean,
+  encoders: Encoders,
+): Promise<Sources> {
+  const path = join(import.meta.dirname, 'written', folder);
+  const sources: Sources = new Map();
+  for (const file of (await readdir(path)).sort()) {
+    if (english && file.endsWith('.other.txt')) continue;
+    for (const passage of (await readText(join(path, file))).trim().split('\n')) {
+      const sentences = passage.split(/(?<=[.?!]) |(?<=[。？！])(?=.)/).map((text) => ({
+        start: 0,
+        end: Buffer.byteLength(text) / CHARACTERS_A_SECOND,
+        text,
+      }));
+      add(sources, file, asSplice(await readAll(sentences, encoders), folder === 'adverts'));
+    }
+  }
+  return sources;
+}
+
+/** Of a show's episodes after the first `perShow`, only the adverts are read. */
+export async function readCorpus(
+  podcasts: string,
+  labelled: readonly AdvertLabels[],
+  encoders: Encoders,
+  { english, perShow }: { english: boolean; perShow: number },
+): Promise<Corpus> {
+  const episodes: Sources = new Map();
+  const adverts = await readWritten('adverts', english, encoders);
+  for (const labels of labelled) {
+    const isWhole = (episodes.get(labels.show)?.length ?? 0) < perShow;
+    if (!isWhole && labels.adverts.length === 0) continue;
+    const { sentences, duration } = await readTranscript(join(podcasts, `${labels.name}.vtt`));
+    const { chapters } = await readChapters(join(podcasts, `${labels.name}.chapters.json`));
+    const wanted = sentences.filter(
+      (sentence) => isWhole || labels.adverts.some((span) => holds(span, sentence)),
+    );
+    const readings = await readAll(wanted, encoders);
+    for (const span of labels.adverts) {
+      const own = readings.filter((_, index) => holds(span, wanted[index]!));
+      add(adverts, labels.show, asSplice(own, true));
+    }
+    if (!isWhole) continue;
+    const lines = readings.map((reading, index) => ({
+      ...reading,
+      ...targetsOf(sentences[index]!, labels, chapters, duration),
+    }));
+    add(episodes, labels.show, lines);
+  }
+  return { episodes, adverts, decoys: await readWritten('decoys', english, encoders) };
+}
