@@ -11,6 +11,8 @@ import type { Task } from '../core/task.ts';
 import { formatClock } from '../core/time.ts';
 import { Encoders } from '../features/encoders.ts';
 import { MINILM, MULTILINGUAL_MINILM } from '../features/sentence-encoder.ts';
+import { KindFinder } from '../kinds/kinds.ts';
+import type { Segment } from '../kinds/segments.ts';
 import { askEndpoint } from '../llm/endpoint.ts';
 import { floats } from '../nn/tensor.ts';
 import { TitleGenerator } from '../titles/generator/generator.ts';
@@ -30,8 +32,9 @@ export class Chapterer {
   readonly #context: PipelineContext;
   readonly #ownModel: Model | undefined;
   readonly #loaded = new Loaded();
-  /** By text model. Titles share a boundary model's encoders where they can, so that nothing is embedded twice. */
+  /** By text model. Later stages share a boundary model's encoders where they can, so that nothing is embedded twice. */
   readonly #encoders = new Map<string, Encoders>();
+  readonly #kinds = new KindFinder((textModel) => this.#encodersOf(textModel));
 
   /** Without `ownModel`, each episode gets the package's model for its language. */
   constructor(context: PipelineContext, ownModel?: Model) {
@@ -51,14 +54,15 @@ export class Chapterer {
     task: Task,
   ): Promise<GeneratedChapter[]> {
     const { transcript } = episode;
-    const starts = options.at
-      ? givenStarts(options.at, episode)
-      : chosenStarts({ ...scored, transcript }, (await this.#modelFor(episode)).model, options, task);
-    const encoders = await this.#sentenceEncodersFor(episode);
+    const segments = await this.#segment(episode, scored, options, task);
+    const encoders = await this.#encodersOf(
+      (transcript.language ?? 'en') === 'en' ? MINILM : MULTILINGUAL_MINILM,
+    );
     const titles = await writeTitles(
       {
         transcript,
-        starts: starts.map(({ start }) => start),
+        starts: segments.map(({ start }) => start),
+        labels: segments.map(({ title }) => title),
         hints: options.hints,
         embeddings: transcript.sentences.length
           ? await encoders.encode('minilm', episode, task)
@@ -68,18 +72,25 @@ export class Chapterer {
       },
       task,
     );
-    const chapters = starts.map(({ start, confidence }, index) => ({
-      start,
-      end: starts[index + 1]?.start ?? Math.max(start, transcript.duration),
-      ...titles[index]!,
-      confidence,
-    }));
+    const chapters = segments.map((segment, index) => ({ ...segment, ...titles[index]! }));
     const { titleEndpoint, hints } = options;
     return titleEndpoint ? askEndpoint(titleEndpoint, { transcript, hints }, chapters, task) : chapters;
   }
 
-  dispose(): Promise<void> {
-    return this.#loaded.dispose();
+  async dispose(): Promise<void> {
+    await this.#kinds.dispose();
+    await this.#loaded.dispose();
+  }
+
+  /** The episode's topics and adverts. Those that have a kind have their titles. */
+  async #segment(episode: Episode, scored: Scored, options: ChapterSettings, task: Task): Promise<Segment[]> {
+    const { at, count, minLength } = options;
+    if (at) return this.#kinds.segment(episode, givenStarts(at, episode), { keepStarts: true }, task);
+    const { model } = await this.#modelFor(episode);
+    const starts = chosenStarts({ ...scored, transcript: episode.transcript }, model, options, task);
+    // A paper's model gets no help that the paper didn't give it.
+    const constraints = { keepStarts: Boolean(model.preset), keepCount: count !== undefined, minLength };
+    return this.#kinds.segment(episode, starts, { ...constraints, jingles: scored.jingles }, task);
   }
 
   #modelFor({ transcript }: Episode): Promise<LoadedModel> {
@@ -94,9 +105,8 @@ export class Chapterer {
     });
   }
 
-  /** Titles and kinds learned from MiniLM's vectors, whatever text model finds the boundaries. */
-  async #sentenceEncodersFor({ transcript: { language = 'en' } }: Episode): Promise<Encoders> {
-    const name = language === 'en' ? MINILM : MULTILINGUAL_MINILM;
+  /** Kinds and titles name their own text model, whichever one finds the boundaries. */
+  async #encodersOf(name: string): Promise<Encoders> {
     const { runtime, cache } = this.#context;
     return (
       this.#encoders.get(name) ??

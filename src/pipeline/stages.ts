@@ -6,6 +6,7 @@ import type { Asset, Stage } from '../core/stage.ts';
 import { encoderNamed } from '../features/registry.ts';
 import { MINILM, MULTILINGUAL_MINILM } from '../features/sentence-encoder.ts';
 import { textModelAsset } from '../features/text-model.ts';
+import { TEXT_MODELS, taggerFor } from '../kinds/tagger.ts';
 import { CATALOGUE } from '../models/catalogue.ts';
 import { whisperAsset } from '../speech/whisper/config.ts';
 
@@ -18,7 +19,7 @@ export const STAGE_VERSIONS = {
   listening: 3,
   /** Combining the scorers' evidence, and decoding. */
   boundaries: 1,
-  kinds: 1,
+  kinds: 2,
   titles: 1,
   outline: 1,
   llm: 1,
@@ -50,6 +51,7 @@ export function stagesFor({ model, language, speechModel }: Setup): Stage[] {
   const isEnglish = language === 'en';
   const assets: Partial<Record<string, Asset[]>> = {
     recognition: [whisperAsset(speechModel)],
+    kinds: [textModelAsset(TEXT_MODELS[taggerFor(language)])],
     titles: (isEnglish ? [MINILM, TITLE_WRITER] : [MULTILINGUAL_MINILM]).map(textModelAsset),
   };
   const fixed = Object.entries(STAGE_VERSIONS).map(([name, version]) => ({
