@@ -3,6 +3,8 @@ import { rmSync } from 'node:fs';
 import { open, readdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { SegueError } from '../core/errors.ts';
+import { copyAttributes } from './attributes.ts';
+import { whenFree } from './busy.ts';
 import { withFile } from './file-error.ts';
 import { makeFolder } from './folders.ts';
 
@@ -14,7 +16,8 @@ function removeOwnDrafts(): void {
 
 /**
  * Has `write` make a draft beside `path`, then moves it into place, so that readers see the old file or
- * the new one. It follows a symbolic link and keeps the old file's permissions.
+ * the new one. It follows a symbolic link and keeps the old file's permissions and extended attributes.
+ * Windows can't replace a file that is open, so `write` must close whatever it opens.
  */
 export function replaceFile(path: string, write: (draft: string) => Promise<void>): Promise<void> {
   return withFile('write', path, async () => {
@@ -34,13 +37,14 @@ export function replaceFile(path: string, write: (draft: string) => Promise<void
         if (old) {
           // Only root may give a file away; anyone else's copy stays their own.
           await file.chown(old.uid, old.gid).catch(() => {});
+          await copyAttributes(target, file);
           await file.chmod(old.mode);
         }
         await file.sync();
       } finally {
         await file.close();
       }
-      await rename(draft, target);
+      await whenFree(() => rename(draft, target));
     } finally {
       await rm(draft, { force: true });
       drafts.delete(draft);

@@ -38,7 +38,9 @@ export async function withFile<Result>(
   try {
     return await work();
   } catch (error) {
-    const code = systemCode(error) ?? '';
+    // Windows says that permission is denied to replace a file that is open.
+    const isHeld = process.platform === 'win32' && (error as NodeJS.ErrnoException)?.syscall === 'rename';
+    const code = isHeld && systemCode(error) === 'EPERM' ? 'EBUSY' : (systemCode(error) ?? '');
     // Node lists a name in a legacy encoding with replacement characters, and then can't find it.
     const cause =
       code === 'ENOENT' && path.includes('\ufffd') ? 'its name is not UTF-8; rename it' : CAUSES[code];

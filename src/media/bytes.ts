@@ -8,6 +8,11 @@ export function bigEndian(size: 1 | 2 | 3 | 4 | 8, values: readonly number[]): B
   return bytes;
 }
 
+/** Little-endian whole numbers of 32 bits. */
+export function littleEndian(values: readonly number[]): Buffer {
+  return bigEndian(4, values).swap32();
+}
+
 export function readBigEndian(bytes: Buffer, offset: number, size: 4 | 8): number {
   return size === 8 ? Number(bytes.readBigUInt64BE(offset)) : bytes.readUInt32BE(offset);
 }
@@ -18,6 +23,11 @@ export function latin1(text: string): Buffer {
 
 export function hasText(bytes: Buffer, text: string, offset = 0): boolean {
   return bytes.toString('latin1', offset, offset + text.length) === text;
+}
+
+/** For containers that hold URLs in ASCII or Latin-1 only. */
+export function asciiUrl(url: string): string {
+  return url.replace(/\P{ASCII}+/gu, encodeURIComponent);
 }
 
 /** As many whole characters as fit in `limit` bytes of UTF-8. */

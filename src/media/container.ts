@@ -3,9 +3,22 @@ import type { Task } from '../core/task.ts';
 import type { Span } from '../core/time.ts';
 import type { MediaFile, Piece } from './media-file.ts';
 
+/** A field that another program wrote and Segue has no use for, such as an ID3 sub-frame. */
+export interface ForeignField {
+  /** The container's name for it. */
+  id: string;
+  body: Buffer;
+}
+
+export interface EmbeddedChapter extends Chapter {
+  foreign?: ForeignField[];
+}
+
 /** Chapters as they stand in a media file. */
 export interface Embedded {
-  chapters: Chapter[];
+  chapters: EmbeddedChapter[];
+  /** Those of the list as a whole. */
+  foreign?: ForeignField[];
   /** A short ASCII text that Segue leaves beside chapters that it generated. */
   mark?: string;
 }
@@ -30,15 +43,19 @@ export interface Cutter {
 
 /** One kind of media file, opened. */
 export interface Container {
+  /** What messages call the kind. */
+  name: string;
   read(): Promise<Embedded>;
   /** The audio's length in seconds, where it can be told without decoding. */
   duration(): Promise<number | undefined>;
   /** All that decides how it sounds, without its tags. Absent where the two can't be told apart. */
   sound(): Piece[] | undefined;
   /** What this container would hold of `chapters`, which is what `read` must then give back. */
-  fit(chapters: Chapter[], task: Task): Chapter[];
+  fit(chapters: Chapter[], task: Task): Chapter[] | Promise<Chapter[]>;
   /** Writes the whole file again, with these chapters in place of its own. */
   rewrite(embedded: Embedded, append: Append): Promise<void>;
+  /** The IDs of video tracks that only hold chapters' pictures. */
+  pictureTrackIds?: number[];
   /** Present where there is a quicker way than the one that serves every kind. */
   openCutter?(task: Task): Promise<Cutter>;
 }

@@ -9,9 +9,9 @@ import {
   EncodedPacketSink,
   FLAC,
   FlacOutputFormat,
-  type Input,
   type InputAudioTrack,
   type InputFormat,
+  type InputTrack,
   MATROSKA,
   type MetadataTags,
   MkvOutputFormat,
@@ -25,15 +25,13 @@ import {
   QTFF,
   StreamTarget,
   type StreamTargetChunk,
-  WAVE,
-  WavOutputFormat,
   WEBM,
   WebMOutputFormat,
 } from 'mediabunny';
 import type { Task } from '../core/task.ts';
 import type { Span } from '../core/time.ts';
 import { stemOf } from '../files/episodes.ts';
-import type { Cutter } from './container.ts';
+import type { Container, Cutter } from './container.ts';
 import { writeAll } from './draft.ts';
 import { inputFrom } from './input.ts';
 import type { MediaFile } from './media-file.ts';
@@ -47,7 +45,6 @@ const OUTPUT_FORMATS = new Map<InputFormat, () => OutputFormat>([
   [QTFF, () => new MovOutputFormat({ fastStart: false })],
   [OGG, () => new OggOutputFormat()],
   [FLAC, () => new FlacOutputFormat()],
-  [WAVE, () => new WavOutputFormat()],
   [ADTS, () => new AdtsOutputFormat()],
   [WEBM, () => new WebMOutputFormat()],
   [MATROSKA, () => new MkvOutputFormat()],
@@ -87,15 +84,23 @@ async function copyAudio(
 
 /** A part of a video has to reach back to a key frame. */
 async function copyVideo(
-  input: Input,
+  tracks: InputTrack[],
   output: Output,
   { start, end, tags }: TaggedSpan,
   { signal }: Task,
 ): Promise<void> {
   const copy = { mode: 'forced', shiftTolerance: Number.POSITIVE_INFINITY } as const;
   const trim = { start, end: Number.isFinite(end) ? end : undefined };
-  const conversion = await Conversion.init({ input, output, trim, tags, copy, showWarnings: false });
-  if (!conversion.isValid || conversion.discardedTracks.length > 0)
+  const conversion = await Conversion.init({
+    input: tracks[0]!.input,
+    video: (track) => ({ discard: !tracks.includes(track) }),
+    output,
+    trim,
+    tags,
+    copy,
+    showWarnings: false,
+  });
+  if (!conversion.isValid || conversion.discardedTracks.some(({ track }) => tracks.includes(track)))
     throw new Error("a track can't be copied");
   await conversion.execute({ pauseSignal: signal });
   signal?.throwIfAborted();
@@ -103,13 +108,13 @@ async function copyVideo(
 
 /** Copies a part's packets, as they are, into a new file. */
 async function copyPart(
-  input: Input,
+  tracks: InputTrack[],
   part: TaggedSpan,
   format: OutputFormat,
   path: string,
   task: Task,
 ): Promise<void> {
-  const [track, ...others] = await input.getTracks();
+  const [track, ...others] = tracks;
   const file = await open(path, 'w');
   // Mediabunny's own file target overlooks a write that a full disk cuts short.
   const stream = new WritableStream<StreamTargetChunk>({
@@ -121,25 +126,30 @@ async function copyPart(
   });
   try {
     if (track?.isAudioTrack() && others.length === 0) await copyAudio(track, output, part, task);
-    else await copyVideo(input, output, part, task);
+    else await copyVideo(tracks, output, part, task);
   } finally {
     await file.close();
   }
 }
 
-/** `measured` is the duration, where the container has told it. */
-export async function openCutter(file: MediaFile, measured: number | undefined, task: Task): Promise<Cutter> {
+export async function openCutter(
+  file: MediaFile,
+  container: Container | undefined,
+  task: Task,
+): Promise<Cutter> {
   const input = inputFrom(file, [...OUTPUT_FORMATS.keys()]);
   const newFormat = OUTPUT_FORMATS.get(await input.getFormat())!;
   // The raw tags hold the whole episode's chapters and length, which are wrong for a part.
   const { raw: _, lyrics: __, ...shared } = await input.getMetadataTags();
+  const all = await input.getTracks();
+  const tracks = all.filter(({ id }) => !container?.pictureTrackIds?.includes(id));
   const album = shared.title ?? shared.album ?? basename(stemOf(file.path));
   return {
     extension: newFormat().fileExtension,
-    duration: measured ?? (await input.computeDuration()),
+    duration: (await container?.duration()) ?? (await input.computeDuration()),
     cut({ start, end, title, number, count }, path) {
       const tags = { ...shared, album, title, trackNumber: number, tracksTotal: count };
-      return copyPart(input, { start, end, tags }, newFormat(), path, task);
+      return copyPart(tracks, { start, end, tags }, newFormat(), path, task);
     },
   };
 }

@@ -3,12 +3,16 @@ import { extname } from 'node:path';
 import type { Chapter, ChapterList } from '../core/chapter.ts';
 import { describeChapters, tidyList } from '../core/chapter-list.ts';
 import { SegueError } from '../core/errors.ts';
-import type { Task } from '../core/task.ts';
+import type { Task, Warning } from '../core/task.ts';
 import { checkReplacing, replaceFile } from '../files/atomic.ts';
+import { stampFile } from '../files/digest.ts';
 import { isMediaPath } from '../files/episodes.ts';
 import { withFile } from '../files/file-error.ts';
+import { withLock } from '../files/lock.ts';
 import type { Container } from './container.ts';
 import { writePieces } from './draft.ts';
+import { inheritForeignFields } from './foreign-fields.ts';
+import { warnOfLosses } from './losses.ts';
 import { MediaFile } from './media-file.ts';
 import { placeChapters } from './place.ts';
 import { isGenerated, markOf, openContainer } from './read.ts';
@@ -20,8 +24,13 @@ export interface EmbedOptions extends Task {
   force?: boolean;
 }
 
+export interface EmbedResult {
+  /** Among them, one for each kind of thing in the list that this file can't hold. */
+  warnings: Warning[];
+}
+
 /** Extensions that name the same kind of file. */
-const SYNONYMS = [/^\.(m4[abv]|mp4|mov)$/, /^\.(ogg|oga|opus)$/];
+const SYNONYMS = [/^\.(m4[abv]|mp4|mov)$/, /^\.(ogg|oga|opus)$/, /^\.(wav|bwf|rf64)$/];
 
 function checkSameKind(media: string, output = media): void {
   const [from, to] = [extname(media).toLowerCase(), extname(output).toLowerCase()];
@@ -59,7 +68,7 @@ async function checkRewriting(media: string, container: Container, force = false
 async function openForEmbedding(file: MediaFile, options: EmbedOptions): Promise<Container> {
   const container = await openContainer(file);
   if (!container) {
-    const cause = `${file.path} is not MP3, M4A, MP4, Opus, Ogg Vorbis or FLAC audio, so it can't take chapters`;
+    const cause = `${file.path} is not MP3, M4A, MP4, Opus, Ogg Vorbis, FLAC or WAV audio, so it can't take chapters`;
     throw new SegueError('input', `${cause}; write a chapter file instead.`);
   }
   checkSameKind(file.path, options.output);
@@ -70,7 +79,7 @@ async function openForEmbedding(file: MediaFile, options: EmbedOptions): Promise
 /** Throws what `embedChapters` would for this file and these options, so that slow work needn't start. */
 export function checkEmbedding(media: string, options: EmbedOptions = {}): Promise<void> {
   return MediaFile.use(media, async (file) => {
-    (await openForEmbedding(file, options)).fit([], {});
+    await (await openForEmbedding(file, options)).fit([], {});
   });
 }
 
@@ -79,23 +88,62 @@ async function readsBack(draft: string, chapters: Chapter[]): Promise<boolean> {
   return found !== undefined && markOf(tidyList(found, draft).chapters) === markOf(chapters);
 }
 
+async function writeDraft(
+  file: MediaFile,
+  list: ChapterList,
+  draft: string,
+  options: EmbedOptions,
+): Promise<void> {
+  const container = await openForEmbedding(file, options);
+  const duration = await container.duration();
+  const placed = placeChapters(list, file.path, duration);
+  const { chapters } = tidyList({ chapters: await container.fit(placed, options) }, 'the list');
+  warnOfLosses(
+    { chapters: placed, duration },
+    chapters,
+    container.name,
+    options.output ?? file.path,
+    options,
+  );
+  // Chapters too damaged to read can still be replaced.
+  const old = await container.read().catch(() => ({ chapters: [] }));
+  const embedded = {
+    ...inheritForeignFields(old, chapters, file.path, options),
+    mark: list.generated && chapters.length ? markOf(chapters) : undefined,
+  };
+  await writePieces(draft, file, (append) => container.rewrite(embedded, append), options);
+  if (await readsBack(draft, chapters)) return;
+  throw new SegueError(
+    'input',
+    `The chapters for ${file.path} did not read back, so nothing was changed; check its tags.`,
+  );
+}
+
 /**
- * Writes chapters into an MP3, M4A, M4B, MP4, Opus, Ogg Vorbis or FLAC file. The audio and all other tags stay
- * as they are, and the file is replaced only after a full copy has been written and read back.
+ * Writes chapters into an MP3, M4A, M4B, MP4, Opus, Ogg Vorbis, FLAC or WAV file. The audio and all other tags
+ * stay as they are, and the file is replaced only after a full copy has been written and read back.
  */
-export function embedChapters(media: string, list: ChapterList, options: EmbedOptions = {}): Promise<void> {
-  return MediaFile.use(media, async (file) => {
-    const container = await openForEmbedding(file, options);
-    const placed = placeChapters(list, media, await container.duration());
-    const { chapters } = tidyList({ chapters: container.fit(placed, options) }, 'the list');
-    const mark = list.generated && chapters.length ? markOf(chapters) : undefined;
-    await replaceFile(options.output ?? media, async (draft) => {
-      await writePieces(draft, file, (append) => container.rewrite({ chapters, mark }, append), options);
-      if (await readsBack(draft, chapters)) return;
-      throw new SegueError(
-        'input',
-        `The chapters for ${media} did not read back, so nothing was changed; check its tags.`,
-      );
-    });
-  });
+export async function embedChapters(
+  media: string,
+  list: ChapterList,
+  options: EmbedOptions = {},
+): Promise<EmbedResult> {
+  const target = options.output ?? media;
+  const warnings: Warning[] = [];
+  const collecting = { ...options, onWarning: (warning: Warning) => warnings.push(warning) };
+  const write = async (draft: string): Promise<void> => {
+    const before = await stampFile(media);
+    await MediaFile.use(media, (file) => writeDraft(file, list, draft, collecting));
+    // A tagger takes no notice of the lock.
+    if ((await stampFile(media)) === before) return;
+    throw new SegueError(
+      'exists',
+      `Another program changed ${media} meanwhile, so nothing was written; try again.`,
+    );
+  };
+  // A wrong path is refused before a folder or a lock is made for it.
+  await stampFile(media);
+  await withLock(target, options, () => replaceFile(target, write));
+  for (const warning of warnings) options.onWarning?.(warning);
+  return { warnings };
 }

@@ -1,5 +1,8 @@
-import { CustomSource, Input, type InputFormat } from 'mediabunny';
+import { CustomSource, Input, type InputFormat, Logging, LogLevel } from 'mediabunny';
 import type { MediaFile } from './media-file.ts';
+
+// It prints a line for each track that it doesn't know, such as one of chapters' pictures.
+Logging.level = LogLevel.Silent;
 
 /** Lets Mediabunny read an open file as one of `formats`. The input holds nothing that needs closing. */
 export function inputFrom(file: MediaFile, formats: InputFormat[]): Input {

@@ -8,6 +8,7 @@ import type { Task } from '../core/task.ts';
 import { formatClock } from '../core/time.ts';
 import { replaceFile } from '../files/atomic.ts';
 import { systemCode } from '../files/file-error.ts';
+import { withLock } from '../files/lock.ts';
 import { truncateUtf8 } from './bytes.ts';
 import type { Cutter } from './container.ts';
 import { checkOutput } from './embed.ts';
@@ -36,7 +37,7 @@ async function cutterFor(file: MediaFile, task: Task): Promise<Cutter> {
   const container = await openContainer(file);
   if (container?.openCutter) return container.openCutter(task);
   const { openCutter } = await import('./cut.ts');
-  return openCutter(file, await container?.duration(), task);
+  return openCutter(file, container, task);
 }
 
 async function split(
@@ -91,9 +92,11 @@ export async function splitMedia(
     throw new SegueError('usage', `${folder} is not a folder; name a folder for the parts.`);
   }
   try {
-    return await MediaFile.use(media, async (file) =>
-      split(await cutterFor(file, options), media, list, folder, options),
-    );
+    return await MediaFile.use(media, async (file) => {
+      const cutter = await cutterFor(file, options);
+      // One lock stands for all the folder's parts.
+      return withLock(join(folder, 'parts'), options, () => split(cutter, media, list, folder, options));
+    });
   } catch (error) {
     if (error instanceof SegueError || systemCode(error) || options.signal?.aborted) throw error;
     const message = `Can't split ${media} (${messageOf(error)}); give a whole MP3, MP4, Ogg, FLAC, WAV or WebM file.`;

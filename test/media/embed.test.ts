@@ -50,11 +50,12 @@ describe.skipIf(lacksTools).each(Object.keys(RECIPES))('%s', (name) => {
 
     const tags = inspect(path);
     expect(tags).toEqual(expect.arrayContaining(before.tags));
-    for (const { title } of THREE.chapters) expect(tags.join('\n')).toContain(title);
 
     const { common, format, native } = await parseFile(path, { includeChapters: true });
     expect(common).toEqual(before.common);
-    for (const { title } of THREE.chapters) {
+    // Neither of these two reads cue points.
+    for (const { title } of /wav|rf64/.test(name) ? [] : THREE.chapters) {
+      expect(tags.join('\n')).toContain(title);
       expect(JSON.stringify([format.chapters, native])).toContain(JSON.stringify(title));
     }
     expect(pairs(await readChapters(path))).toEqual(pairs(THREE));
@@ -209,7 +210,7 @@ describe.skipIf(lacksTools)('safety', () => {
   });
 
   it.each([
-    ['a.wav', '-f lavfi -i sine=d=12 -c:a mp2', "can't take chapters"],
+    ['a.mka', '-f lavfi -i sine=d=12 -c:a mp2', "can't take chapters"],
     ['pieces.m4a', '-f lavfi -i sine=d=12:r=8000 -movflags frag_keyframe+empty_moov', 'fragmented'],
   ])('refuses %s before any slow work', async (name, recipe, cause) => {
     await expect(checkEmbedding(media(name, recipe))).rejects.toThrow(cause);
@@ -251,7 +252,7 @@ describe.skipIf(lacksTools)('safety', () => {
     const old = readFileSync(path);
     await embedChapters(path, TWO, { output: `${chapters}.flac` });
     const child = spawn(process.execPath, [command, 'embed', path, chapters]);
-    const watcher = watch(dirname(path), () => child.kill('SIGKILL'));
+    const watcher = watch(dirname(path), (_, name) => name.endsWith('.tmp') && child.kill('SIGKILL'));
     await once(child, 'exit');
     watcher.close();
     expect([old, readFileSync(`${chapters}.flac`)].some((bytes) => bytes.equals(readFileSync(path)))).toBe(

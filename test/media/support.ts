@@ -34,6 +34,8 @@ export const RECIPES = {
   'a.opus': `${SOUND} ${TAGS} -compression_level 0`,
   'a.ogg': `${SOUND} ${TAGS}`,
   'a.flac': WITH_COVER,
+  'a.wav': `${SOUND} ${TAGS} -write_bext 1`,
+  'a.rf64': `${SOUND} ${TAGS} -f wav -rf64 always`,
 };
 
 export function run(program: string, ...args: string[]) {

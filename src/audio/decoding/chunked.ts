@@ -1,13 +1,9 @@
-// WAV, with its broadcast (BWF) and 64-bit (RF64) kinds, and AIFF: files made of named chunks.
+// The samples of WAV, BWF, RF64 and AIFF.
 import type { MediaFile } from '../../media/media-file.ts';
+import { type Chunk, findChunks, needChunk } from '../../media/wave/chunks.ts';
 import { mpegSource } from './mpeg.ts';
 import { isPcmEncoding, sampleBytes } from './pcm.ts';
 import { type AudioSource, CHUNK_BYTES, type Codec, type Run, unsupported } from './source.ts';
-
-interface Chunk {
-  start: number;
-  size: number;
-}
 
 interface Layout {
   encoding: string;
@@ -17,20 +13,11 @@ interface Layout {
 
 const WAVE_TAGS = { integer: 1, float: 3, aLaw: 6, muLaw: 7, mp2: 0x50, mp3: 0x55, extensible: 0xfffe };
 
-/** The first chunk called `name`, among the first thousand. */
-async function findChunk(file: MediaFile, offset: number, name: string): Promise<Chunk> {
-  const bigEndian = (await file.text(offset, 4)) === 'FORM';
-  let start = offset + 20;
-  for (let count = 0; count < 1000 && start <= file.size; count++) {
-    const header = await file.peek(start - 8, 8);
-    const size = bigEndian ? header.readUInt32BE(4) : header.readUInt32LE(4);
-    if (header.toString('latin1', 0, 4) === name) return { start, size };
-    start += size + (size % 2) + 8;
-  }
-  throw file.refusal('is damaged or cut short before its audio; download or export it again');
-}
-
-function pcmSource(file: MediaFile, { encoding, channels, sampleRate }: Layout, data: Chunk): AudioSource {
+function pcmSource(
+  file: MediaFile,
+  { encoding, channels, sampleRate }: Layout,
+  data: Omit<Chunk, 'id'>,
+): AudioSource {
   if (!isPcmEncoding(encoding)) throw unsupported(file, encoding);
   if (channels === 0) throw file.refusal('has no audio channels; export it again');
   const codec: Codec = { name: 'pcm', encoding, channels, sampleRate };
@@ -44,18 +31,6 @@ function pcmSource(file: MediaFile, { encoding, channels, sampleRate }: Layout, 
   return { runs: runs(), promised: data.size / frameBytes / sampleRate };
 }
 
-async function waveData(file: MediaFile, offset: number): Promise<Chunk> {
-  const { start, size } = await findChunk(file, offset, 'data');
-  const rest = file.size - start;
-  if ((await file.text(offset, 4)) !== 'RIFF') {
-    const sizes = await file.peek((await findChunk(file, offset, 'ds64')).start, 16);
-    return { start, size: Number(sizes.readBigUInt64LE(8)) || rest };
-  }
-  // A program that writes to a pipe leaves 0 or a number near 2³¹ or 2³², and past 4 GB the size wraps.
-  const unknown = size === 0 || size % 2 ** 31 >= 0x7fff0000 || size === 2 ** 31 || rest >= 2 ** 32;
-  return { start, size: unknown ? rest : size };
-}
-
 function waveEncoding(tag: number, bits: number): string {
   if (tag === WAVE_TAGS.integer) return bits === 8 ? 'pcm-u8' : `pcm-s${bits}`;
   if (tag === WAVE_TAGS.float) return `pcm-f${bits}`;
@@ -64,8 +39,9 @@ function waveEncoding(tag: number, bits: number): string {
 }
 
 export async function waveSource(file: MediaFile, offset: number): Promise<AudioSource> {
-  const format = await file.peek((await findChunk(file, offset, 'fmt ')).start, 26);
-  const data = await waveData(file, offset);
+  const chunks = await findChunks(file, offset);
+  const format = await file.peek(needChunk(file, chunks, 'fmt ').start, 26);
+  const data = needChunk(file, chunks, 'data');
   const tag = format.readUInt16LE(format.readUInt16LE(0) === WAVE_TAGS.extensible ? 24 : 0);
   if (tag === WAVE_TAGS.mp2 || tag === WAVE_TAGS.mp3) {
     const end = Math.min(file.size, data.start + data.size);
@@ -83,8 +59,9 @@ export async function waveSource(file: MediaFile, offset: number): Promise<Audio
 }
 
 export async function aiffSource(file: MediaFile, offset: number): Promise<AudioSource> {
-  const common = await file.peek((await findChunk(file, offset, 'COMM')).start, 22);
-  const sound = await findChunk(file, offset, 'SSND');
+  const chunks = await findChunks(file, offset);
+  const common = await file.peek(needChunk(file, chunks, 'COMM').start, 22);
+  const sound = needChunk(file, chunks, 'SSND');
   const padding = 8 + (await file.peek(sound.start, 4)).readUInt32BE();
   const bits = Math.ceil(common.readUInt16BE(6) / 8) * 8;
   const compression =

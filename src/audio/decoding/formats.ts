@@ -1,5 +1,6 @@
 import type { MediaFile } from '../../media/media-file.ts';
 import { findTags } from '../../media/mp3/id3-tag.ts';
+import { WAVE_SIGNATURE } from '../../media/wave/chunks.ts';
 import { aiffSource, waveSource } from './chunked.ts';
 import { mpegSource } from './mpeg.ts';
 import type { AudioSource } from './source.ts';
@@ -9,7 +10,7 @@ export async function openSource(file: MediaFile): Promise<AudioSource> {
   const start = (await findTags(file)).at(-1)?.end ?? 0;
   if (start === file.size) throw file.refusal('is cut short before its audio; download or export it again');
   const magic = await file.text(start, 12);
-  if (/^(RIFF|RF64|BW64).{4}WAVE/s.test(magic)) return waveSource(file, start);
+  if (WAVE_SIGNATURE.test(magic)) return waveSource(file, start);
   if (/^FORM.{4}AIF[FC]/s.test(magic)) return aiffSource(file, start);
   if (magic.startsWith('OggS')) return (await import('./ogg.ts')).oggSource(file, start);
 

@@ -88,7 +88,7 @@ export function addChapterFileCommands(program: Command): void {
 
   withOptionFlags(program.command('embed'), 'encoding')
     .description('put chapters into a media file')
-    .argument('<media>', 'MP3, M4A, M4B, MP4, Opus, Ogg Vorbis or FLAC')
+    .argument('<media>', 'MP3, M4A, M4B, MP4, Opus, Ogg Vorbis, FLAC or WAV')
     .argument('<chapters>', 'anything that `segue convert` reads')
     .option('-o, --output <file>', 'write a copy, and leave the media as it is')
     .option('--force', "replace a person's chapters in the media, or the output file")

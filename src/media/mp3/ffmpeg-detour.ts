@@ -8,8 +8,11 @@ import type { Frame } from './id3-types.ts';
 /** The first size that ffmpeg misreads. It takes it for twice as much. */
 const MISREAD_BYTES = 128;
 
-function privateFrame(owner: string, ...data: Buffer[]): Frame {
-  const start = latin1(owner.padEnd(MISREAD_BYTES - HEADER_BYTES, '\0'));
+/** How the owner of both private frames begins. */
+export const DETOUR_OWNER = 'segue/ffmpeg-';
+
+function privateFrame(name: string, ...data: Buffer[]): Frame {
+  const start = latin1((DETOUR_OWNER + name).padEnd(MISREAD_BYTES - HEADER_BYTES, '\0'));
   return { id: 'PRIV', flags: 0, body: Buffer.concat([start, ...data]) };
 }
 
@@ -26,8 +29,8 @@ export function withFfmpegDetour(title: Frame, others: Frame[]): Frame[] {
   const rest = sum(others.map((frame) => HEADER_BYTES + frame.body.length));
   return [
     { ...title, body },
-    privateFrame('segue/ffmpeg-from', Buffer.alloc(HEADER_BYTES)),
-    privateFrame('segue/ffmpeg-to', latin1('SKIP'), bigEndian(4, [rest]), Buffer.alloc(2), miscounted),
+    privateFrame('from', Buffer.alloc(HEADER_BYTES)),
+    privateFrame('to', latin1('SKIP'), bigEndian(4, [rest]), Buffer.alloc(2), miscounted),
     ...others,
   ];
 }

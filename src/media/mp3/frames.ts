@@ -12,12 +12,14 @@ const SAMPLE_RATES = [44_100, 48_000, 32_000];
 const LOOKAHEAD_BYTES = 4096;
 /** How much padding or junk may come before the first frame. */
 const SEARCH_BYTES = 2 ** 17;
+const BITRATE_SAMPLES = { count: 16, bytes: 2 ** 15 };
 const ID3V1_BYTES = 128;
 /** A summary's tag follows the header, a checksum and up to 32 bytes of side information. */
 const SUMMARY_TAG_END = 42;
 
 export interface AudioFrame {
   bytes: number;
+  bitrate: number;
   sampleRate: number;
   seconds: number;
 }
@@ -37,6 +39,7 @@ function parseHeader(bits: number): AudioFrame | undefined {
   const padding = (bits >> 1) & 1;
   return {
     bytes: Math.floor((samples * 125 * bitrate) / sampleRate) + padding,
+    bitrate,
     sampleRate,
     seconds: samples / sampleRate,
   };
@@ -130,6 +133,19 @@ async function addUpFrames(file: MediaFile, start: number): Promise<number> {
   };
   await file.scan({ start, end: file.size }, (block) => walkFrames(block, add));
   return total.seconds;
+}
+
+/** Whether frames differ in bitrate, to judge by samples from all over the file. */
+export async function hasVariableBitrate(file: MediaFile, firstFrame: number): Promise<boolean> {
+  const start = await afterSummary(file, firstFrame);
+  const bitrates = new Set<number>();
+  for (let index = 0; index < BITRATE_SAMPLES.count && bitrates.size < 2; index++) {
+    const place = start + Math.floor((index * (file.size - start)) / BITRATE_SAMPLES.count);
+    const block = await file.peek(place, BITRATE_SAMPLES.bytes);
+    const first = block.findIndex((_, offset) => startsRun(block, offset, 4));
+    if (first >= 0) walkFrames(block.subarray(first), ({ bitrate }) => bitrates.add(bitrate));
+  }
+  return bitrates.size > 1;
 }
 
 /** A summary is missing from some files and stale in cut or joined ones, so it counts only if its size is right. */

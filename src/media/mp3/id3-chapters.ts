@@ -1,7 +1,8 @@
 import type { Chapter } from '../../core/chapter.ts';
-import { bigEndian, decodeUtf16, latin1 } from '../bytes.ts';
-import type { Embedded } from '../container.ts';
-import { withFfmpegDetour } from './ffmpeg-detour.ts';
+import { asciiUrl, bigEndian, decodeUtf16, hasText, latin1 } from '../bytes.ts';
+import type { Embedded, EmbeddedChapter, ForeignField } from '../container.ts';
+import { decodeOwnFields, encodeOwnFields } from '../own-fields.ts';
+import { DETOUR_OWNER, withFfmpegDetour } from './ffmpeg-detour.ts';
 import { contentOf, encodeFrame, parseFrames } from './id3-tag.ts';
 import type { Frame, Tag, Version } from './id3-types.ts';
 
@@ -13,6 +14,8 @@ const UNUSED = 0xffffffff;
 export const MAX_TOC_ENTRIES = 255;
 /** The media type of a picture frame that holds a URL. */
 const LINKED = '-->';
+/** Opens the private frame that holds Segue's own fields. */
+const OWNER = 'segue\0';
 
 export function isChapterFrame({ id }: Frame): boolean {
   return id === 'CHAP' || id === 'CTOC';
@@ -34,17 +37,34 @@ function readPicture(content: Buffer): string {
   return mediaType === LINKED ? takeText(data)[0] : `data:${mediaType};base64,${data.toString('base64')}`;
 }
 
-function readChapter(fields: Buffer, version: Version): Chapter {
+function subFrames(bytes: Buffer, version: Version): ForeignField[] {
+  return parseFrames(bytes, version).frames.map((frame) => ({
+    id: frame.id,
+    body: contentOf(frame, version),
+  }));
+}
+
+function readChapter(fields: Buffer, version: Version): EmbeddedChapter {
   const end = fields.readUInt32BE(4);
   const chapter: Chapter = { start: fields.readUInt32BE(0) / 1000, title: '' };
   if (end !== UNUSED) chapter.end = end / 1000;
-  for (const frame of parseFrames(fields.subarray(16), version).frames) {
-    const content = contentOf(frame, version);
-    if (frame.id === 'APIC') chapter.image ??= readPicture(content);
-    if (frame.id === 'TIT2') chapter.title = takeText(content.subarray(1), content[0])[0];
-    if (frame.id === 'WXXX') chapter.url ??= takeText(takeText(content.subarray(1), content[0])[1])[0];
+  const foreign: ForeignField[] = [];
+  for (const { id, body } of subFrames(fields.subarray(16), version)) {
+    const isPrivate = (owner: string): boolean => id === 'PRIV' && hasText(body, owner);
+    if (id === 'TIT2') chapter.title = takeText(body.subarray(1), body[0])[0];
+    else if (id === 'APIC' && !chapter.image) chapter.image = readPicture(body);
+    else if (id === 'WXXX' && !chapter.url) chapter.url = takeText(takeText(body.subarray(1), body[0])[1])[0];
+    else if (isPrivate(OWNER)) Object.assign(chapter, decodeOwnFields(body.subarray(OWNER.length)));
+    else if (!isPrivate(DETOUR_OWNER)) foreign.push({ id, body });
   }
-  return chapter;
+  return { ...chapter, foreign };
+}
+
+/** The sub-frames of a table of contents, such as its title. They follow its flags, count and children. */
+function tableFields(fields: Buffer, version: Version): ForeignField[] {
+  let rest = fields.subarray(2);
+  for (let left = fields[1] ?? 0; left > 0; left--) [, rest] = takeText(rest);
+  return subFrames(rest, version);
 }
 
 /** A chapter that the table of contents leaves out is hidden. The table's own ID is the mark. */
@@ -61,6 +81,7 @@ export function readChapterFrames({ version, frames }: Tag): Embedded {
       ...readChapter(fields, version),
       hidden: hasTable && !listed.has(id),
     })),
+    foreign: tables[0] && tableFields(tables[0][1], version),
     mark: tables[0]?.[0],
   };
 }
@@ -86,25 +107,20 @@ function pictureFrame(image: string): Frame {
   return frame('APIC', latin1(`\0${mediaType}\0\0\0`), data);
 }
 
-/** ID3 holds URLs in Latin-1 only. */
-function asciiUrl(url: string): string {
-  return url.replace(/\P{ASCII}+/gu, encodeURIComponent);
-}
-
 /** A chapter's link and picture as they read back. */
 export function asStored({ url, image }: Chapter): Pick<Chapter, 'url' | 'image'> {
   return { url: url && asciiUrl(url), image: image && readPicture(pictureFrame(image).body) };
 }
 
-function chapterFrame(
-  id: string,
-  { start, end = start, title, url, image }: Chapter,
-  version: Version,
-): Frame {
+function chapterFrame(id: string, chapter: EmbeddedChapter, version: Version): Frame {
+  const { start, end = start, title, url, image, foreign = [] } = chapter;
+  const own = encodeOwnFields(chapter);
   const name = textFrame('TIT2', title, version);
   const links = [
     ...(url ? [frame('WXXX', latin1(`\0chapter url\0${url}`))] : []),
     ...(image ? [pictureFrame(image)] : []),
+    ...foreign.map((field) => frame(field.id, field.body)),
+    ...(own ? [frame('PRIV', latin1(OWNER), own)] : []),
   ];
   const details = version === 4 ? withFfmpegDetour(name, links) : [name, ...links];
   const times = bigEndian(4, [Math.round(start * 1000), Math.round(end * 1000), UNUSED, UNUSED]);
@@ -134,8 +150,10 @@ function tableFrames(id: string, children: string[]): Frame[] {
   return [...tableFrames(id, parts), ...nested];
 }
 
-export function writeChapterFrames({ chapters, mark }: Embedded, version: Version): Frame[] {
+export function writeChapterFrames({ chapters, foreign = [], mark }: Embedded, version: Version): Frame[] {
   const listed = chapters.flatMap(({ hidden }, index) => (hidden ? [] : `chp${index}`));
   const frames = chapters.map((chapter, index) => chapterFrame(`chp${index}`, chapter, version));
-  return [...tableFrames(mark ?? 'toc', listed), ...frames];
+  const [top, ...nested] = tableFrames(mark ?? 'toc', listed);
+  const fields = foreign.flatMap(({ id, body }) => encodeFrame(frame(id, body), version));
+  return top ? [frame(top.id, top.body, ...fields), ...nested, ...frames] : frames;
 }

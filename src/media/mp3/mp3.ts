@@ -1,6 +1,6 @@
 import type { OpenContainer } from '../container.ts';
 import { openMp3Cutter } from './cut.ts';
-import { findFirstFrame, measureDuration } from './frames.ts';
+import { findFirstFrame, hasVariableBitrate, measureDuration } from './frames.ts';
 import {
   asStored,
   isChapterFrame,
@@ -26,6 +26,7 @@ export const openMp3: OpenContainer = async (file) => {
   const otherFrames = (tag: Tag): Tag['frames'] => tag.frames.filter((frame) => !isChapterFrame(frame));
 
   return {
+    name: 'MP3',
     async read() {
       const tag = tags.find((candidate) => candidate.frames.some(isChapterFrame));
       return tag ? readChapterFrames(tag) : { chapters: [] };
@@ -33,7 +34,11 @@ export const openMp3: OpenContainer = async (file) => {
     duration: () => measureDuration(file, firstFrame),
     sound: () => [{ start: tagsEnd, end: file.size }],
     openCutter: (task) => openMp3Cutter(file, firstFrame, main, task),
-    fit(chapters, task) {
+    async fit(chapters, task) {
+      if (chapters.length > 1 && (await hasVariableBitrate(file, firstFrame))) {
+        const message = `${file.path} has a variable bitrate, so players may miss its chapters' starts by seconds; export it at a constant bitrate.`;
+        task.onWarning?.({ code: 'variable-bitrate', message });
+      }
       if (places[0]?.version === 2) {
         const message = `The ID3v2.2 tag of ${file.path} can't hold chapters, so it is saved as ID3v2.3.`;
         task.onWarning?.({ code: 'tag-upgraded', message });

@@ -7,9 +7,11 @@ export const MAX_32_BITS = 0xffffffff;
 /** A box in memory. Bytes after the last box of a parent, such as QuickTime's terminator, have no type. */
 export interface Box {
   type: string;
-  /** The whole box, with its header. */
-  bytes: Buffer;
-  body: Buffer;
+  /** The whole box, with its header. An index of many megabytes is edited and written without being copied. */
+  pieces: Buffer[];
+  readonly body: Buffer;
+  /** Known for a box that has been edited. */
+  children?: Box[];
 }
 
 /** A box at the top level of a file. */
@@ -49,19 +51,27 @@ export async function findBoxes(file: MediaFile): Promise<Place[]> {
 
 export function parseBoxes(bytes: Buffer): Box[] {
   const boxes: Box[] = [];
-  for (let rest = bytes; rest.length > 0; rest = rest.subarray(boxes.at(-1)!.bytes.length)) {
+  for (let rest = bytes; rest.length > 0; rest = rest.subarray(sizeOf(boxes.at(-1)!))) {
     const header = parseHeader(rest, rest.length);
-    if (!header || header.size > rest.length) return [...boxes, { type: '', bytes: rest, body: rest }];
+    if (!header || header.size > rest.length) return [...boxes, { type: '', pieces: [rest], body: rest }];
     const { type, headerBytes, size } = header;
-    boxes.push({ type, bytes: rest.subarray(0, size), body: rest.subarray(headerBytes, size) });
+    boxes.push({ type, pieces: [rest.subarray(0, size)], body: rest.subarray(headerBytes, size) });
   }
   return boxes;
+}
+
+export function sizeOf({ pieces }: Box): number {
+  return sum(pieces.map(({ length }) => length));
+}
+
+export function childrenOf(parent: Box): Box[] {
+  return parent.children ?? parseBoxes(parent.body);
 }
 
 /** The first box down a path such as `mdia/minf`. */
 export function find(parent: Box, path: string): Box | undefined {
   const step = (box: Box | undefined, type: string): Box | undefined =>
-    box && parseBoxes(box.body).find((child) => child.type === type);
+    box && childrenOf(box).find((child) => child.type === type);
   return path.split('/').reduce(step, parent);
 }
 
@@ -77,21 +87,24 @@ export function boxHeader(type: string, bodyBytes: number): Buffer {
 }
 
 export function box(type: string, ...parts: (Buffer | Box)[]): Box {
-  const contents = parts.map((part) => (Buffer.isBuffer(part) ? part : part.bytes));
-  const length = sum(contents.map((part) => part.length));
-  const bytes = Buffer.concat([boxHeader(type, length), ...contents]);
-  return { type, bytes, body: bytes.subarray(bytes.length - length) };
+  const contents = parts.flatMap((part) => (Buffer.isBuffer(part) ? [part] : part.pieces));
+  return {
+    type,
+    pieces: [boxHeader(type, sum(contents.map(({ length }) => length))), ...contents],
+    get body(): Buffer {
+      return Buffer.concat(contents);
+    },
+  };
 }
 
 /** `parent` with the children of the box down `path` changed. */
 export function edit(parent: Box, path: string[], change: (children: Box[]) => Box[]): Box {
   const [next, ...rest] = path;
-  const children = parseBoxes(parent.body);
-  if (!next) return box(parent.type, ...change(children));
-  return box(
-    parent.type,
-    ...children.map((child) => (child.type === next ? edit(child, rest, change) : child)),
-  );
+  const old = childrenOf(parent);
+  const children = next
+    ? old.map((child) => (child.type === next ? edit(child, rest, change) : child))
+    : change(old);
+  return Object.assign(box(parent.type, ...children), { children });
 }
 
 /** `children` with `child` in place of those of its type. A new one goes in front of the type `before`, or last. */

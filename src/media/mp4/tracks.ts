@@ -1,6 +1,6 @@
 import { bigEndian, readBigEndian } from '../bytes.ts';
 import type { Range } from '../media-file.ts';
-import { type Box, bodyOf, box, edit, find, parseBoxes } from './boxes.ts';
+import { type Box, bodyOf, box, childrenOf, edit, find } from './boxes.ts';
 
 const SAMPLE_TABLE = 'mdia/minf/stbl';
 
@@ -19,7 +19,7 @@ export function timingOf(header: Buffer): { timescale: number; duration: number 
 }
 
 export function tracksOf(movie: Box): Box[] {
-  return parseBoxes(movie.body).filter(({ type }) => type === 'trak');
+  return childrenOf(movie).filter(({ type }) => type === 'trak');
 }
 
 export function idOf(track: Box): number {

@@ -7,10 +7,6 @@ import { formatClock, parseClock } from '../../core/time.ts';
 const MAX_CHAPTERS = 999;
 const CHAPTER_COMMENT = /^\s*CHAPTER(\d+)([A-Z]*)\s*=(.*)$/is;
 
-export function isChapterComment(comment: string): boolean {
-  return CHAPTER_COMMENT.test(comment);
-}
-
 /** Reads `CHAPTER001=` comments, whatever number they start from and in whatever order they come. */
 export function parseChapterComments(comments: readonly string[], name: string): Chapter[] {
   const entries = new Map<number, Map<string, string>>();

@@ -1,9 +1,15 @@
 import type { Chapter } from '../../core/chapter.ts';
 import { visible } from '../../core/chapter-list.ts';
-import type { Embedded } from '../container.ts';
-import { isChapterComment, parseChapterComments, toChapterComments } from './chapter-comments.ts';
+import { latin1, littleEndian } from '../bytes.ts';
+import type { Embedded, EmbeddedChapter, ForeignField } from '../container.ts';
+import { decodeOwnFields, encodeOwnFields } from '../own-fields.ts';
+import { parseChapterComments, toChapterComments } from './chapter-comments.ts';
 
 const MARK_KEY = 'SEGUE_GENERATED=';
+/** A chapter's number, and which of its fields the comment holds. */
+const CHAPTER_KEY = /^\s*CHAPTER(\d+)([^=]*?)\s*=/i;
+const STANDARD_FIELD = /^(NAME|URL)?$/i;
+const OWN_FIELD = 'SEGUE';
 
 /** The tags of an Ogg or FLAC file. They stay bytes, so that even a malformed one is written back as it was. */
 export interface CommentBlock {
@@ -31,20 +37,48 @@ export function parseComments(bytes: Buffer): CommentBlock {
   return { vendor, comments, rest: bytes.subarray(offset) };
 }
 
+function readChapter(number: number, fields: ForeignField[], name: string): EmbeddedChapter[] {
+  const standard = fields.filter(({ id }) => STANDARD_FIELD.test(id));
+  const own = fields.find(({ id }) => id.toUpperCase() === OWN_FIELD);
+  const foreign = fields.filter((field) => field !== own && !standard.includes(field));
+  const texts = standard.map(({ id, body }) => `CHAPTER${number}${id}=${body}`);
+  return parseChapterComments(texts, name).map((chapter) => ({
+    ...chapter,
+    ...decodeOwnFields(own?.body),
+    foreign,
+  }));
+}
+
 export function readComments({ comments }: CommentBlock, name: string): Embedded {
-  const texts = comments.map(String);
-  const mark = texts.find((text) => text.toUpperCase().startsWith(MARK_KEY))?.slice(MARK_KEY.length);
-  return { chapters: parseChapterComments(texts, name), mark };
+  const entries = new Map<number, ForeignField[]>();
+  let mark: string | undefined;
+  for (const comment of comments) {
+    const opening = comment.toString('latin1', 0, 256);
+    if (opening.toUpperCase().startsWith(MARK_KEY)) mark ??= opening.slice(MARK_KEY.length);
+    const [key, number, id = ''] = CHAPTER_KEY.exec(opening) ?? [];
+    if (!key) continue;
+    const field = { id, body: comment.subarray(key.length) };
+    if (!entries.get(Number(number))?.push(field)) entries.set(Number(number), [field]);
+  }
+  return { chapters: [...entries].flatMap(([number, fields]) => readChapter(number, fields, name)), mark };
 }
 
 export function fitComments(chapters: Chapter[]): Chapter[] {
-  return visible({ chapters }).map(({ start, title, url }) => ({ start, title, url }));
+  return visible({ chapters }).map(({ start, title, url, kind, summary }) => ({
+    start,
+    title,
+    url,
+    kind,
+    summary,
+  }));
 }
 
-function littleEndian(value: number): Buffer {
-  const bytes = Buffer.alloc(4);
-  bytes.writeUInt32LE(value);
-  return bytes;
+/** A chapter's comments beyond the standard ones. */
+function furtherComments(chapter: EmbeddedChapter, index: number): Buffer[] {
+  const own = encodeOwnFields(chapter);
+  return [...(chapter.foreign ?? []), ...(own ? [{ id: OWN_FIELD, body: own }] : [])].map(({ id, body }) =>
+    Buffer.concat([latin1(`CHAPTER${String(index + 1).padStart(3, '0')}${id}=`), body]),
+  );
 }
 
 /** The block with these chapters in place of its own. */
@@ -53,11 +87,15 @@ export function encodeComments(
   { chapters, mark }: Embedded,
 ): Buffer {
   const kept = comments.filter((comment) => {
-    const key = comment.toString('latin1', 0, 64).toUpperCase();
-    return !isChapterComment(key) && !key.startsWith(MARK_KEY);
+    const key = comment.toString('latin1', 0, 256).toUpperCase();
+    return !CHAPTER_KEY.test(key) && !key.startsWith(MARK_KEY);
   });
   const added = [...toChapterComments(chapters), ...(mark ? [MARK_KEY + mark] : [])];
-  const all = [...kept, ...added.map((comment) => Buffer.from(comment))];
-  const field = (bytes: Buffer): Buffer[] => [littleEndian(bytes.length), bytes];
-  return Buffer.concat([...field(vendor), littleEndian(all.length), ...all.flatMap(field), rest]);
+  const all = [
+    ...kept,
+    ...added.map((comment) => Buffer.from(comment)),
+    ...chapters.flatMap(furtherComments),
+  ];
+  const field = (bytes: Buffer): Buffer[] => [littleEndian([bytes.length]), bytes];
+  return Buffer.concat([...field(vendor), littleEndian([all.length]), ...all.flatMap(field), rest]);
 }

@@ -39,6 +39,7 @@ export const openFlac: OpenContainer = async (file) => {
   const comments = old ? parseComments(await file.read(old.start, old.end - old.start)) : NO_COMMENTS;
 
   return {
+    name: 'FLAC',
     read: async () => readComments(comments, file.path),
     async duration() {
       const info = await file.read(blocks[0]!.start, 18);

@@ -111,6 +111,7 @@ export const openOgg: OpenContainer = async (file) => {
   const comments = parseComments(tags!.subarray(codec.commentPrefix.length));
 
   return {
+    name: 'Ogg',
     read: async () => readComments(comments, file.path),
     async duration() {
       const seconds = codec.seconds((await lastGranule(file, serial)) ?? 0, head);

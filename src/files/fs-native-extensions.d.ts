@@ -2,4 +2,7 @@
 declare module 'fs-native-extensions' {
   /** Takes the system's exclusive lock on an open file, unless another holds it. Closing the file frees it. */
   export function tryLock(descriptor: number): boolean;
+  export function listAttrs(descriptor: number): Promise<string[]>;
+  export function getAttr(descriptor: number, name: string): Promise<Buffer | null>;
+  export function setAttr(descriptor: number, name: string, value: Buffer): Promise<void>;
 }
