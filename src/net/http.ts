@@ -5,6 +5,8 @@ import type { AddressGuard } from './address-guard.ts';
 import { PermanentError } from './faults.ts';
 
 const MAX_REDIRECTS = 20;
+/** For each of a host's addresses but the last. Node's own 250 ms is less than one round trip on a slow link. */
+const CONNECT_ATTEMPT = { autoSelectFamilyAttemptTimeout: 3000 };
 const REDIRECTS = [301, 302, 303, 307, 308];
 
 export interface RequestOptions {
@@ -43,7 +45,7 @@ async function openRoute(url: URL, { timeout, signal }: NodeOptions): Promise<No
   if (!/^https?:/.test(proxy) || !URL.canParse(proxy))
     throw new PermanentError('the proxy in HTTPS_PROXY or ALL_PROXY has no http or https address');
   const { HttpsProxyAgent } = await import('https-proxy-agent');
-  return { agent: new HttpsProxyAgent(proxy, { timeout, signal }) };
+  return { agent: new HttpsProxyAgent(proxy, { ...CONNECT_ATTEMPT, timeout, signal }) };
 }
 
 function send(url: URL, options: NodeOptions & { timeout: number }): Promise<IncomingMessage> {
@@ -79,7 +81,7 @@ export async function request(address: string, options: RequestOptions): Promise
       ...(token && url.origin === first.origin && { authorization: `Bearer ${token}` }),
     };
     const route = await (guard ? guardedRoute(url, guard) : openRoute(url, { timeout, signal }));
-    const response = await send(url, { ...route, method, headers, timeout, signal });
+    const response = await send(url, { ...CONNECT_ATTEMPT, ...route, method, headers, timeout, signal });
     const { location } = response.headers;
     if (!REDIRECTS.includes(response.statusCode ?? 0) || !location || stopsAt?.(response)) return response;
     response.destroy();

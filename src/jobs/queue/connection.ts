@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import { Redis } from 'ioredis';
 import { messageOf, SegueError } from '../../core/errors.ts';
 import type { Job } from '../job.ts';
@@ -32,11 +33,14 @@ export async function connect(url: string, note: Note): Promise<Redis> {
   if (!/^rediss?:\/\//.test(url) || !URL.canParse(url)) {
     throw new SegueError('usage', '--redis needs a URL such as redis://localhost:6379.');
   }
-  const { host } = new URL(url);
+  const { host, hostname, protocol } = new URL(url);
+  const isNamed = !isIP(hostname.replace(/^\[|\]$/g, ''));
   let state: 'new' | 'up' | 'down' = 'new';
   let cause: unknown;
   const redis = new Redis(url, {
     ...(process.env.SEGUE_REDIS_PASSWORD && { password: process.env.SEGUE_REDIS_PASSWORD }),
+    // Hosted Redis is routed by the name in the TLS handshake, which ioredis leaves out.
+    ...(protocol === 'rediss:' && isNamed && { tls: { servername: hostname } }),
     lazyConnect: true,
     maxRetriesPerRequest: null,
     retryStrategy: (tries) => (state === 'new' ? null : Math.min(tries * 200, 5000)),
