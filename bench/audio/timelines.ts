@@ -92,16 +92,21 @@ function shareOnTime(sentences: Sentence[], truth: Sentence[], move: (time: numb
   return mean(onTime);
 }
 
-function tryFit(sentences: Sentence[], activity: SpeechActivity): { fitted: Sentence[]; told: boolean } {
+function tryFit(
+  sentences: Sentence[],
+  activity: SpeechActivity,
+): { fitted: Sentence[]; told: boolean; isProven: boolean } {
   let told = false;
   const onWarning = (): void => {
     told = true;
   };
   try {
-    const { sentences: fitted } = fitToSpeech({ sentences, duration: 0 }, activity, 'audio', { onWarning });
-    return { fitted, told };
+    const { transcript, isProven } = fitToSpeech({ sentences, duration: 0 }, activity, 'audio', {
+      onWarning,
+    });
+    return { fitted: transcript.sentences, told, isProven };
   } catch {
-    return { fitted: [], told: true };
+    return { fitted: [], told: true, isProven: false };
   }
 }
 
@@ -112,7 +117,7 @@ export async function timelineRows(folder: string, count: number): Promise<Row[]
   const episodes: TimedEpisode[] = [];
   while (stems.length > 0) episodes.push(await readEpisode(stems.splice(0, STORIES_AN_EPISODE)));
 
-  const results = new Map<string, { told: boolean; before?: number; after?: number }[]>();
+  const results = new Map<string, { told: boolean; isProven: boolean; before?: number; after?: number }[]>();
   for (const [index, episode] of episodes.entries()) {
     const truth = toSentences(episode.words);
     const edits = await editsOf(episode, episodes[(index + 1) % episodes.length]!);
@@ -120,13 +125,13 @@ export async function timelineRows(folder: string, count: number): Promise<Row[]
       const sentences = toSentences(toCues(episode.words));
       const comparable = truth.filter(({ text }) => sentences.some((sentence) => sentence.text === text));
       for (const [name, { activity, move }] of Object.entries(edits)) {
-        const { fitted, told } = tryFit(sentences, activity);
+        const { fitted, told, isProven } = tryFit(sentences, activity);
         const [before, after] = move
           ? [sentences, fitted].map((list) => shareOnTime(list, comparable, move))
           : [];
         results.set(`${kind}\n${name}`, [
           ...(results.get(`${kind}\n${name}`) ?? []),
-          { told, before, after },
+          { told, isProven, before, after },
         ]);
       }
     }
@@ -137,6 +142,7 @@ export async function timelineRows(folder: string, count: number): Promise<Row[]
     return {
       Transcript: key.split('\n')[0],
       Audio: key.split('\n')[1],
+      'Proven by pauses': `${trials.filter(({ isProven }) => isProven).length} of ${trials.length}`,
       'Mismatch reported': `${trials.filter(({ told }) => told).length} of ${trials.length}`,
       'Starts within 0.5 s, as given': average('before'),
       'After fitting': average('after'),

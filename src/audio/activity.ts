@@ -1,9 +1,8 @@
 import { fileURLToPath } from 'node:url';
-import type { Task } from '../core/task.ts';
 import type { Span } from '../core/time.ts';
 import { Session } from '../nn/session.ts';
 import { floats, type Tensor, zeros } from '../nn/tensor.ts';
-import { decodeAudio, estimateDuration, SAMPLE_RATE } from './decode.ts';
+import { SAMPLE_RATE } from './decoding/thread.ts';
 import { framesOf, levelOf } from './levels.ts';
 import { FRAME_SECONDS, LEVELS_PER_FRAME, SpanFinder } from './speech-spans.ts';
 
@@ -85,15 +84,5 @@ export async function* listen(
     }
   } finally {
     await silero.dispose();
-  }
-}
-
-/** `listen` for a file, with reports of progress. */
-export async function* listenTo(path: string, { signal, onProgress }: Task): AsyncGenerator<Heard> {
-  const estimate = onProgress && (await estimateDuration(path));
-  for await (const heard of listen(decodeAudio(path, { signal }))) {
-    const { duration } = heard;
-    onProgress?.({ stage: 'listen', done: duration, total: estimate && Math.max(estimate, duration) });
-    yield heard;
   }
 }

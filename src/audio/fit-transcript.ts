@@ -1,17 +1,15 @@
 import { SegueError } from '../core/errors.ts';
-import { mean, sum } from '../core/statistics.ts';
+import { sum } from '../core/statistics.ts';
 import type { Task } from '../core/task.ts';
 import { formatClock, roundToMillisecond } from '../core/time.ts';
 import type { Sentence, Transcript } from '../core/transcript.ts';
 import type { SpeechActivity } from './activity.ts';
 import { pausesOf } from './pauses.ts';
 import { retime, snapToPauses } from './snap.ts';
-import { hasRealGap, placeSentences, roughEvidence } from './timeline.ts';
+import { placeSentences } from './timeline.ts';
 
-/** Evidence of this size, either way, is tens of thousands to one. */
+/** Evidence of this size is tens of thousands to one. */
 const CONVINCING = 10;
-/** And of this size, about fifty to one. */
-const STRONG = 4;
 /** Seconds. A smaller change of offset is loose timing, and is corrected without a word. */
 const NOTABLE_JUMP = 2;
 /** Seconds of speech or text that one side may have past the other's end. */
@@ -46,36 +44,21 @@ function follow(moved: Moved[], duration: number): Sentence[] {
   return kept;
 }
 
-/**
- * How well a transcript's sentence edges were timed: one by one, within short cues, or so loosely that they
- * needn't meet the pauses even of the right recording.
- */
-function timingOf(sentences: readonly Sentence[]): 'measured' | 'close' | 'loose' {
-  const share = (test: (sentence: Sentence, before?: Sentence) => boolean): number =>
-    mean(sentences.map((sentence, index) => Number(test(sentence, sentences[index - 1]))));
-  if (share(({ text }) => /\p{Sentence_Terminal}\p{P}*$/u.test(text)) < 0.8) return 'loose';
-  if (share(({ start }) => Number.isInteger(start)) > 0.3) return 'loose';
-  if (share((sentence, before) => hasRealGap(before, sentence)) > 0.6) return 'measured';
-  // Sentences that were cut from one long cue share its pace.
-  const pace = ({ start, end, text }: Sentence): number => (end - start) / (text.length + 1);
-  const ownPace = share((sentence, before) => !before || Math.abs(pace(sentence) / pace(before) - 1) > 0.005);
-  return ownPace > 0.85 ? 'close' : 'loose';
+export interface Fit {
+  transcript: Transcript;
+  /** Its sentences meet the pauses too well to be another recording's. */
+  isProven: boolean;
 }
 
 /**
  * Puts a timed transcript on the clock of the audio that messages call `name`: sentences start and end where
  * their speech does, so the gaps between them are true pauses. It follows parts that were added or cut, with a
- * warning, and refuses a transcript that clearly belongs to another recording.
+ * warning, and refuses a transcript that is far too long.
  */
-export function fitToSpeech(
-  transcript: Transcript,
-  activity: SpeechActivity,
-  name: string,
-  task: Task,
-): Transcript {
+export function fitToSpeech(transcript: Transcript, activity: SpeechActivity, name: string, task: Task): Fit {
   const { sentences } = transcript;
   const duration = roundToMillisecond(activity.duration);
-  if (sentences.length === 0) return { ...transcript, duration };
+  if (sentences.length === 0) return { transcript: { ...transcript, duration }, isProven: false };
   const warn = (message: string): void => task.onWarning?.({ code: 'timeline-mismatch', message });
 
   const placement = placeSentences(sentences, activity);
@@ -88,19 +71,8 @@ export function fitToSpeech(
   const overrun = last.start + lastOffset - duration;
   const lengths = `it ends at ${formatClock(last.end)} and the audio at ${formatClock(duration)}`;
   const advice = "give this recording's own transcript, or none";
-  const missed = "its sentences don't start and end where the speech does";
-
-  const hasPauses = activity.spans.length > sentences.length / 4;
-  const rough = roughEvidence(sentences, activity);
-  const misses = hasPauses && placement.evidence < -CONVINCING && rough < 0;
-  const doubted = misses ? timingOf(sentences) : undefined;
-  const farTooLong = !placed && overrun > LOOSE_END + 0.1 * duration;
-  if (farTooLong || (doubted === 'measured' && rough < -STRONG)) {
-    const reason = farTooLong ? lengths : missed;
-    throw new SegueError('input', `The transcript doesn't belong to ${name}, as ${reason}; ${advice}.`);
-  }
-  if (doubted && doubted !== 'loose') {
-    warn(`The transcript may not belong to ${name}, as ${missed}; ${advice}.`);
+  if (!placed && overrun > LOOSE_END + 0.1 * duration) {
+    throw new SegueError('input', `The transcript doesn't belong to ${name}, as ${lengths}; ${advice}.`);
   }
 
   const jumps = describeJumps(moved);
@@ -113,9 +85,6 @@ export function fitToSpeech(
   if (overrun > LOOSE_END || unwritten > LOOSE_END + (placed ? 0.1 * duration : 0)) {
     warn(`The transcript doesn't cover the same time as ${name}, as ${lengths}; ${advice}.`);
   }
-  return {
-    ...transcript,
-    duration,
-    sentences: snapToPauses(follow(moved, duration), pausesOf(activity)),
-  };
+  const snapped = snapToPauses(follow(moved, duration), pausesOf(activity));
+  return { transcript: { ...transcript, duration, sentences: snapped }, isProven: placed };
 }

@@ -17,8 +17,6 @@ const OVERLAP_STEPS = 15;
 const REAL_GAP = 0.15;
 /** The share of sentence edges that are at no pause even when the transcript is right. */
 const STRAY_SHARE = 0.25;
-/** Seconds by which times that were typed by hand may be out. */
-const ROUGH_SPREAD = 1.5;
 
 // Scores are log-likelihood ratios: how much likelier the times are if the transcript fits than by chance.
 const JUMP_COST = 16;
@@ -175,15 +173,6 @@ function settleClaims(shifts: Shifts, edges: Edge[][]): Shifts {
     for (const { index } of losers[indexOfBest(savings)]!) settled[index] = undefined;
   }
   return settled;
-}
-
-/** Above 0 when sentences that miss the pauses still lie nearer to them than another recording's would. */
-export function roughEvidence(sentences: readonly Span[], activity: SpeechActivity): number {
-  const curve = scoreCurve(activity, ROUGH_SPREAD, (pause) => pause);
-  const scores = sentences.flatMap(({ start, end }) =>
-    [start, end].map((time) => curve[Math.round(time / STEP)] ?? 0),
-  );
-  return sum(scores);
 }
 
 /** Needs at least one sentence. */

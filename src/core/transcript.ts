@@ -24,6 +24,8 @@ export interface Transcript {
   duration: number;
   /** ISO 639-1 code, where it is known. */
   language?: string;
+  /** For a recording: the name of the transcript file that was used, or `speech recognition`. */
+  source?: string;
   /** The text came without times or audio, so its times only stand for positions in the text. */
   untimed?: boolean;
 }

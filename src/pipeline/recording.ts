@@ -1,4 +1,4 @@
-import { listenTo } from '../audio/activity.ts';
+import { listenTo } from '../audio/listen-to.ts';
 import type { Task } from '../core/task.ts';
 import { jsonCodec, type ResultCache } from '../files/result-cache.ts';
 import { digestAudio } from '../media/digest.ts';
@@ -7,7 +7,7 @@ import { Listener, type Soundscape } from '../sound/listener.ts';
 import { soundModel } from '../sound/model.ts';
 import { STAGE_VERSIONS } from './stages.ts';
 
-/** A media file during one call. It is decoded once at most, whether or not its words are recognised. */
+/** A media file during one call. One pass serves both recognition and the soundscape. */
 export class Recording {
   readonly path: string;
   readonly #cache: ResultCache;

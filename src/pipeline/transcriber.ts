@@ -1,21 +1,28 @@
-import { extname } from 'node:path';
+import { basename, extname } from 'node:path';
 import type { Episode } from '../core/episode.ts';
 import { messageOf, SegueError } from '../core/errors.ts';
 import { Loaded } from '../core/loaded.ts';
-import type { Task } from '../core/task.ts';
+import type { Task, Warning } from '../core/task.ts';
+import type { Span } from '../core/time.ts';
 import type { Transcript } from '../core/transcript.ts';
 import { isMediaPath, transcriptsBeside } from '../files/episodes.ts';
 import { jsonCodec, type ResultCache } from '../files/result-cache.ts';
 import { readText } from '../files/text.ts';
 import type { Runtime } from '../nn/runtime.ts';
 import { whisperName } from '../speech/whisper/config.ts';
-import { alignText } from '../transcripts/align.ts';
 import { detectLanguage, requireLanguage } from '../transcripts/language.ts';
 import { readTranscript } from '../transcripts/read.ts';
 import { checkTranscript } from './check-options.ts';
+import { matchTranscript, type Recognise } from './match-transcript.ts';
 import type { TranscribeOptions } from './options.ts';
 import type { Recording } from './recording.ts';
 import { STAGE_VERSIONS } from './stages.ts';
+
+/** What recognition leaves in the cache. */
+interface Recognition {
+  transcript: Transcript;
+  warnings: Warning[];
+}
 
 const TEXT_EXTENSION = /^\.(?:vtt|srt|json|txt|md|html?)$/i;
 
@@ -97,19 +104,24 @@ export class Transcriber {
     language: string | undefined,
     task: Task,
   ): Promise<Transcript> {
-    let recognised: Promise<Transcript> | undefined;
-    const recognise = (): Promise<Transcript> => {
-      recognised ??= this.#recognise(recording, language, task);
-      return recognised;
+    let whole: Promise<Recognition> | undefined;
+    const recogniseWhole = (): Promise<Recognition> => {
+      whole ??= this.#recognise(recording, language, task);
+      return whole;
     };
+    const recognise: Recognise = async (excerpts) =>
+      (await (excerpts ? this.#recognise(recording, undefined, task, excerpts) : recogniseWhole()))
+        .transcript;
     const follow = async (path: string): Promise<Transcript> => {
       const { estimateDuration } = await import('../audio/decode.ts');
       const duration = await estimateDuration(recording.path);
-      const text = await readTranscript(path, { ...task, encoding, duration });
-      const lacksTimes = text.untimed || (wordTimes && text.sentences.every(({ words }) => !words));
-      if (lacksTimes) return alignText(text, await recognise(), path, task);
-      const { fitToSpeech } = await import('../audio/fit-transcript.ts');
-      return fitToSpeech(text, await recording.soundscape(), recording.path, task);
+      // Those of a file that turns out to be no transcript would only puzzle.
+      const warnings: Warning[] = [];
+      const holding = { ...task, onWarning: (warning: Warning) => warnings.push(warning) };
+      const text = await readTranscript(path, { ...holding, encoding, duration });
+      const transcript = await matchTranscript(text, path, { recording, recognise, wordTimes }, holding);
+      for (const warning of warnings) task.onWarning?.(warning);
+      return { ...transcript, source: basename(path) };
     };
 
     if (named) return follow(named);
@@ -125,12 +137,22 @@ export class Transcriber {
         );
       }
     }
-    return recognise();
+    const { transcript, warnings } = await recogniseWhole();
+    for (const warning of warnings) task.onWarning?.(warning);
+    if (transcript.sentences.length === 0) {
+      task.onWarning?.({ code: 'no-speech', message: `No speech was heard in ${recording.path}.` });
+    }
+    return { ...transcript, source: 'speech recognition' };
   }
 
-  #recognise(recording: Recording, language: string | undefined, task: Task): Promise<Transcript> {
+  #recognise(
+    recording: Recording,
+    language: string | undefined,
+    task: Task,
+    excerpts?: Span[],
+  ): Promise<Recognition> {
     const key = async (): Promise<string[]> => [
-      `transcript ${await this.identify()} ${this.#runtime.precision} ${language}`,
+      `transcript ${await this.identify()} ${this.#runtime.precision} ${language} ${JSON.stringify(excerpts)}`,
       await recording.digest(),
     ];
     return this.#cache.remember(key, jsonCodec(), task, async () => {
@@ -144,11 +166,19 @@ export class Transcriber {
         for await (const _ of decodeAudio(recording.path, task)) break;
         return Recogniser.load(this.#runtime, this.#speechModel, task);
       });
-      const listener = await recording.listener();
-      const transcript = await recogniser.transcribe(recording.path, { language, listener }, task);
+      const warnings: Warning[] = [];
+      const transcript = await recogniser.transcribe(
+        recording.path,
+        excerpts ? { excerpts } : { language, listener: await recording.listener() },
+        {
+          signal: task.signal,
+          onProgress: excerpts ? undefined : task.onProgress,
+          onWarning: (warning) => warnings.push(warning),
+        },
+      );
       // Most runs have one recording, and needn't hold Whisper while the text models work. A second one keeps it.
       if (this.#recognitions === 1) await this.dispose();
-      return transcript;
+      return { transcript, warnings };
     });
   }
 }

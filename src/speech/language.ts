@@ -1,4 +1,6 @@
 import { SegueError } from '../core/errors.ts';
+import type { Warning } from '../core/task.ts';
+import { formatClock } from '../core/time.ts';
 import type { WhisperConfig } from './whisper/config.ts';
 
 /** Where Whisper's name for a language isn't the usual ISO 639-1 code. */
@@ -34,4 +36,61 @@ export function electLanguage(votes: Vote[]): string {
 /** The ISO 639-1 code for one of Whisper's. */
 export function standardCode(code: string): string {
   return code === 'jw' ? 'jv' : code;
+}
+
+/** Whisper takes accents and neighbouring languages for one another, so a window must be this sure to differ. */
+const CHANGE = { seconds: 2, own: 0.9, expected: 0.03 };
+
+/** The language of a window that lasts `seconds`: the expected one, unless it is clearly another. */
+export function languageHeard(
+  probabilities: Record<string, number>,
+  seconds: number,
+  expected: string,
+): string {
+  const own = electLanguage([{ weight: 1, probabilities }]);
+  const isClear = probabilities[own]! > CHANGE.own && (probabilities[expected] ?? 0) < CHANGE.expected;
+  return isClear && seconds >= CHANGE.seconds ? own : expected;
+}
+
+/** Speech in one language. */
+export interface Stretch {
+  start: number;
+  seconds: number;
+  language: string;
+}
+
+/** Seconds. Less than this in another language is a quotation or a slip of the detector. */
+const NOTABLE_SECONDS = 5;
+
+/** The language with the most speech, unless one is `given`, and a warning if there are others. */
+export function summariseLanguages(
+  stretches: Stretch[],
+  given?: string,
+): { language?: string; warning?: Warning } {
+  const totals = new Map<string, Stretch>();
+  for (const { start, seconds, language } of stretches.toSorted((a, b) => a.start - b.start)) {
+    const earlier = totals.get(language);
+    totals.set(language, {
+      language,
+      start: earlier?.start ?? start,
+      seconds: (earlier?.seconds ?? 0) + seconds,
+    });
+  }
+  const ranked = [...totals.values()].sort((a, b) => b.seconds - a.seconds);
+  const language = given ?? ranked[0]?.language;
+  const others = ranked.filter((other) => other.language !== language && other.seconds >= NOTABLE_SECONDS);
+  if (!language || others.length === 0) return { language };
+
+  const names = new Intl.DisplayNames('en', { type: 'language' });
+  const [main, ...rest] = [language, ...others.map((other) => other.language)].map((code) =>
+    names.of(standardCode(code)),
+  );
+  const places = others.map(({ start }, index) => `${rest[index]} from ${formatClock(start)}`).join(' and ');
+  const effect = given
+    ? `, which may be garbled as ${main}; leave out the language to have each part in its own`
+    : `; each part is transcribed in its language, but chapters and titles are made for ${main}`;
+  return {
+    language,
+    warning: { code: 'mixed-languages', message: `The recording has speech in ${places}${effect}.` },
+  };
 }

@@ -1,10 +1,12 @@
 import { Readable } from 'node:stream';
-import { type Heard, listenTo } from '../audio/activity.ts';
+import type { Heard } from '../audio/activity.ts';
+import { listenTo } from '../audio/listen-to.ts';
 import type { Progress, Task } from '../core/task.ts';
+import type { Span } from '../core/time.ts';
 import type { Transcript } from '../core/transcript.ts';
 import type { Runtime } from '../nn/runtime.ts';
 import { toSentences } from '../transcripts/sentences.ts';
-import { checkLanguage, standardCode } from './language.ts';
+import { checkLanguage, standardCode, summariseLanguages } from './language.ts';
 import { loadWhisper, type Whisper } from './load.ts';
 import { Transcription } from './transcription.ts';
 import { findUtterances } from './utterances.ts';
@@ -12,8 +14,10 @@ import { whisperName } from './whisper/config.ts';
 import { packWindows } from './windows.ts';
 
 export interface RecogniseOptions {
-  /** ISO 639-1 code. Default: detected from the first minutes of speech. */
+  /** ISO 639-1 code. Default: detected, for each part of the recording. */
   language?: string;
+  /** Recognises only these, as if they were joined end to end. */
+  excerpts?: readonly Span[];
   /** Hears the recording on its way to Whisper. */
   listener?: { overhear(recording: AsyncIterable<Heard>): AsyncIterable<Heard> };
 }
@@ -50,7 +54,7 @@ export class Recogniser {
   async #transcribe(
     path: string,
     options: RecogniseOptions,
-    { signal, onProgress }: Task,
+    { signal, onProgress, onWarning }: Task,
   ): Promise<Transcript> {
     const { config, name, replicas } = this.#whisper;
     const given = options.language === undefined ? undefined : checkLanguage(options.language, config, name);
@@ -60,7 +64,7 @@ export class Recogniser {
       total = progress.total;
     };
     async function* recording(): AsyncGenerator<Heard> {
-      const stream = listenTo(path, { signal, onProgress: onProgress && noteTotal });
+      const stream = listenTo(path, { signal, onProgress: onProgress && noteTotal }, options.excerpts);
       for await (const heard of options.listener?.overhear(stream) ?? stream) {
         duration = heard.duration;
         yield heard;
@@ -72,15 +76,16 @@ export class Recogniser {
     const windows = Readable.from(packWindows(findUtterances(recording())), {
       highWaterMark: replicas.length,
     });
-    const { words, language } = await new Transcription(this.#whisper, windows, given, {
+    const { words, stretches } = await new Transcription(this.#whisper, windows, given, {
       signal,
       onProgress: report,
     }).run();
     onProgress?.({ stage: 'transcribe', done: duration, total: duration });
 
     const sentences = toSentences([{ start: 0, end: duration, text: '', words }]);
-    const known = sentences.length > 0 ? language : given;
-    return { sentences, duration, ...(known && { language: standardCode(known) }) };
+    const { language, warning } = summariseLanguages(stretches, given);
+    if (warning) onWarning?.(warning);
+    return { sentences, duration, ...(language && { language: standardCode(language) }) };
   }
 }
 

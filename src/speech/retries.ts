@@ -14,6 +14,8 @@ export interface Attempt {
   retries: number;
   /** The best words from those tries. */
   earlier: Word[];
+  /** That of the window which this one is a part of. */
+  language?: string;
 }
 
 const MOST_RETRIES = 2;
@@ -25,7 +27,7 @@ const TOUCHED = 0.25;
 const BLIP = 0.6;
 
 /** Whether a reading is more likely made up than heard. Speech that once gave no words is held to more. */
-export function isInvented({ tokens, noSpeech }: Reading, { retries }: Attempt): boolean {
+export function isInvented({ tokens, noSpeech }: Omit<Reading, 'language'>, { retries }: Attempt): boolean {
   const logProbability = mean(tokens.map(({ probability }) => Math.log(probability)));
   const [unsure, silent] = [logProbability < -1, noSpeech > 0.5];
   return logProbability < -2.5 || (retries > 0 ? unsure || silent : unsure && silent);

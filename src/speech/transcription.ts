@@ -1,14 +1,21 @@
 import type { Task } from '../core/task.ts';
 import type { Word } from '../core/transcript.ts';
-import { electLanguage, type Vote } from './language.ts';
+import { electLanguage, type Stretch, type Vote } from './language.ts';
 import type { Whisper } from './load.ts';
 import type { Replica } from './replica.ts';
 import { type Attempt, isInvented, settleAttempt } from './retries.ts';
-import { samplesOf, type Window } from './windows.ts';
+import { Seams } from './seams.ts';
+import type { Reading } from './whisper/batch.ts';
+import { piecesOf, samplesOf, secondsOf, type Window } from './windows.ts';
 import { joinRuns, toWords } from './words.ts';
 
 /** The language is chosen over this many windows, so that an opening advert or song doesn't decide it. */
 const VOTERS = 8;
+/** Where the language changes, speech is heard again in pieces of about a sentence. */
+const PIECE_SECONDS = 7;
+
+/** `index` numbers the recording's own windows, and is absent for parts of them. */
+type Numbered = Attempt & { index?: number };
 
 /** One recording on its way through Whisper. Each replica takes the next window whenever it is free. */
 export class Transcription {
@@ -20,19 +27,24 @@ export class Transcription {
   readonly #retries: Attempt[] = [];
   readonly #votes: Promise<Vote>[] = [];
   readonly #runs: Word[][] = [];
+  readonly #stretches: Stretch[] = [];
+  readonly #seams = new Seams<[Attempt, Reading]>();
+  readonly #isFixed: boolean;
   #language: string | undefined;
+  #count = 0;
 
-  /** `task` hears of progress as `done` alone. Without a `language`, it is detected. */
+  /** `task` hears of progress as `done` alone. Without a `language`, each part's is detected. */
   constructor(whisper: Whisper, windows: AsyncIterable<Window>, language: string | undefined, task: Task) {
     this.#whisper = whisper;
     this.#windows = windows[Symbol.asyncIterator]();
     this.#language = language;
+    this.#isFixed = language !== undefined;
     this.#task = task;
     this.#signal = AbortSignal.any([this.#failure.signal, ...(task.signal ? [task.signal] : [])]);
   }
 
   /** Resolves or rejects only once the replicas are idle and empty. */
-  async run(): Promise<{ words: Word[]; language?: string }> {
+  async run(): Promise<{ words: Word[]; stretches: Stretch[] }> {
     const { replicas } = this.#whisper;
     const clear = (): Promise<unknown> =>
       Promise.allSettled(replicas.map((replica) => replica.call('clear')));
@@ -43,31 +55,51 @@ export class Transcription {
     this.#signal.removeEventListener('abort', clear);
     await Promise.all([clear(), this.#windows.return?.()]);
     this.#signal.throwIfAborted();
-    return { words: joinRuns(this.#runs), language: this.#language };
+    return { words: joinRuns(this.#runs), stretches: this.#stretches };
   }
 
   async #work(replica: Replica): Promise<void> {
     for (let batch = await this.#fill(replica); batch.length > 0; batch = await this.#fill(replica)) {
       this.#language ??= electLanguage(await Promise.all(this.#votes));
-      const readings = await replica.call('read', this.#language);
+      const languages = batch.map(({ language }) => language ?? this.#language!);
+      const readings = await replica.call('read', { languages, isFixed: this.#isFixed });
       this.#signal.throwIfAborted();
-      for (const [index, attempt] of batch.entries()) {
-        const reading = readings[index]!;
-        const tokens = isInvented(reading, attempt) ? [] : reading.tokens;
-        const { settled, again } = settleAttempt(
-          attempt,
-          toWords(tokens, attempt.window, this.#whisper.spell, this.#language),
-        );
-        this.#runs.push(settled);
-        this.#retries.push(...again);
+      for (const [place, attempt] of batch.entries()) {
+        const reading = readings[place]!;
+        if (attempt.index === undefined || this.#isFixed) this.#settle(attempt, reading);
+        else this.#seams.add(attempt.index, reading.language, [attempt, reading]);
       }
+      this.#release();
     }
   }
 
+  #release(): void {
+    for (const { result, isAtSeam } of this.#seams.release()) {
+      const [attempt, reading] = result;
+      const pieces = isAtSeam ? piecesOf(attempt.window, PIECE_SECONDS) : [];
+      if (pieces.length < 2) this.#settle(attempt, reading);
+      else
+        this.#retries.push(
+          ...pieces.map((window) => ({ window, retries: 0, earlier: [], language: reading.language })),
+        );
+    }
+  }
+
+  #settle(attempt: Attempt, reading: Reading): void {
+    const { window } = attempt;
+    const language = this.#isFixed ? this.#language! : reading.language;
+    const tokens = isInvented(reading, attempt) ? [] : reading.tokens;
+    const { settled, again } = settleAttempt(attempt, toWords(tokens, window, this.#whisper.spell, language));
+    this.#runs.push(settled);
+    this.#retries.push(...again.map((retry) => ({ ...retry, language })));
+    const seconds = secondsOf(window) - secondsOf(again.flatMap((retry) => retry.window));
+    if (settled[0]) this.#stretches.push({ start: settled[0].start, seconds, language: reading.language });
+  }
+
   /** Has a replica hear windows until its batch is full or none is left. */
-  async #fill(replica: Replica): Promise<Attempt[]> {
+  async #fill(replica: Replica): Promise<Numbered[]> {
     const { batchSize } = this.#whisper;
-    const batch: Attempt[] = [];
+    const batch: Numbered[] = [];
     while (batch.length < batchSize) {
       const attempt = this.#retries.shift() ?? (await this.#firstAttempt());
       this.#signal.throwIfAborted();
@@ -89,10 +121,14 @@ export class Transcription {
     return batch;
   }
 
-  async #firstAttempt(): Promise<Attempt | undefined> {
+  async #firstAttempt(): Promise<Numbered | undefined> {
     const { done, value: window } = await this.#windows.next();
-    if (done) return undefined;
+    if (done) {
+      this.#seams.close(this.#count);
+      this.#release();
+      return this.#retries.shift();
+    }
     this.#task.onProgress?.({ stage: 'transcribe', done: window[0]!.start });
-    return { window, retries: 0, earlier: [] };
+    return { window, retries: 0, earlier: [], index: this.#count++ };
   }
 }

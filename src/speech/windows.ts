@@ -13,7 +13,7 @@ const FULL_PAUSE = 0.8;
 /** What it costs to cut where there is no pause at all, and so perhaps within a word. */
 const MID_SPEECH_COST = 0.6;
 
-function secondsOf(window: Window): number {
+export function secondsOf(window: Window): number {
   return sum(window.map(({ samples }) => samples.length)) / SAMPLE_RATE;
 }
 
@@ -45,6 +45,12 @@ export async function* packWindows(utterances: AsyncIterable<Utterance>): AsyncG
 export function halve(window: Window): Window[] {
   const count = bestCut(window, secondsOf(window) / 2);
   return [window.slice(0, count), window.slice(count)];
+}
+
+/** Cuts a window at its pauses into pieces of at most `seconds`, or of one utterance. */
+export function piecesOf(window: Window, seconds: number): Window[] {
+  if (window.length === 1 || secondsOf(window) <= seconds) return [window];
+  return halve(window).flatMap((half) => piecesOf(half, seconds));
 }
 
 export function samplesOf(window: Window): Float32Array {

@@ -3,7 +3,7 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { messageOf } from '../core/errors.ts';
 import { type Hardware, Session } from '../nn/session.ts';
 import type { AnyTensor } from '../nn/tensor.ts';
-import { Batch, type Reading, type Step } from './whisper/batch.ts';
+import { Batch, type Expectation, type Reading, type Step } from './whisper/batch.ts';
 import type { WhisperConfig } from './whisper/config.ts';
 
 export interface WorkerSetup {
@@ -31,7 +31,7 @@ const methods = {
   },
   hear: (samples: Float32Array): Promise<void> => batch.hear(samples),
   languages: (): Promise<Record<string, number>> => batch.languages(),
-  read: (language: string): Promise<Reading[]> => batch.read(language),
+  read: (expectation: Expectation): Promise<Reading[]> => batch.read(expectation),
   clear: async (): Promise<void> => batch.clear(),
   async close(): Promise<void> {
     await Promise.all([hearing?.dispose(), stepping?.dispose()]);

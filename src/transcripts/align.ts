@@ -8,7 +8,7 @@ import type { DraftWord } from './reader.ts';
 import { fillTimes } from './timing.ts';
 
 /** Two episodes of one show agree by a few hundredths; a text and a poor recognition of it, by a third. */
-const LEAST_AGREEMENT = 0.2;
+export const LEAST_AGREEMENT = 0.2;
 /** A run of this many words that the other side lacks is a missing passage, not a slip of the recogniser. */
 const PASSAGE_WORDS = 150;
 

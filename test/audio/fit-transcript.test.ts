@@ -48,7 +48,8 @@ async function hear(...stretches: [start: number, end?: number][]) {
 function fit(sentences: Sentence[], heard = activity) {
   const warnings: string[] = [];
   const onWarning = ({ message }: { message: string }) => warnings.push(message);
-  return { ...fitToSpeech({ sentences, duration: 0 }, heard, 'show.mp3', { onWarning }), warnings };
+  const { transcript, isProven } = fitToSpeech({ sentences, duration: 0 }, heard, 'show.mp3', { onWarning });
+  return { ...transcript, isProven, warnings };
 }
 
 /** The share of `sentences` whose edge is within 0.15 s of the truth. */
@@ -90,7 +91,7 @@ test('raises no alarm over loose but matching transcripts', () => {
   }
 });
 
-test('takes its own transcript with times that are up to 2 s out, mostly without a warning', () => {
+test('takes its own transcript with times that are up to 2 s out, without a warning', () => {
   const doubts = Array.from({ length: 10 }, (_, seed) => {
     const random = new Random(seed);
     let time = 0;
@@ -100,7 +101,7 @@ test('takes its own transcript with times that are up to 2 s out, mostly without
     });
     return fit(typed).warnings.length;
   });
-  expect(mean(doubts)).toBeLessThan(0.5);
+  expect(mean(doubts)).toBe(0);
 });
 
 test('follows an advert of 30 s that was spliced in', async () => {
@@ -131,19 +132,19 @@ test.each([
   expect(onTime(fit(shifted(captions(8), move)).sentences, 'start')).toBeGreaterThan(0.9);
 });
 
-test("refuses another episode's transcript", () => {
+test("proves its own transcript and not another episode's, and refuses one that is far too long", () => {
   const random = new Random(1);
   let time = 0;
   const other = random.shuffled(exact.sentences).map(({ start, end, text }) => {
     time += 0.5 + end - start;
     return { start: time - (end - start), end: time, text };
   });
-  expect(() => fit(other)).toThrow(/doesn't belong to show\.mp3, as its sentences/);
   expect(() => fit(shifted(other, (start) => 3 * start))).toThrow(
     /it ends at 13:\d\d and the audio at 04:3\d/,
   );
   const gapless = other.map((sentence, index) => ({ ...sentence, end: other[index + 1]?.start ?? time }));
-  expect(fit(gapless).warnings).toEqual([expect.stringMatching(/may not belong/)]);
+  const proofs = [exact.sentences, captions(8), other, gapless].map((sentences) => fit(sentences).isProven);
+  expect(proofs).toEqual([true, true, false, false]);
 });
 
 test('warns of a transcript that stops halfway', () => {

@@ -1,4 +1,5 @@
-import { listenTo, type SpeechActivity } from '../../src/audio/activity.ts';
+import type { SpeechActivity } from '../../src/audio/activity.ts';
+import { listenTo } from '../../src/audio/listen-to.ts';
 import type { Task } from '../../src/core/task.ts';
 
 export async function findSpeech(path: string, task: Task = {}) {

@@ -111,6 +111,32 @@ describe('the language', () => {
     expect(textOf(transcript)).toMatch(/Morgen.*Deutschland/);
   });
 
+  test.each([
+    ['after a few windows', 12],
+    ['within the first', 2],
+  ])('may change %s', async (_, count) => {
+    const warnings = [];
+    const onWarning = ({ message }) => warnings.push(message);
+    const path = wav(spoken(0, count), german, silence(1), german);
+    const { sentences } = await recogniser.transcribe(path, {}, { onWarning });
+    const change = spoken(0, count).length / RATE;
+    const [first, second] = [true, false].map((early) =>
+      textOf({ sentences: sentences.filter(({ start }) => start < change === early) }),
+    );
+    expect(rougeL(textOf({ sentences: script.sentences.slice(0, count) }), first)).toBeGreaterThan(0.9);
+    expect(second).toMatch(/Morgen.*Deutschland.*Morgen.*Deutschland/);
+    expect(warnings).toEqual([expect.stringMatching(/speech in (German|English) from/)]);
+  });
+
+  test('that was given is kept to, with a warning of any other', async () => {
+    const warnings = [];
+    const onWarning = ({ message }) => warnings.push(message);
+    expect(await recogniser.transcribe(wav(german, german), { language: 'en' }, { onWarning })).toMatchObject(
+      { language: 'en' },
+    );
+    expect(warnings).toEqual([expect.stringMatching(/German from 00:00, which may be garbled/)]);
+  });
+
   test('may be given, with a region', async () => {
     expect(await recogniser.transcribe(wav(german), { language: 'DE-at' })).toMatchObject({ language: 'de' });
   });

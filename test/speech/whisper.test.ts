@@ -24,6 +24,8 @@ function largestError(actual: ArrayLike<number>, { step, values }: { step: numbe
   return Math.max(...values.map((value, index) => Math.abs(actual[index * step]! - value)));
 }
 
+const german = (count: number) => ({ languages: Array(count).fill('de'), isFixed: true });
+
 async function openBatch(precision: Precision, size: number) {
   const hearing = await Session.open(hearingGraph(weights, config, precision).encode(), runtime);
   const stepping = await Session.open<never>(steppingGraph(weights, config, precision).encode(), runtime);
@@ -56,7 +58,7 @@ describe('in float32, Whisper matches PyTorch', () => {
     const batch = await openBatch('float32', 1);
     await batch.hear(samples);
     expect((await batch.languages()).de).toBeCloseTo(reference.german, 3);
-    const [{ tokens, noSpeech }] = await batch.read('de');
+    const [{ tokens, noSpeech }] = await batch.read(german(1));
     expect(tokens.map(({ id }) => id)).toEqual(reference.tokens);
     const probabilities = tokens.map(({ probability }) => probability);
     expect(largestError(probabilities, { step: 1, values: reference.probabilities })).toBeLessThan(1e-3);
@@ -67,12 +69,12 @@ describe('in float32, Whisper matches PyTorch', () => {
 test('in int8, a window reads the same alone as among others, and nearly as in PyTorch', async () => {
   const batch = await openBatch('int8', 3);
   await batch.hear(samples);
-  const [alone] = await batch.read('de');
+  const [alone] = await batch.read(german(1));
   const shared = alone.tokens.filter(({ id }) => reference.tokens.includes(id));
   expect(shared.length / reference.tokens.length).toBeGreaterThan(0.8);
 
   // The short windows finish first, so the long one moves to another row.
   for (const window of [samples.subarray(0, 16_000), samples.subarray(0, 40_000), samples])
     await batch.hear(window);
-  expect((await batch.read('de'))[2]).toEqual(alone);
+  expect((await batch.read(german(3)))[2]).toEqual(alone);
 });

@@ -62,7 +62,8 @@ async function codecOf(file: MediaFile, track: InputAudioTrack): Promise<Codec> 
   throw unsupported(file, name);
 }
 
-async function* runs(track: InputAudioTrack, codec: Codec, origin: number): AsyncGenerator<Run> {
+async function* runs(file: MediaFile, track: InputAudioTrack, origin: number): AsyncGenerator<Run> {
+  const codec = await codecOf(file, track);
   let packets: EncodedPacket[] = [];
   // These decoders give nothing for the very first packet, which only overlaps the second.
   let silentPackets = codec.name === 'aac' || codec.name === 'vorbis' ? 1 : 0;
@@ -95,13 +96,13 @@ export async function containerSource(file: MediaFile): Promise<AudioSource | un
 
   // Broadcast clocks start anywhere, and players count from the first picture or sound.
   const origin = Math.max(0, await input.getFirstTimestamp());
-  const end = await track.getDurationFromMetadata();
-  const estimate = end === null ? undefined : end - origin;
-  // Matroska states one duration for all tracks, and the picture may outlast the sound.
-  const shared = hasVideo && [MATROSKA, WEBM].includes(await input.getFormat());
-  return {
-    runs: runs(track, await codecOf(file, track), origin),
-    promised: shared ? undefined : estimate,
-    estimate,
+  const others = (await input.getAudioTracks()).filter((other) => other !== track);
+  // Matroska states one duration for all tracks, and another may outlast this one.
+  const shared = (hasVideo || others.length > 0) && [MATROSKA, WEBM].includes(await input.getFormat());
+  const sourceOf = async (one: InputAudioTrack): Promise<AudioSource> => {
+    const end = await one.getDurationFromMetadata();
+    const estimate = end === null ? undefined : end - origin;
+    return { runs: runs(file, one, origin), promised: shared ? undefined : estimate, estimate };
   };
+  return { ...(await sourceOf(track)), others: await Promise.all(others.map(sourceOf)) };
 }

@@ -103,3 +103,19 @@ export async function* render(
   checkWhole(file, length / sampleRate, source.promised);
   yield block.slice(0, length - blockStart);
 }
+
+/** The sum of rendered tracks, for as long as the longest lasts. */
+export async function* mixTracks(
+  tracks: AsyncGenerator<Float32Array<ArrayBuffer>>[],
+): AsyncGenerator<Float32Array<ArrayBuffer>> {
+  for (;;) {
+    const steps = await Promise.all(tracks.map((track) => track.next()));
+    const [mix, ...others] = steps
+      .flatMap(({ done, value }) => (done ? [] : [value]))
+      .sort((a, b) => b.length - a.length);
+    if (!mix) return;
+    for (const block of others)
+      for (let index = 0; index < block.length; index++) mix[index]! += block[index]!;
+    yield mix;
+  }
+}

@@ -30,6 +30,8 @@ export interface AudioSource {
   promised?: number;
   /** Seconds, guessed for a file that promises nothing. */
   estimate?: number;
+  /** The file's other audio tracks. */
+  others?: AudioSource[];
 }
 
 export function unsupported(file: MediaFile, codec: string): SegueError {

@@ -5,17 +5,19 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { type ErrorCode, SegueError } from '../../core/errors.ts';
 import { MediaFile } from '../../media/media-file.ts';
 import { openSource } from './formats.ts';
-import { render } from './render.ts';
+import { mixTracks, render } from './render.ts';
 
 export interface DecoderRequest {
   path: string;
   sampleRate: number;
+  /** The audio tracks to mix. Track 0 is the one that players choose. */
+  tracks: number[];
   /** Shared between the threads: how many blocks have been sent and not yet taken. */
   waiting: Int32Array;
 }
 
 export type DecoderMessage =
-  | { kind: 'opened'; estimate?: number }
+  | { kind: 'opened'; estimate?: number; trackCount: number }
   | { kind: 'samples'; samples: Float32Array }
   | { kind: 'end' }
   | { kind: 'error'; code: ErrorCode; message: string };
@@ -27,11 +29,12 @@ function send(message: DecoderMessage, transfer: ArrayBuffer[] = []): void {
   parentPort!.postMessage(message, transfer);
 }
 
-async function decode(file: MediaFile, { sampleRate, waiting }: DecoderRequest): Promise<void> {
+async function decode(file: MediaFile, { sampleRate, tracks, waiting }: DecoderRequest): Promise<void> {
   if (file.size === 0) throw file.refusal('is empty; download or export it again');
   const source = await openSource(file);
-  send({ kind: 'opened', estimate: source.promised ?? source.estimate });
-  for await (const samples of render(file, source, sampleRate)) {
+  const sources = [source, ...(source.others ?? [])];
+  send({ kind: 'opened', estimate: source.promised ?? source.estimate, trackCount: sources.length });
+  for await (const samples of mixTracks(tracks.map((track) => render(file, sources[track]!, sampleRate)))) {
     Atomics.wait(waiting, 0, MAX_WAITING_BLOCKS);
     Atomics.add(waiting, 0, 1);
     send({ kind: 'samples', samples }, [samples.buffer]);

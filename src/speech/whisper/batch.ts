@@ -1,6 +1,7 @@
 import { SAMPLE_RATE } from '../../audio/decode.ts';
 import type { Session } from '../../nn/session.ts';
 import { type AnyTensor, floats, int32s, row, type Tensor } from '../../nn/tensor.ts';
+import { languageHeard } from '../language.ts';
 import { AudioCache, TextCache } from './caches.ts';
 import { type WhisperConfig, WINDOW_SECONDS } from './config.ts';
 import { findLoop } from './loops.ts';
@@ -17,6 +18,14 @@ export interface Reading {
   tokens: Token[];
   /** Whisper's own probability that the window holds no speech. */
   noSpeech: number;
+  /** The language that it heard. */
+  language: string;
+}
+
+/** The language that each window is expected in. Unless it `isFixed`, one that is clearly in another is read in that. */
+export interface Expectation {
+  languages: string[];
+  isFixed: boolean;
 }
 
 /** What the stepping graph gives, with a row for each window. */
@@ -32,13 +41,17 @@ interface Hypothesis {
   noSpeech: number;
 }
 
-function toReading({ seconds, ids, probabilities, alignments, noSpeech }: Hypothesis): Reading {
+function toReading(
+  { seconds, ids, probabilities, alignments, noSpeech }: Hypothesis,
+  language: string,
+): Reading {
   const stateSeconds = WINDOW_SECONDS / (alignments[0]?.length ?? 1);
   const unpadded = alignments.map((weights) => weights.subarray(0, Math.ceil(seconds / stateSeconds)));
   const times = alignTokens(unpadded, stateSeconds);
   return {
     tokens: ids.map((id, index) => ({ id, probability: probabilities[index]!, ...times[index]! })),
     noSpeech,
+    language,
   };
 }
 
@@ -80,19 +93,14 @@ export class Batch {
 
   /** The probability of each language, by its code, for the window that was added last. */
   async languages(): Promise<Record<string, number>> {
-    const { tokens, languages } = this.#config;
     this.#text.clear();
-    const { special } = await this.#step([tokens.start], this.#hypotheses.length - 1);
-    return Object.fromEntries(
-      Object.entries(languages).map(([code, id]) => [code, special.data[id - tokens.end]!]),
-    );
+    const { special } = await this.#step([this.#config.tokens.start], this.#hypotheses.length - 1);
+    return this.#languagesIn(special.data);
   }
 
   /** Decodes the windows, in the order they were added, and leaves the batch empty. */
-  async read(language: string): Promise<Reading[]> {
+  async read({ languages: expected, isFixed }: Expectation): Promise<Reading[]> {
     const { tokens, languages } = this.#config;
-    // A model of English alone is told neither the language nor the task.
-    const orders = language in languages ? [languages[language]!, tokens.transcribe!] : [];
     const hypotheses = [...this.#hypotheses];
     const forAll = (token: number): number[] => hypotheses.map(() => token);
 
@@ -100,19 +108,33 @@ export class Batch {
     const { special } = await this.#step(forAll(tokens.start));
     for (const [index, hypothesis] of hypotheses.entries())
       hypothesis.noSpeech = row(special, index)[tokens.noSpeech - tokens.end]!;
-    for (const token of orders) await this.#step(forAll(token));
+    const heard = hypotheses.map(({ seconds }, index) =>
+      languageHeard(this.#languagesIn(row(special, index)), seconds, expected[index]!),
+    );
+    // A model of English alone is told neither the language nor the task.
+    if (expected[0]! in languages) {
+      await this.#step((isFixed ? expected : heard).map((language) => languages[language]!));
+      await this.#step(forAll(tokens.transcribe!));
+    }
     while (this.#hypotheses.length > 0) {
       const step = await this.#step(this.#hypotheses.map(({ ids }) => ids.at(-1) ?? tokens.noTimestamps));
       for (let index = this.#hypotheses.length - 1; index >= 0; index--) {
         if (!this.#extend(this.#hypotheses[index]!, step, index)) this.#retire(index);
       }
     }
-    return hypotheses.map(toReading);
+    return hypotheses.map((hypothesis, index) => toReading(hypothesis, heard[index]!));
   }
 
   /** Drops the windows, which ends a `read` at its next step. */
   clear(): void {
     this.#hypotheses = [];
+  }
+
+  #languagesIn(special: Float32Array): Record<string, number> {
+    const { tokens, languages } = this.#config;
+    return Object.fromEntries(
+      Object.entries(languages).map(([code, id]) => [code, special[id - tokens.end]!]),
+    );
   }
 
   async #step(tokens: number[], firstRow = 0): Promise<Step> {

@@ -1,0 +1,33 @@
+import type { Task } from '../core/task.ts';
+import type { Span } from '../core/time.ts';
+import { type Heard, listen } from './activity.ts';
+import { decodeAudio, estimateDuration, SAMPLE_RATE } from './decode.ts';
+
+/** The samples of `spans`, which are in order, joined end to end. */
+async function* excerptsOf(
+  blocks: AsyncIterable<Float32Array>,
+  spans: readonly Span[],
+): AsyncGenerator<Float32Array> {
+  let passed = 0;
+  const indexOf = (time: number): number => Math.max(0, Math.round(time * SAMPLE_RATE) - passed);
+  for await (const block of blocks) {
+    for (const { start, end } of spans) yield block.subarray(indexOf(start), indexOf(end));
+    passed += block.length;
+    if (indexOf(spans.at(-1)!.end) === 0) return;
+  }
+}
+
+/** `listen` for a file, or for only some `excerpts` of it, with reports of progress. */
+export async function* listenTo(
+  path: string,
+  { signal, onProgress }: Task,
+  excerpts?: readonly Span[],
+): AsyncGenerator<Heard> {
+  const estimate = onProgress && (await estimateDuration(path));
+  const blocks = decodeAudio(path, { signal });
+  for await (const heard of listen(excerpts ? excerptsOf(blocks, excerpts) : blocks)) {
+    const { duration } = heard;
+    onProgress?.({ stage: 'listen', done: duration, total: estimate && Math.max(estimate, duration) });
+    yield heard;
+  }
+}
