@@ -9,7 +9,7 @@ export type { Progress, Warning } from './core/task.ts';
 export type { Sentence, Transcript, Word } from './core/transcript.ts';
 export type { Endpoint as TitleEndpoint } from './core/value-types.ts';
 export { type EvaluateOptions, type Evaluation, evaluate } from './evaluation/evaluate.ts';
-export { type EmbedOptions, embedChapters } from './media/embed.ts';
+export { type EmbedOptions, type EmbedResult, embedChapters } from './media/embed.ts';
 export { type SplitOptions, splitMedia } from './media/split.ts';
 export type {
   Analysis,

@@ -5,6 +5,7 @@ import { SegueError } from '../core/errors.ts';
 import type { ParseOptions } from '../core/text.ts';
 import { holdsData, writeFileAtomic } from '../files/atomic.ts';
 import { isMediaPath } from '../files/episodes.ts';
+import { withLock } from '../files/lock.ts';
 import { type ReadOptions, readText } from '../files/text.ts';
 import { MediaFile } from '../media/media-file.ts';
 import { openContainer, readEmbedded } from '../media/read.ts';
@@ -52,10 +53,12 @@ export async function writeChapters(
   list: ChapterList,
   options: WriteChaptersOptions = {},
 ): Promise<void> {
-  await checkChapterFile(path, options);
-  const { name } = chooseChapterFormat(options.format, path);
-  const previous = (await holdsData(path)) ? await readText(path).catch(() => undefined) : undefined;
-  await writeFileAtomic(path, formatChapters(list, name, { ...options, previous }));
+  await withLock(path, options, async () => {
+    await checkChapterFile(path, options);
+    const { name } = chooseChapterFormat(options.format, path);
+    const previous = (await holdsData(path)) ? await readText(path).catch(() => undefined) : undefined;
+    await writeFileAtomic(path, formatChapters(list, name, { ...options, previous }));
+  });
 }
 
 /** Reads the chapters in `path` that are meant for `episode`. If that is media, its length settles doubtful times. */

@@ -14,7 +14,9 @@ function exitCodeFor(error: unknown): number {
 }
 
 // The first signal asks the command to wind down; the second doesn't wait.
-for (const signal of ['SIGINT', 'SIGTERM'] as const) {
+// Windows sends no SIGTERM, but SIGBREAK for Ctrl-Break and SIGHUP when the window closes.
+const windowsSignals = process.platform === 'win32' ? (['SIGBREAK', 'SIGHUP'] as const) : [];
+for (const signal of ['SIGINT', 'SIGTERM', ...windowsSignals] as const) {
   process.on(signal, () => {
     if (interruption.signal.aborted) process.exit(128 + constants.signals[signal]);
     interruption.abort();
@@ -23,7 +25,7 @@ for (const signal of ['SIGINT', 'SIGTERM'] as const) {
 
 process.stdout.on('error', (error) => {
   // A reader such as `head` that has seen enough is no failure, and no reason to leave files unwritten.
-  if (systemCode(error) === 'EPIPE') return;
+  if (systemCode(error) === 'EPIPE' || systemCode(error) === 'EOF') return;
   printNote(`Can't write to standard output (${error.message}); check where it leads.`);
   process.exit(1);
 });

@@ -69,11 +69,11 @@ export async function checkReplacing(path: string, force = false): Promise<void>
   throw new SegueError('exists', `${path} already exists; add --force to replace it.`);
 }
 
-/** Removes the drafts that killed processes left in `folder`. Newer ones may still be in use. */
+/** Removes the drafts and locks that killed processes left in `folder`. Newer ones may still be in use. */
 export async function removeStaleDrafts(folder: string, olderThan: Date): Promise<void> {
   for (const name of await readdir(folder).catch(() => [])) {
     const draft =
-      /^\.segue-[\da-f]+\.tmp$/.test(name) && (await stat(join(folder, name)).catch(() => undefined));
+      /^\.segue-[\da-f]+\.(tmp|lock)$/.test(name) && (await stat(join(folder, name)).catch(() => undefined));
     if (draft && draft.mtime < olderThan) await rm(join(folder, name)).catch(() => {});
   }
 }

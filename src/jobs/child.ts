@@ -8,8 +8,7 @@ import { type FromChild, type ToChild, toFailure } from './messages.ts';
 const PROGRESS_INTERVAL_MS = 100;
 
 // A terminal or a service manager signals the whole group. The parent decides what becomes of the job.
-process.on('SIGINT', () => {});
-process.on('SIGTERM', () => {});
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGBREAK']) process.on(signal, () => {});
 // The channel closes however the parent ends, even by SIGKILL.
 process.on('disconnect', () => {
   // Once the other exit hooks have tidied up, nothing is worth waiting for a busy or blocked thread.

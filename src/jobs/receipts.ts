@@ -4,6 +4,7 @@ import { SegueError } from '../core/errors.ts';
 import { writeFileAtomic } from '../files/atomic.ts';
 import { digest } from '../files/digest.ts';
 import { readIfThere } from '../files/file-error.ts';
+import { withLock } from '../files/lock.ts';
 
 /**
  * What Segue last wrote at a path, and from what. Each result has its own, so that machines need share no
@@ -74,7 +75,9 @@ export async function writeResult(
   text: string,
   { fingerprint, force }: { fingerprint: string; force?: boolean },
 ): Promise<void> {
-  const old = await claimResult(path, force);
-  await writeReceipt(path, { fingerprint, digest: digest([text]), replaces: old?.digest });
-  await writeFileAtomic(path, text);
+  await withLock(path, {}, async () => {
+    const old = await claimResult(path, force);
+    await writeReceipt(path, { fingerprint, digest: digest([text]), replaces: old?.digest });
+    await writeFileAtomic(path, text);
+  });
 }

@@ -36,6 +36,7 @@ export class BatchRecord {
       warnings,
       duration,
       chapterCount,
+      transcript: report.transcript,
       seconds,
       model: report.model ?? model,
       settings: {

@@ -60,7 +60,12 @@ export async function runJob(segue: Segue, job: Job, call: CallOptions = {}): Pr
     // Titles that stand in for an endpoint's are worth another try next time.
     const unfinished = result.warnings.some(({ code }) => code === 'title-endpoint');
     await deliver(job, result, unfinished ? async () => 'unfinished' : after, task);
-    return { status: 'made', ...describe(result), result: job.output ? undefined : result };
+    return {
+      status: 'made',
+      ...describe(result),
+      transcript: result.transcript.source,
+      result: job.output ? undefined : result,
+    };
   } finally {
     await source.dispose?.();
   }

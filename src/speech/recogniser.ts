@@ -5,6 +5,7 @@ import type { Progress, Task } from '../core/task.ts';
 import type { Span } from '../core/time.ts';
 import type { Transcript } from '../core/transcript.ts';
 import type { Runtime } from '../nn/runtime.ts';
+import { checkOneLanguage } from '../transcripts/language.ts';
 import { toSentences } from '../transcripts/sentences.ts';
 import { checkLanguage, standardCode, summariseLanguages } from './language.ts';
 import { loadWhisper, type Whisper } from './load.ts';
@@ -85,6 +86,8 @@ export class Recogniser {
     const sentences = toSentences([{ start: 0, end: duration, text: '', words }]);
     const { language, warning } = summariseLanguages(stretches, given);
     if (warning) onWarning?.(warning);
+    // Whisper may also change language inside a window, unasked.
+    else if (language) checkOneLanguage(sentences, standardCode(language), 'The recording', { onWarning });
     return { sentences, duration, ...(language && { language: standardCode(language) }) };
   }
 }

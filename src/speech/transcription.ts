@@ -12,7 +12,7 @@ import { joinRuns, toWords } from './words.ts';
 /** The language is chosen over this many windows, so that an opening advert or song doesn't decide it. */
 const VOTERS = 8;
 /** Where the language changes, speech is heard again in pieces of about a sentence. */
-const PIECE_SECONDS = 7;
+const PIECE_SECONDS = 4;
 
 /** `index` numbers the recording's own windows, and is absent for parts of them. */
 type Numbered = Attempt & { index?: number };
@@ -93,7 +93,8 @@ export class Transcription {
     this.#runs.push(settled);
     this.#retries.push(...again.map((retry) => ({ ...retry, language })));
     const seconds = secondsOf(window) - secondsOf(again.flatMap((retry) => retry.window));
-    if (settled[0]) this.#stretches.push({ start: settled[0].start, seconds, language: reading.language });
+    if (settled.length > 0)
+      this.#stretches.push({ start: window[0]!.start, seconds, language: reading.language });
   }
 
   /** Has a replica hear windows until its batch is full or none is left. */

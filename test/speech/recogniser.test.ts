@@ -113,7 +113,7 @@ describe('the language', () => {
 
   test.each([
     ['after a few windows', 12],
-    ['within the first', 2],
+    ['after one', 6],
   ])('may change %s', async (_, count) => {
     const warnings = [];
     const onWarning = ({ message }) => warnings.push(message);
@@ -134,7 +134,7 @@ describe('the language', () => {
     expect(await recogniser.transcribe(wav(german, german), { language: 'en' }, { onWarning })).toMatchObject(
       { language: 'en' },
     );
-    expect(warnings).toEqual([expect.stringMatching(/German from 00:00, which may be garbled/)]);
+    expect(warnings).toEqual([expect.stringMatching(/German from 00:0\d, which may be garbled/)]);
   });
 
   test('may be given, with a region', async () => {

@@ -4,6 +4,7 @@ import { SegueError } from '../../core/errors.ts';
 import { digest } from '../../files/digest.ts';
 import { episodeStem, findEpisodes, isMediaPath, stemOf } from '../../files/episodes.ts';
 import { withFile } from '../../files/file-error.ts';
+import { expandWildcards } from '../../files/wildcards.ts';
 import { withoutPassword } from '../../net/url.ts';
 import { isWebAddress } from './flags.ts';
 import { SETTINGS_FILE } from './show-settings.ts';
@@ -114,7 +115,9 @@ function withDistinctWebStems(episodes: EpisodeInput[]): EpisodeInput[] {
 }
 
 /** Among several inputs, a missing one is left to fail as a job. It throws if no episode is found. */
-export async function findInputs(inputs: string[]): Promise<Inputs> {
+export async function findInputs(given: string[]): Promise<Inputs> {
+  const expanded = given.map((input) => (isWebAddress(input) ? [input] : expandWildcards(input)));
+  const inputs = (await Promise.all(expanded)).flat();
   const found: EpisodeInput[][] = [];
   const faults: Inputs['faults'] = new Map();
   for (const input of inputs) {

@@ -16,7 +16,8 @@ async function runOne({ job, format }: PlannedJob, flags: ChaptersFlags): Promis
   const segue = await Segue.load({ ...segueOptions(flags), ...job.models });
   try {
     const call = { signal: interruption.signal, onProgress: showProgress };
-    const { status, warnings, result, chapterCount } = await runJob(segue, job, call);
+    const { status, warnings, result, chapterCount, transcript } = await runJob(segue, job, call);
+    if (transcript) printNote(`The words are from ${transcript}.`);
     warnings.forEach(printWarning);
     if (result) printResult(formatChapters(result, format, { onWarning: printWarning }));
     const places = [job.embed && (job.embed.copy ?? nameOf(job)), job.output?.path]
@@ -80,6 +81,10 @@ export async function runChapters(inputs: string[], flags: ChaptersFlags, comman
   const print = printerFor(jobs);
   await runMany(jobs, flags, {
     faults,
-    onReport: async (job, { result }) => print(job, result && formatChapters(result, 'text')),
+    onReport: async (job, { result, transcript }) => {
+      // A folder of results has its record for this.
+      if (transcript && !flags.outDir) printNote(`The words of ${nameOf(job)} are from ${transcript}.`);
+      print(job, result && formatChapters(result, 'text'));
+    },
   });
 }

@@ -7,6 +7,7 @@ import type { Transcript } from '../../core/transcript.ts';
 import { checkReplacing, writeFileAtomic } from '../../files/atomic.ts';
 import { isMediaPath } from '../../files/episodes.ts';
 import { checkWritable } from '../../files/folders.ts';
+import { withLock } from '../../files/lock.ts';
 import type { SegueOptions } from '../../pipeline/options.ts';
 import { segueOptions, withModelFlags } from '../flags.ts';
 import { withOptionFlags } from '../option-flags.ts';
@@ -93,8 +94,8 @@ async function transcribe(input: string, flags: Flags): Promise<void> {
   if (!flags.output) return printResult(text);
   try {
     // Recognition takes minutes, in which someone may have saved a file there, or the disk filled.
-    await checkOutput(flags);
-    await writeFileAtomic(flags.output, text);
+    const { output } = flags;
+    await withLock(output, {}, () => checkOutput(flags).then(() => writeFileAtomic(output, text)));
   } catch (error) {
     printResult(text);
     throw error;

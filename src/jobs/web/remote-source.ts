@@ -82,7 +82,9 @@ export class RemoteSource implements JobSource {
     const media = await this.media();
     const fromTranscript = async (transcript: string): Promise<ChapterResult> => {
       const result = await segue.chapters(media, { ...options, transcript });
-      if (!result.warnings.some(({ code }) => code === 'timeline-mismatch')) return result;
+      const named = { ...result.transcript, source: this.#downloads.reword(transcript) };
+      if (!result.warnings.some(({ code }) => code === 'timeline-mismatch'))
+        return { ...result, transcript: named };
       throw new SegueError('input', `${transcript} has another timeline than the audio.`);
     };
     const result =
