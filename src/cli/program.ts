@@ -28,6 +28,7 @@ export function createProgram(): Command {
   addTrainCommand(program);
   addModelsCommand(program);
   addEvalCommand(program);
+  program.commandsGroup('The two papers:');
   addExperimentCommand(program);
   addJoinCommand(program);
   addGeneratorCommand(program);

@@ -31,6 +31,9 @@ export type Metric = keyof typeof METRIC_LABELS;
 
 export const METRICS = Object.keys(METRIC_LABELS) as Metric[];
 
+/** Those that compare times. */
+export const TIME_METRICS: readonly Metric[] = ['f1At5', 'f1At15', 'f1At30', 'precisionAt15', 'recallAt15'];
+
 /** Whether lower is better. */
 export function isErrorRate(metric: Metric): boolean {
   return metric === 'pk' || metric === 'windowDiff';

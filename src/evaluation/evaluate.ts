@@ -1,9 +1,9 @@
 import { SegueError } from '../core/errors.ts';
 import type { Warning } from '../core/task.ts';
-import type { ReadOptions } from '../files/text.ts';
-import { readTranscript } from '../transcripts/read.ts';
-import { type Reference, scoreEpisode, type WindowOptions, WORST_SCORES } from './episode-scores.ts';
-import { isFolder, type LabelledEpisode, readLabelledFile, readLabelledFolder } from './labelled-episodes.ts';
+import type { Marks } from './bare-labels.ts';
+import { scoreEpisode, type WindowOptions, WORST_SCORES } from './episode-scores.ts';
+import { isFolder } from './labelled-episodes.ts';
+import { prepareReference } from './reference.ts';
 import {
   type ByMetric,
   pairedTests,
@@ -14,14 +14,22 @@ import {
   type SystemReport,
 } from './report.ts';
 import type { PairedTest } from './resampling.ts';
+import {
+  type LabelOptions,
+  readSegmentation,
+  readSegmentations,
+  type Segmentation,
+} from './segmentations.ts';
 import { BIN_SECONDS } from './time-bins.ts';
-import { segmenterFor, type Unit } from './units.ts';
+import type { Unit } from './units.ts';
 
 export interface EvaluateOptions extends WindowOptions {
   /** Other systems' predictions, each a file or folder, to test the first against. */
   against?: readonly string[];
   /** Default: sentences when every reference has a transcript beside it, else 6 seconds. */
   unit?: Unit;
+  /** Which sentence of a segment has the 1 in lists of 0s and 1s. Default: `starts`, for a list that opens with 1. */
+  marks?: Marks;
   /** The encoding of files that are not UTF-8. */
   encoding?: string;
   signal?: AbortSignal;
@@ -39,9 +47,9 @@ export interface Evaluation extends SystemReport {
 }
 
 /** Adds a warning about some episodes, unless there are none. */
-type Warn = (code: string, episodes: readonly LabelledEpisode[], message: string) => void;
+type Warn = (code: string, episodes: readonly Segmentation[], message: string) => void;
 
-function listNames(episodes: readonly LabelledEpisode[]): string {
+function listNames(episodes: readonly Segmentation[]): string {
   const names = episodes.slice(0, 3).map(({ name }) => name);
   return names.join(', ') + (episodes.length > 3 ? ` and ${episodes.length - 3} more` : '');
 }
@@ -52,29 +60,36 @@ export async function evaluate(
   predicted: string,
   options: EvaluateOptions = {},
 ): Promise<Evaluation> {
-  const { against = [], signal, encoding } = options;
+  const { against = [], signal, encoding, marks } = options;
   const warnings: Warning[] = [];
-  const reading: ReadOptions = { signal, encoding, onWarning: (warning) => warnings.push(warning) };
+  const reading: LabelOptions = { signal, encoding, marks, onWarning: (warning) => warnings.push(warning) };
   const warn: Warn = (code, episodes, message) => {
     if (episodes.length > 0) warnings.push({ code, message: `${message}: ${listNames(episodes)}.` });
   };
 
   const episodes = await readReferences(reference, warn, reading);
-  const systems: Map<string, LabelledEpisode>[] = [];
+  const systems: Map<string, Segmentation>[] = [];
   for (const path of [predicted, ...against])
     systems.push(await readPredictions(path, reference, episodes, warn, reading));
   const unit = chooseUnit(episodes, options.unit, warn);
 
   const scored = systems.map((): ScoredEpisode[] => []);
-  const ofUnknownLength: LabelledEpisode[] = [];
+  const ofUnknownLength: Segmentation[] = [];
   for (const episode of episodes) {
     signal?.throwIfAborted();
-    const { truth, guessedLength } = await prepare(episode, unit, encoding);
-    if (guessedLength) ofUnknownLength.push(episode);
-    systems.forEach((system, index) => {
-      const chapters = system.get(episode.name)?.chapters;
-      const scores = chapters ? scoreEpisode(truth, chapters, options) : WORST_SCORES;
-      scored[index]!.push({ episode: episode.name, show: episode.show, missing: !chapters, ...scores });
+    const predictions = systems.map((system) => system.get(episode.name));
+    const needsSentences = [episode, ...predictions].some((labels) => labels?.segments);
+    const truth = await prepareReference(episode, unit, { encoding, needsSentences });
+    if (truth.guessedLength) ofUnknownLength.push(episode);
+    predictions.forEach((prediction, index) => {
+      scored[index]!.push({
+        episode: episode.name,
+        show: episode.show,
+        missing: !prediction,
+        untimed: truth.untimed,
+        untitled: Boolean(episode.labelFile ?? prediction?.labelFile),
+        ...(prediction ? scoreEpisode(truth, truth.chaptersOf(prediction), options) : WORST_SCORES),
+      });
     });
   }
   warn(
@@ -97,10 +112,10 @@ export async function evaluate(
   };
 }
 
-async function readReferences(path: string, warn: Warn, reading: ReadOptions): Promise<LabelledEpisode[]> {
+async function readReferences(path: string, warn: Warn, reading: LabelOptions): Promise<Segmentation[]> {
   const found = (await isFolder(path))
-    ? await readLabelledFolder(path, reading)
-    : [await readLabelledFile(path, reading)];
+    ? await readSegmentations(path, reading)
+    : [await readSegmentation(path, reading)];
   const episodes = found.filter(({ chapters }) => chapters.length > 0);
   if (episodes.length === 0) {
     throw new SegueError(
@@ -125,10 +140,10 @@ async function readReferences(path: string, warn: Warn, reading: ReadOptions): P
 async function readPredictions(
   path: string,
   reference: string,
-  episodes: readonly LabelledEpisode[],
+  episodes: readonly Segmentation[],
   warn: Warn,
-  reading: ReadOptions,
-): Promise<Map<string, LabelledEpisode>> {
+  reading: LabelOptions,
+): Promise<Map<string, Segmentation>> {
   const folder = await isFolder(path);
   if (folder !== (await isFolder(reference))) {
     throw new SegueError(
@@ -138,8 +153,8 @@ async function readPredictions(
   }
   const example = episodes[0]!.name;
   const found = folder
-    ? await readLabelledFolder(path, reading)
-    : [{ ...(await readLabelledFile(path, reading)), name: example }];
+    ? await readSegmentations(path, reading)
+    : [{ ...(await readSegmentation(path, reading)), name: example }];
   const made = found.filter(({ chapters }) => chapters.length > 0);
   const byName = new Map(made.map((episode) => [episode.name, episode]));
   const missing = episodes.filter(({ name }) => !byName.has(name));
@@ -169,8 +184,14 @@ async function readPredictions(
 }
 
 /** One unit serves the whole run, since scores in different units don't average. */
-function chooseUnit(episodes: readonly LabelledEpisode[], wanted: Unit | undefined, warn: Warn): Unit {
+function chooseUnit(episodes: readonly Segmentation[], wanted: Unit | undefined, warn: Warn): Unit {
   const bare = episodes.filter(({ transcript }) => !transcript);
+  const untimed = bare.filter(({ segments }) => segments);
+  if (untimed.length > 0) {
+    if (untimed.length === bare.length && (wanted ?? 'sentences') === 'sentences') return 'sentences';
+    const cause = `Only sentences can be counted in ${listNames(untimed)}, for want of times`;
+    throw new SegueError('input', `${cause}; put a transcript beside each reference.`);
+  }
   if (typeof wanted === 'number') {
     if (wanted >= 0.001 && Number.isFinite(wanted)) return wanted;
     throw new SegueError('usage', `A unit can't be ${wanted} s long; give a length such as 6s.`);
@@ -189,21 +210,4 @@ function chooseUnit(episodes: readonly LabelledEpisode[], wanted: Unit | undefin
       `The unit is ${BIN_SECONDS} s, not a sentence, for want of a transcript beside`,
     );
   return BIN_SECONDS;
-}
-
-/** The episode's length never comes from a prediction, which could then move its own score. */
-async function prepare(
-  episode: LabelledEpisode,
-  unit: Unit,
-  encoding?: string,
-): Promise<{ truth: Reference; guessedLength: boolean }> {
-  const { chapters, transcript: path } = episode;
-  const last = chapters.at(-1)!;
-  const stated = episode.duration ?? last.end;
-  const transcript =
-    path && (typeof unit === 'string' || !stated) ? await readTranscript(path, { encoding }) : undefined;
-  const known = stated ?? transcript?.duration;
-  const duration = known ?? last.start + last.start / Math.max(1, chapters.length - 1);
-  const segment = segmenterFor(unit, duration, transcript?.sentences ?? []);
-  return { truth: { chapters, duration, segment }, guessedLength: known === undefined };
 }

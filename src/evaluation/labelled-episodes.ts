@@ -26,6 +26,13 @@ async function readTopics(path: string | undefined, options: ReadOptions): Promi
   return { ...list, chapters: visible(list) };
 }
 
+/** The name and show of the episode at `stem`, which is under `folder`. */
+export function placeIn(folder: string, stem: string): Pick<LabelledEpisode, 'name' | 'show'> {
+  // Systems differ in how they store accents in file names.
+  const name = relative(folder, stem).replaceAll(sep, '/').normalize();
+  return { name, show: name.includes('/') ? dirname(name) : basename(resolve(folder)) };
+}
+
 /** Reads the chapters of every episode under `folder`, from its chapter file or else from its media. */
 export async function readLabelledFolder(
   folder: string,
@@ -34,23 +41,29 @@ export async function readLabelledFolder(
   const episodes: LabelledEpisode[] = [];
   for (const { stem, chapters, media, transcript } of await findEpisodes(folder)) {
     options.signal?.throwIfAborted();
-    // Systems differ in how they store accents in file names.
-    const name = relative(folder, stem).replaceAll(sep, '/').normalize();
-    const show = name.includes('/') ? dirname(name) : basename(resolve(folder));
-    episodes.push({ ...(await readTopics(chapters ?? media, options)), name, show, media, transcript });
+    episodes.push({
+      ...(await readTopics(chapters ?? media, options)),
+      ...placeIn(folder, stem),
+      media,
+      transcript,
+    });
   }
   return episodes;
 }
 
-/** Reads one chapter file or media file, and looks for a transcript of the same stem. */
-export async function readLabelledFile(path: string, options: ReadOptions = {}): Promise<LabelledEpisode> {
-  const plainPath = path.replace(/\.chapters(?=\.\w+$)/i, '');
+/** The name, show and transcript of the episode that a lone file labels. */
+export async function episodeAround(path: string): Promise<Omit<LabelledEpisode, 'chapters'>> {
+  const plainPath = path.replace(/\.(?:chapters|labels)(?=\.\w+$)/i, '');
   const beside = await transcriptsBeside(plainPath);
   return {
-    ...(await readTopics(path, options)),
     name: basename(stemOf(plainPath)),
     show: basename(dirname(resolve(path))),
     // WebVTT holds chapters too, so the file may have found itself.
     transcript: beside.find((file) => file.certain && resolve(file.path) !== resolve(path))?.path,
   };
+}
+
+/** Reads one chapter file or media file, and looks for a transcript of the same stem. */
+export async function readLabelledFile(path: string, options: ReadOptions = {}): Promise<LabelledEpisode> {
+  return { ...(await readTopics(path, options)), ...(await episodeAround(path)) };
 }

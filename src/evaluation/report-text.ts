@@ -6,6 +6,7 @@ import type { Interval } from './resampling.ts';
 import { BIN_SECONDS } from './time-bins.ts';
 
 const SHOW_METRICS: Metric[] = ['f1At5', 'f1At15', 'f1At30', 'countWithinTwofold', 'titleRougeL'];
+const UNTIMED_SHOW_METRICS: Metric[] = ['pk', 'windowDiff', 'boundarySimilarity', 'countWithinTwofold'];
 
 const range = ({ low, high }: Interval): string => `[${low.toFixed(2)}, ${high.toFixed(2)}]`;
 
@@ -32,7 +33,9 @@ function table(rows: string[][]): string {
 }
 
 function showTable({ shows, overall }: Evaluation): string {
-  const metrics = SHOW_METRICS.filter((metric) => metric in overall);
+  const metrics = ('f1At15' in overall ? SHOW_METRICS : UNTIMED_SHOW_METRICS).filter(
+    (metric) => metric in overall,
+  );
   const rows = shows.length > 1 ? [...shows, { ...overall, show: 'Mean over shows' }] : shows;
   return table([
     ['Show', 'Episodes', ...metrics.map((metric) => METRIC_LABELS[metric])],
@@ -41,7 +44,8 @@ function showTable({ shows, overall }: Evaluation): string {
 }
 
 function detailTable({ overall, bins, unit }: Evaluation): string {
-  const binHeading = `In chunkseg's ${BIN_SECONDS} s bins`;
+  const isTimed = 'f1At15' in overall;
+  const binHeading = isTimed ? `In chunkseg's ${BIN_SECONDS} s bins` : '';
   const row = (label: string, metric: Metric, binned?: number): string[] => [
     label,
     formatScore(overall, metric),
@@ -49,12 +53,15 @@ function detailTable({ overall, bins, unit }: Evaluation): string {
   ];
   const plain = (...metrics: Metric[]): string[][] =>
     metrics.map((metric) => row(METRIC_LABELS[metric], metric));
-  return table([
+  const inSeconds = [
     ['', 'Within 15 s', binHeading],
     row('Precision', 'precisionAt15', bins.precision),
     row('Recall', 'recallAt15', bins.recall),
     row('F1', 'f1At15', bins.f1),
     ['', '', ''],
+  ];
+  return table([
+    ...(isTimed ? inSeconds : []),
     ['', typeof unit === 'number' ? `In units of ${unit} s` : `In ${unit}`, binHeading],
     row('Pk (an error rate)', 'pk', bins.pk),
     row('WindowDiff (an error rate)', 'windowDiff', bins.windowDiff),
@@ -100,7 +107,8 @@ export function formatEvaluation(evaluation: Evaluation): string {
     missing > 0 && `No prediction for ${missing} of ${episodes.length} episodes; each gets the worst scores.`,
     overall.intervals && 'Brackets hold 95% bootstrap intervals.',
     against.length > 0 && "Each p is for these shows; a difference's interval also allows for others.",
-    overall.titleRougeL === undefined &&
+    'f1At15' in overall &&
+      overall.titleRougeL === undefined &&
       "Titles are scored only at the reference's starts; make those with `segue --at`.",
   ];
   const parts = [

@@ -1,11 +1,14 @@
 import { sum } from '../core/statistics.ts';
 import { groupByShow, meanOverShows, type ShowScore } from './averages.ts';
-import { type EpisodeScores, isErrorRate, METRICS, type Metric } from './episode-scores.ts';
+import { type EpisodeScores, isErrorRate, METRICS, type Metric, TIME_METRICS } from './episode-scores.ts';
 import { bonferroniDunn, friedmanAlignedRanks } from './friedman.ts';
 import { bootstrapInterval, type Interval, type PairedTest, pairedTest } from './resampling.ts';
 import { type BinnedScores, meanBinnedScores } from './time-bins.ts';
 
-/** A value for each metric. Titles have one only when the starts are the reference's. */
+/**
+ * A value for each metric. Titles have one only when the starts are the reference's. Where the reference is
+ * sentences with no times, the metrics in seconds are absent too.
+ */
 export type ByMetric<Value> = Record<Exclude<Metric, 'titleRougeL'>, Value> & { titleRougeL?: Value };
 
 /** Means over shows, or over one show's episodes. */
@@ -22,14 +25,19 @@ interface EpisodeLabel {
   missing: boolean;
 }
 
-export interface ScoredEpisode extends EpisodeLabel, EpisodeScores {}
+export interface ScoredEpisode extends EpisodeLabel, EpisodeScores {
+  /** The reference has no times. */
+  untimed?: boolean;
+  /** It or the prediction is bare labels. */
+  untitled?: boolean;
+}
 
 /** How one system did. */
 export interface SystemReport {
   /** The file or folder of its predictions. */
   path: string;
   overall: Summary;
-  /** In six-second bins, averaged as chunkseg does. */
+  /** In six-second bins, averaged as chunkseg does. Empty where the reference has no times. */
   bins: BinnedScores;
   shows: (Summary & { show: string })[];
   episodes: (EpisodeLabel & ByMetric<number>)[];
@@ -51,8 +59,17 @@ function keepsStarts(episodes: readonly ScoredEpisode[]): boolean {
   return total('kept') >= KEPT_SHARE * total('expected');
 }
 
-function byMetric<Value>(withTitles: boolean, compute: (metric: Metric) => Value): ByMetric<Value> {
-  const metrics = METRICS.filter((metric) => withTitles || metric !== 'titleRougeL');
+/** The metrics that have a meaning for all of these systems. */
+function metricsFor(...systems: (readonly ScoredEpisode[])[]): Metric[] {
+  const episodes = systems.flat();
+  const withTitles = systems.every(keepsStarts) && !episodes.some(({ untitled }) => untitled);
+  const withTimes = !episodes.some(({ untimed }) => untimed);
+  return METRICS.filter((metric) =>
+    metric === 'titleRougeL' ? withTitles : withTimes || !TIME_METRICS.includes(metric),
+  );
+}
+
+function byMetric<Value>(metrics: readonly Metric[], compute: (metric: Metric) => Value): ByMetric<Value> {
   return Object.fromEntries(metrics.map((metric) => [metric, compute(metric)])) as ByMetric<Value>;
 }
 
@@ -61,24 +78,26 @@ function column(episodes: readonly ScoredEpisode[], metric: Metric): ShowScore[]
 }
 
 export function reportSystem(path: string, episodes: readonly ScoredEpisode[]): SystemReport {
-  const withTitles = keepsStarts(episodes);
+  const metrics = metricsFor(episodes);
   const summarise = (some: readonly ScoredEpisode[]): Summary => ({
     episodes: some.length,
-    ...byMetric(withTitles, (metric) => meanOverShows(column(some, metric))),
+    ...byMetric(metrics, (metric) => meanOverShows(column(some, metric))),
     ...(some.length > 1 && {
-      intervals: byMetric(withTitles, (metric) => bootstrapInterval(column(some, metric))),
+      intervals: byMetric(metrics, (metric) => bootstrapInterval(column(some, metric))),
     }),
   });
   return {
     path,
     overall: summarise(episodes),
-    bins: meanBinnedScores(episodes.map(({ bins }) => bins)),
+    bins: (metrics.includes('f1At15')
+      ? meanBinnedScores(episodes.map(({ bins }) => bins))
+      : {}) as BinnedScores,
     shows: [...groupByShow(episodes)].map(([show, some]) => ({ show, ...summarise(some) })),
     episodes: episodes.map(({ episode, show, missing, scores }) => ({
       episode,
       show,
       missing,
-      ...byMetric(withTitles, (metric) => scores[metric]),
+      ...byMetric(metrics, (metric) => scores[metric]),
     })),
   };
 }
@@ -87,12 +106,13 @@ export function pairedTests(
   first: readonly ScoredEpisode[],
   second: readonly ScoredEpisode[],
 ): ByMetric<PairedTest> {
-  const withTitles = keepsStarts(first) && keepsStarts(second);
-  return byMetric(withTitles, (metric) => pairedTest(column(first, metric), column(second, metric)));
+  return byMetric(metricsFor(first, second), (metric) =>
+    pairedTest(column(first, metric), column(second, metric)),
+  );
 }
 
 export function rankTests(systems: readonly (readonly ScoredEpisode[])[]): ByMetric<RankTest> {
-  return byMetric(systems.every(keepsStarts), (metric) => {
+  return byMetric(metricsFor(...systems), (metric) => {
     const sign = isErrorRate(metric) ? -1 : 1;
     const table = systems.map((episodes) => episodes.map(({ scores }) => sign * scores[metric]));
     const { statistic, pValue } = friedmanAlignedRanks(table);

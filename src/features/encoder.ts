@@ -53,7 +53,7 @@ export interface LoadedEncoder {
 /** One way of describing each sentence of an episode with numbers. */
 export interface Encoder {
   /** Late fusion gives each modality its own LSTM. */
-  modality: 'text' | 'audio' | 'timing';
+  modality: 'text' | 'audio' | 'timing' | 'precomputed';
   /** Set where features are worth caching. Raise it when they change. */
   cacheVersion?: number;
   /** The pretrained models that it reads, given the model's text model. */

@@ -47,3 +47,10 @@ export const PAPER_ENCODERS: Record<string, Encoder> = {
     () => [whisperAsset()],
   ),
 };
+
+/** A folder of `.npy` features, which serves as an encoder under its path. */
+export function folderEncoder(folder: string): Encoder {
+  return lazy('precomputed', 0, async () =>
+    (await import('../papers/encoders/feature-folder.ts')).featureFolder(folder),
+  );
+}

@@ -1,9 +1,10 @@
+import { statSync } from 'node:fs';
 import { SegueError } from '../core/errors.ts';
 import { cohesion } from './cohesion.ts';
 import { context } from './context/encoder.ts';
 import type { Encoder } from './encoder.ts';
 import { minilm } from './minilm.ts';
-import { PAPER_ENCODERS } from './paper-encoders.ts';
+import { folderEncoder, PAPER_ENCODERS } from './paper-encoders.ts';
 import { timing } from './timing.ts';
 
 const ENCODERS = new Map<string, Encoder>(
@@ -19,8 +20,9 @@ const ENCODERS = new Map<string, Encoder>(
 export function encoderNamed(name: string): Encoder {
   const encoder = ENCODERS.get(name);
   if (encoder) return encoder;
+  if (statSync(name, { throwIfNoEntry: false })?.isDirectory()) return folderEncoder(name);
   throw new SegueError(
     'usage',
-    `There is no encoder named "${name}"; choose from ${[...ENCODERS.keys()].join(', ')}.`,
+    `There is no encoder or folder of features named "${name}"; choose from ${[...ENCODERS.keys()].join(', ')}.`,
   );
 }

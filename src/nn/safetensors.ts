@@ -30,7 +30,7 @@ function fromBfloat16(bytes: Uint8Array): Float32Array {
 let float16Values: Float32Array | undefined;
 
 /** Node 20 has no `Float16Array`. A float16 is a sign, 5 bits of exponent and 10 of fraction. */
-function fromFloat16(bytes: Uint8Array): Float32Array {
+export function fromFloat16(bytes: Uint8Array): Float32Array {
   float16Values ??= Float32Array.from({ length: 2 ** 16 }, (_, bits) => {
     const [sign, exponent, fraction] = [bits >> 15 ? -1 : 1, (bits >> 10) & 31, (bits & 1023) / 1024];
     if (exponent === 31) return fraction ? Number.NaN : sign * Infinity;

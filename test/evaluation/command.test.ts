@@ -3,6 +3,8 @@ import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { formatClock } from '../../src/core/time.ts';
 import { evaluate } from '../../src/evaluation/evaluate.ts';
+import { formatEvaluation } from '../../src/evaluation/report-text.ts';
+import { pk } from '../../src/evaluation/windows.ts';
 import { embedChapters } from '../../src/media/embed.ts';
 import { root, scratchFolder, segue } from '../support/cli.ts';
 
@@ -171,4 +173,54 @@ describe('evaluate', () => {
     const result = await score({ 'a.txt': '00:00 Bees\n05:00 Tax\n' }, {}, ['a.txt', 'a.txt']);
     expect([result.bins.f1, codes(result)]).toEqual([1, ['unknown-length']]);
   });
+});
+
+describe('bare labels', () => {
+  const marking = (...sentences) =>
+    Array.from({ length: 60 }, (_, index) => Number(sentences.includes(index)));
+  const choi = (...lengths) =>
+    ['', ...lengths.map((length) => 'A sentence .\r\n'.repeat(length)), ''].join('==========\r\n');
+  const reference = { 'ref/1.chapters.json': chapters(0, 100, 300), 'ref/1.vtt': TRANSCRIPT };
+  const scoresOf = ({ overall: { titleRougeL, ...scores } }) => scores;
+
+  test.each([
+    ['1.txt', '0\n110\n400\n'],
+    ['1.txt', '\ufeff0.0\r\n110.0\r\n400.0\r\n'],
+    ['1.csv', '110, 400'],
+    ['1.txt', '0:00\n1:50\n6:40'],
+    ['1.txt', '1.100000e+02\n4.000000e+02'],
+    ['1.json', '[\n0,\n110,\n400\n]'],
+    ['1.labels.json', JSON.stringify(marking(0, 11, 40))],
+    ['1', marking(0, 11, 40).join('')],
+    ['1.seg', marking(10, 39, 59).join('\n'), { marks: 'ends' }],
+    ['1.ref', choi(11, 29, 20)],
+  ])('score as the same chapters do: %s (%#)', async (name, text, options = {}) => {
+    const expected = await score({ ...reference, 'out/1.chapters.json': chapters(0, 110, 400) });
+    const files = { ...reference, [`out/${name}`]: text, 'out/notes.txt': 'Run 3, seed 1' };
+    expect(scoresOf(await score(files, options))).toEqual(scoresOf(expected));
+    const lone = await score(files, options, ['ref/1.chapters.json', `out/${name}`]);
+    expect(scoresOf(lone)).toEqual(scoresOf(expected));
+  });
+
+  test('with no times get only the scores in sentences', async () => {
+    const files = { 'ref/a/1.ref': choi(1, 29, 30), 'out/a/1.txt': marking(0, 1, 33).join(' ') };
+    const evaluation = await score(files);
+    expect(evaluation.overall.pk).toBe(pk([1, 29, 30], [1, 32, 27]));
+    expect([evaluation.unit, evaluation.overall.f1At15, evaluation.bins]).toEqual([
+      'sentences',
+      undefined,
+      {},
+    ]);
+    expect(formatEvaluation(evaluation)).not.toMatch(/F1@|chunkseg|undefined|NaN/);
+  });
+
+  test.each([
+    [{ ...reference, 'out/1.txt': marking(10, 39).join('\n') }, /--marks starts or --marks ends/],
+    [{ ...reference, 'out/1.txt': '1 0 0 1 0' }, /has 5 sentences.*has 60/],
+    [{ ...reference, 'out/1.txt': '11 29 20' }, /20 after 29/],
+    [{ 'ref/1.ref': choi(30, 30), 'out/1.txt': '0 110' }, /prediction gives times/],
+    [{ 'ref/1.txt': '0 110', 'out/1.ref': choi(30, 30) }, /reference gives times/],
+  ])('are refused where they are unclear or don’t fit (%#)', (files, message) =>
+    expect(score(files)).rejects.toThrow(message),
+  );
 });

@@ -37,7 +37,7 @@ test('the manual’s programs type-check and run against the built package', () 
 test('the library’s page names every export', () => {
   const exported = ['src/index.ts', 'src/metrics.ts']
     .flatMap((path) => [...read(path).matchAll(/^export (?:type )?\{(.*?)\}/gms)])
-    .flatMap(([, names]) => names.replaceAll('type ', '').match(/\w+/g));
+    .flatMap(([, names]) => names.replace(/type |\w+ as /g, '').match(/\w+/g));
   expect(exported).toContain('ChapterResult');
   expect(exported.filter((name) => !new RegExp(`\`${name}[\`(]`).test(read('docs/api.md')))).toEqual([]);
 });
@@ -53,6 +53,18 @@ test('the linter holds every folder to the order on the architecture page', () =
     linter.rules.style.noRestrictedImports.options.patterns[0].group[0].match(/\w+/g),
   ]);
   expect(rules).toEqual(order.slice(0, -1).map((name, index) => [`${name}/**`, order.slice(index + 1)]));
+});
+
+test('chaptering and `--help` import nothing of the papers', () => {
+  const reached = new Set(
+    ['cli/main.ts', 'cli/chapters/run.ts', 'index.ts'].map((path) => join('src', path)),
+  );
+  for (const path of reached) {
+    for (const [, target] of read(path).matchAll(/^(?:import|export) (?!type )[^;']*'(\.[^']+\.ts)';/gm))
+      reached.add(join(dirname(path), target));
+  }
+  expect(reached).toContain(join('src/boundaries/decode.ts'));
+  expect([...reached].filter((path) => path.startsWith(join('src/papers')))).toEqual([]);
 });
 
 test('the manual’s links lead to files and headings that exist', () => {

@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { EvaluateOptions } from '../../evaluation/evaluate.ts';
 import type { Unit } from '../../evaluation/units.ts';
 import { duration, positiveInteger } from '../flags.ts';
@@ -18,7 +18,7 @@ function unit(text: string): Unit {
 export function addEvalCommand(program: Command): void {
   withOptionFlags(program.command('eval'), 'encoding')
     .description("score chapters against the makers' own")
-    .argument('<reference>', 'a chapter file, media with chapters, or a folder of labelled episodes')
+    .argument('<reference>', 'a chapter file, media with chapters, bare labels, or a folder of these')
     .argument('<predicted>', 'the chapters to score: a file, or a folder laid out like the reference')
     .option('--json', 'print every score, by show and by episode, as JSON')
     .option(
@@ -37,6 +37,12 @@ export function addEvalCommand(program: Command): void {
       positiveInteger,
     )
     .option('--winpr-k <units>', "WinPR's k (default: 10)", positiveInteger)
+    .addOption(
+      new Option('--marks <side>', 'which sentence of a segment has the 1 in a list of 0s and 1s').choices([
+        'starts',
+        'ends',
+      ]),
+    )
     .action(async (reference: string, predicted: string, { json, ...options }: EvalFlags) => {
       const { evaluate } = await import('../../evaluation/evaluate.ts');
       const { formatEvaluation } = await import('../../evaluation/report-text.ts');

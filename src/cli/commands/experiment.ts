@@ -1,7 +1,5 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { STUDIES } from '../../papers/registry.ts';
-import { reportMarkdown } from '../../papers/report.ts';
 import type { StudyOptions } from '../../papers/study.ts';
 import { withEncoderFlags } from '../encoder-flags.ts';
 import { positiveInteger, withRuntimeFlags } from '../flags.ts';
@@ -11,7 +9,7 @@ export function addExperimentCommand(program: Command): void {
   const command = program
     .command('experiment')
     .description("run a paper's study on episodes that have chapters")
-    .argument('<study>', [...STUDIES.keys()].join(' or '))
+    .argument('<study>', 'ghinassi or berlage')
     .argument('<folder>', 'the episodes, as for `segue train`')
     .option('-o, --output <folder>', 'for the report, and to resume from (default: <study>-report)')
     .option('--seeds <n>', 'how many times to train each model', positiveInteger)
@@ -30,6 +28,7 @@ export function addExperimentCommand(program: Command): void {
   withRuntimeFlags(withEncoderFlags(command)).action(
     async (study: string, folder: string, flags: Partial<StudyOptions>) => {
       const { runExperiment } = await import('../../papers/experiment.ts');
+      const { reportMarkdown } = await import('../../papers/report.ts');
       const output = flags.output ?? `${study}-report`;
       const options = { ...flags, output, signal: interruption.signal, onProgress: showProgress };
       const report = await runExperiment(study, folder, options);

@@ -23,17 +23,10 @@ export function addTrainCommand(program: Command): void {
     .argument('<folders...>', 'episodes as ep.mp3 and/or ep.vtt, with ep.chapters.json or embedded chapters')
     .requiredOption('-o, --output <model>', 'the model file to write')
     .option('--from <model>', 'adapt this model, or `default`, and report before and after')
-    .option('--encoders <a+b>', 'what the model reads (default: minilm+cohesion+timing)', (text) =>
-      text.split('+'),
-    )
-    .addOption(
-      new Option('--fusion <kind>', 'one LSTM (default), or one a modality').choices(['early', 'late']),
-    )
-    .option('--preset <name>', "a paper's network, loss and threshold: ghinassi, or berlage for words")
     .option(
-      '--trials <n>',
-      'with a preset, try this many sizes and rates, and keep the best',
-      positiveInteger,
+      '--encoders <a+b>',
+      'what the model reads, by name or as a folder of .npy features (default: minilm+cohesion+timing)',
+      (text) => text.split('+'),
     )
     .option('--text-model <name>', "the text encoders' model on Hugging Face, or a folder")
     .option('--reviewer <name>', 'a larger text model, to read each likely boundary again (default: none)')
@@ -44,18 +37,27 @@ export function addTrainCommand(program: Command): void {
     )
     .option('--per-show <n>', 'take at most this many episodes of each show', positiveInteger)
     .option('--force', 'replace the model file if it exists');
-  withRuntimeFlags(withEncoderFlags(withOptionFlags(command, 'encoding'))).action(
-    async (folders: string[], flags: TrainOptions & { force?: boolean }) => {
-      await checkReplacing(flags.output, flags.force);
-      await checkWritable(flags.output);
-      const { train } = await import('../../training/train.ts');
-      const result = await train(folders, {
-        ...flags,
-        signal: interruption.signal,
-        onProgress: showProgress,
-      });
-      result.warnings.forEach(printWarning);
-      printResult(summary(result, flags.output));
-    },
-  );
+  withRuntimeFlags(withOptionFlags(command, 'encoding'))
+    .optionsGroup("The papers' models:")
+    .option('--preset <name>', "a paper's network, loss and threshold: ghinassi, or berlage for words")
+    .addOption(
+      new Option('--fusion <kind>', 'one LSTM (default), or one a modality').choices(['early', 'late']),
+    )
+    .option(
+      '--trials <n>',
+      'with a preset, try this many sizes and rates, and keep the best',
+      positiveInteger,
+    );
+  withEncoderFlags(command).action(async (folders: string[], flags: TrainOptions & { force?: boolean }) => {
+    await checkReplacing(flags.output, flags.force);
+    await checkWritable(flags.output);
+    const { train } = await import('../../training/train.ts');
+    const result = await train(folders, {
+      ...flags,
+      signal: interruption.signal,
+      onProgress: showProgress,
+    });
+    result.warnings.forEach(printWarning);
+    printResult(summary(result, flags.output));
+  });
 }

@@ -7,8 +7,8 @@ import { messageOf, SegueError } from '../../core/errors.ts';
 import { digest } from '../../files/digest.ts';
 import { withFile } from '../../files/file-error.ts';
 import { bytesOf, floats, type Tensor } from '../../nn/tensor.ts';
+import { decodeNpy, decodePickle } from '../numpy.ts';
 import { type Corpus, PARTS, ROTATION, rotatingSplit, type Split } from './corpus.ts';
-import { decodeNpy, decodePickle } from './numpy.ts';
 
 const LABELS = /(^|\/)labs_dict\.pkl$/;
 const TIMINGS = /(^|\/)nltk_sents_timings\.pkl$/;

@@ -1,5 +1,6 @@
-import { PickleReader, type StandIns } from '../../files/pickle.ts';
-import { floats, sizeOf, type Tensor } from '../../nn/tensor.ts';
+import { PickleReader, type StandIns } from '../files/pickle.ts';
+import { fromFloat16 } from '../nn/safetensors.ts';
+import { floats, sizeOf, type Tensor } from '../nn/tensor.ts';
 
 /** Readers of one number, by NumPy's code for its type, which ends with its size in bytes. */
 const TYPES: Record<string, (bytes: DataView, offset: number) => number> = {
@@ -11,10 +12,11 @@ const TYPES: Record<string, (bytes: DataView, offset: number) => number> = {
 
 function numbers(type: string, bytes: Uint8Array, count: number): Float32Array {
   const read = TYPES[type];
-  if (!read) throw new Error(`it holds numbers of type ${type}`);
+  if (!read && type !== 'f2') throw new Error(`it holds numbers of type ${type}`);
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const size = Number(type.slice(1));
   if (bytes.length < count * size) throw new Error('it is cut short');
+  if (!read) return fromFloat16(bytes.subarray(0, count * size));
   return new Float32Array(count).map((_, index) => read(view, index * size));
 }
 
