@@ -18,7 +18,7 @@ type Silero = Session<Record<'speech_probs' | 'hn' | 'cn', Tensor>>;
 export interface Heard {
   /** Mono, at 16 kHz. */
   samples: Float32Array;
-  /** The chance of speech in each `FRAME_SECONDS` of `samples`. */
+  /** The probability of speech in each `FRAME_SECONDS` of `samples`. */
   probabilities: Float32Array;
   /** Seconds, from the recording's start to the end of `samples`. */
   duration: number;

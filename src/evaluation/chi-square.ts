@@ -1,7 +1,7 @@
 /** Terms enough for full precision at up to a thousand degrees of freedom. */
 const TERMS = 300;
 
-/** The chance that a chi-square variable exceeds `statistic`: the upper incomplete gamma function Q(a, x). */
+/** The probability that a chi-square variable exceeds `statistic`: the upper incomplete gamma function Q(a, x). */
 export function chiSquareTail(statistic: number, degrees: number): number {
   const a = degrees / 2;
   const x = statistic / 2;

@@ -8,7 +8,7 @@ export type SystemScores = readonly (readonly number[])[];
 export interface FriedmanTest {
   /** Chi-square distributed, with one degree of freedom fewer than there are systems. */
   statistic: number;
-  /** The chance of ranks this uneven if all systems were equally good. */
+  /** The probability of ranks this uneven if all systems were equally good. */
   pValue: number;
   /** Each system's mean aligned rank. Lower is better. */
   meanRanks: number[];

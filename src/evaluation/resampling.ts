@@ -42,7 +42,7 @@ export interface PairedTest {
   /** The first system's mean over shows, less the second's. */
   difference: number;
   interval: Interval;
-  /** The chance of a difference this large, in either direction, if the systems were equally good on these shows. */
+  /** The probability of a difference this large, in either direction, if the systems were equally good on these shows. */
   pValue: number;
 }
 
@@ -85,6 +85,6 @@ function signFlipPValue(terms: readonly number[], { draws = 10_000, seed = 0 }: 
     }
     if (Math.abs(total) >= observed) extreme++;
   }
-  // A sample counts the observed signs as one more draw, so that it never claims a chance of 0.
+  // A sample counts the observed signs as one more draw, so that it never claims a p-value of 0.
   return exact ? extreme / trials : (extreme + 1) / (trials + 1);
 }

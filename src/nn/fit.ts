@@ -14,7 +14,7 @@ export interface Plan extends Problem {
   /** What progress reports call this network. */
   subject: string;
   steps: number;
-  /** Draws the batch for a step, counted from 1. All chance must come from `random`, so that a resumed run repeats an unbroken one. */
+  /** Draws the batch for a step, counted from 1. All randomness must come from `random`, so that a resumed run repeats an unbroken one. */
   batch(random: Random, step: number): Batch | Promise<Batch>;
   /** The learning rate at a share of the run, from 0 to 1. */
   rate(share: number): number;

@@ -52,9 +52,9 @@ export function cosineLoss(left: Value, right: Value, targets: Value): Value {
  * its targets sum to.
  */
 export function crossEntropy(logits: Value, targets: Value): Value {
-  const logChances = logits.op('LogSoftmax');
-  const expected = (): Value => logChances.op('Exp').mul(targets.op('ReduceSum', [[-1]]));
-  const losses = logChances
+  const logProbabilities = logits.op('LogSoftmax');
+  const expected = (): Value => logProbabilities.op('Exp').mul(targets.op('ReduceSum', [[-1]]));
+  const losses = logProbabilities
     .op('Mul', [targets.op('Neg')])
     .withGradient([logits, (up) => up.mul(expected().sub(targets))]);
   return total(losses).div(total(targets));

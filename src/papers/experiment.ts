@@ -9,7 +9,7 @@ import { PipelineContext } from '../pipeline/context.ts';
 import { STUDIES } from './registry.ts';
 import { type Report, reportJson } from './report.ts';
 import { reportHtml } from './report-html.ts';
-import type { Lab, StudyOptions } from './study.ts';
+import type { StudyContext, StudyOptions } from './study.ts';
 
 /**
  * Runs a paper's study on the labelled episodes under `folder`, and writes its report into `options.output`.
@@ -30,7 +30,7 @@ export async function runExperiment(
   const task: Task = { signal, onProgress, onWarning: (warning) => warnings.push(warning) };
   const runs = new ResultCache(join(output, 'runs'));
   const checkpoints = join(output, '.checkpoints');
-  const lab: Lab = {
+  const lab: StudyContext = {
     context: new PipelineContext(options),
     task,
     remember: (key, compute) =>

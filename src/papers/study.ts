@@ -30,7 +30,7 @@ export interface StudyOptions extends Omit<SegueOptions, 'model'>, CallOptions, 
 }
 
 /** What a study works with. */
-export interface Lab {
+export interface StudyContext {
   context: PipelineContext;
   task: Task;
   /** Computes a JSON result once for each `key`, which must give all that it depends on, even across stops. */
@@ -40,4 +40,4 @@ export interface Lab {
 }
 
 /** A paper's experiments, run on the labelled episodes under `folder`. */
-export type Study = (folder: string, options: StudyOptions, lab: Lab) => Promise<Report>;
+export type Study = (folder: string, options: StudyOptions, lab: StudyContext) => Promise<Report>;

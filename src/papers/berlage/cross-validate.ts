@@ -9,7 +9,7 @@ import { MINILM } from '../../features/sentence-encoder.ts';
 import type { Encoded } from '../../training/crops.ts';
 import { PRESETS } from '../../training/presets.ts';
 import { searchSegmenter, type Trial } from '../../training/search.ts';
-import type { Lab } from '../study.ts';
+import type { StudyContext } from '../study.ts';
 import { foldOf, remix } from './splits.ts';
 
 /** How many orders of each show's stories are trained and validated on, besides its own. */
@@ -39,7 +39,7 @@ export async function runCell(
   cell: Cell,
   shows: Example[],
   encoders: Encoders,
-  { context, task }: Lab,
+  { context, task }: StudyContext,
 ): Promise<Run> {
   const { seed, fold, epochs } = cell;
   const { design, recipe } = PRESETS.berlage;

@@ -5,10 +5,10 @@ import { Random } from '../../core/random.ts';
 import { digest, digestFile } from '../../files/digest.ts';
 import { partClips, soundClips, wordClips } from '../generator/clips.ts';
 import { type Generator, type GeneratorTask, readGenerator, writeGenerator } from '../generator/file.ts';
-import { fitGenerator, type GeneratorLesson } from '../generator/fit-generator.ts';
+import { fitGenerator, type GeneratorConfig } from '../generator/fit-generator.ts';
 import { holdOutFold } from '../generator/train.ts';
 import { findSounds } from '../joining/join.ts';
-import type { Lab, StudyOptions } from '../study.ts';
+import type { StudyContext, StudyOptions } from '../study.ts';
 
 /** The fold of ESC that `sec` is tested on. */
 export const TEST_FOLD = 5;
@@ -24,7 +24,7 @@ async function clipsFor(
   name: GeneratorTask,
   { taught, tested }: Shares,
   { sounds, jingles }: StudyOptions,
-): Promise<Pick<GeneratorLesson, 'clips' | 'test'>> {
+): Promise<Pick<GeneratorConfig, 'clips' | 'test'>> {
   const random = new Random(SEED);
   if (name === 'wc') return { clips: wordClips(taught, random) };
   if (name === 'fpc') {
@@ -41,7 +41,7 @@ export async function studyGenerator(
   name: GeneratorTask,
   shares: Shares,
   options: StudyOptions,
-  lab: Lab,
+  lab: StudyContext,
 ): Promise<Generator> {
   const data = await clipsFor(name, shares, options);
   const contents = [JSON.stringify(data)];

@@ -10,7 +10,7 @@ import { openGenerator, stack } from '../../sound/embedder/network.ts';
 import { type Clip, playClips } from '../generator/clips.ts';
 import type { Generator } from '../generator/file.ts';
 import type { Figure } from '../report.ts';
-import type { Lab } from '../study.ts';
+import type { StudyContext } from '../study.ts';
 import { TEST_FOLD } from './generators.ts';
 import { tsne } from './tsne.ts';
 
@@ -22,7 +22,7 @@ const SIZE = 300;
 const STYLE = `<style>.maps circle { cursor: pointer; opacity: 0.8; } .maps circle:is(:hover, :focus) { stroke: var(--ink); opacity: 1; outline: none; }
 .maps svg { border: 1px solid var(--rule); max-width: 30rem; } .maps span { white-space: nowrap; margin-right: 0.8em; }</style>`;
 
-/** Runs where it stands: each point names a sound of its own figure. */
+/** An inline script that plays a point's sound, which it looks up in the figure around it. */
 const script = (sounds: string[]): string => `<script>{
 const sounds = ${JSON.stringify(sounds)}, player = new Audio(), maps = document.currentScript.parentElement;
 const play = ({ target, key }) => {
@@ -51,7 +51,7 @@ async function maps(
   title: string,
   all: Point[],
   generators: Generator[],
-  { context, task }: Lab,
+  { context, task }: StudyContext,
 ): Promise<Figure> {
   task.onProgress?.({ stage: 'train', subject: 'maps', done: 0 });
   const chosen = new Set(new Random(1).shuffled(all).slice(0, POINTS));
@@ -98,7 +98,7 @@ async function maps(
 }
 
 /** A show's words, coloured by story. */
-export function mapsOfShow(show: Example, generators: Generator[], lab: Lab): Promise<Figure> {
+export function mapsOfShow(show: Example, generators: Generator[], lab: StudyContext): Promise<Figure> {
   const words = show.transcript.sentences.map(({ start, end, text: caption, speaker }): Point => {
     const story = `Story ${firstAtLeast(show.boundaries, end) + 1}`;
     return {
@@ -114,7 +114,7 @@ export function mapsOfShow(show: Example, generators: Generator[], lab: Lab): Pr
 }
 
 /** Labelled sounds. ESC's come from the fold that the study's `sec` doesn't learn from. */
-export function mapsOfClips(clips: Clip[], generators: Generator[], lab: Lab): Promise<Figure> {
+export function mapsOfClips(clips: Clip[], generators: Generator[], lab: StudyContext): Promise<Figure> {
   const unheard = clips.filter(({ fold }) => fold === TEST_FOLD);
   return maps('Map of labelled sounds', unheard.length ? unheard : clips, generators, lab);
 }

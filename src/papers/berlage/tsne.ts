@@ -9,8 +9,8 @@ const RATE = 50;
 const EARLY = { steps: 150, exaggeration: 12, momentum: 0.5 };
 const MOMENTUM = 0.8;
 
-/** Each other point's chance of being this one's neighbour, from a Gaussian whose width gives the perplexity. */
-function neighbourChances(vectors: readonly Float32Array[], own: number): number[] {
+/** Each other point's probability of being this one's neighbour, from a Gaussian whose width gives the perplexity. */
+function neighbourProbabilities(vectors: readonly Float32Array[], own: number): number[] {
   const squares = vectors.map((other, index) =>
     index === own
       ? Number.POSITIVE_INFINITY
@@ -18,22 +18,24 @@ function neighbourChances(vectors: readonly Float32Array[], own: number): number
   );
   const nearest = Math.min(...squares);
   const wanted = Math.log(Math.min(PERPLEXITY, vectors.length / 3));
-  let chances: number[] = [];
+  let probabilities: number[] = [];
   for (let logPrecision = 0, step = 16; step > 1e-3; step /= 2) {
     const weights = squares.map((square) => Math.exp((nearest - square) * Math.exp(logPrecision)));
     const total = sum(weights);
-    chances = weights.map((weight) => weight / total);
-    const entropy = -sum(chances.map((chance) => chance && chance * Math.log(chance)));
+    probabilities = weights.map((weight) => weight / total);
+    const entropy = -sum(
+      probabilities.map((probability) => probability && probability * Math.log(probability)),
+    );
     logPrecision += entropy > wanted ? step : -step;
   }
-  return chances;
+  return probabilities;
 }
 
 /** Places vectors on a plane, so that those that are near each other stay so. */
 export function tsne(vectors: readonly Float32Array[], random: Random): [x: number, y: number][] {
   const count = vectors.length;
   if (count < 2) return vectors.map(() => [0, 0]);
-  const chances = vectors.map((_, own) => neighbourChances(vectors, own));
+  const probabilities = vectors.map((_, own) => neighbourProbabilities(vectors, own));
   const places = Float64Array.from({ length: 2 * count }, () => 1e-4 * (random.uniform() - 0.5));
   const speeds = new Float64Array(2 * count);
   for (let step = 0; step < STEPS; step++) {
@@ -45,7 +47,7 @@ export function tsne(vectors: readonly Float32Array[], random: Random): [x: numb
         const across = places[2 * one]! - places[2 * other]!;
         const down = places[2 * one + 1]! - places[2 * other + 1]!;
         const closeness = 1 / (1 + across * across + down * down);
-        const pull = (closeness * (chances[one]![other]! + chances[other]![one]!)) / (2 * count);
+        const pull = (closeness * (probabilities[one]![other]! + probabilities[other]![one]!)) / (2 * count);
         total += closeness;
         pulls[2 * one]! += pull * across;
         pulls[2 * one + 1]! += pull * down;

@@ -47,8 +47,8 @@ function scoreShow(show: Example, { runs }: Row): PrecisionRecall {
   return meanScores(found.map(([, lengths]) => winPR(storyLengths(show), lengths, WINDOW)));
 }
 
-/** What the true number of boundaries scores at the starts of random sentences. */
-function chance(show: Example): PrecisionRecall {
+/** The score of as many boundaries as the show has, placed at random sentences. */
+function randomBaseline(show: Example): PrecisionRecall {
   const words = show.transcript.sentences;
   const starts = words.flatMap(({ text }, index) => (endsWithStop(text) ? index + 1 : []));
   const lengths = storyLengths(show);
@@ -151,7 +151,7 @@ export function writeUp({ taught, tested, rows, generators, given, maps, setting
     caption:
       "Means over the test shows. The paper's txt+wc row is inconsistent: its P and R give an F1 of 0.622.",
     columns: ['Features', 'Paper: P / R / F1', 'P', 'R', 'F1', 'F1, one reader', 'F1, other shows', 'p'],
-    rows: [...rows.map(line), ['random sentences', '', ...cells(tested.map(chance)), '']],
+    rows: [...rows.map(line), ['random sentences', '', ...cells(tested.map(randomBaseline)), '']],
   };
 
   const notes = [

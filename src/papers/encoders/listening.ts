@@ -22,7 +22,7 @@ export function audioGraph(network: AudioNetwork, settings: Omit<Scope['network'
   return graph;
 }
 
-/** An encoder that pools what the session of an `audioGraph` hears in each sentence. */
+/** An encoder that runs an `audioGraph` over each sentence, and pools its sub-embeddings. */
 export function listenWith(session: Session, pieces: Pieces): LoadedEncoder {
   const embed = async (piece: Float32Array): Promise<Tensor> => {
     const samples = new Float32Array(pieces.padded(piece.length));
@@ -35,7 +35,7 @@ export function listenWith(session: Session, pieces: Pieces): LoadedEncoder {
   };
 }
 
-/** Reads a network's released weights. `sign` names one that tells them from another network's. */
+/** Reads a network's released weights. `sign` is a tensor that only this network has. */
 export async function readReleased(path: string, network: string, sign: string): Promise<Weights> {
   const weights = await readTorchWeights(path);
   if (weights.has(sign)) return weights;

@@ -13,7 +13,7 @@ import { generatorObjective, openGenerator, stack } from '../../sound/embedder/n
 import { type Clip, playClips } from './clips.ts';
 import type { Accuracy, Generator, GeneratorTask } from './file.ts';
 
-export interface GeneratorLesson {
+export interface GeneratorConfig {
   task: GeneratorTask;
   clips: Clip[];
   /** Scored once, at the end. */
@@ -57,7 +57,7 @@ function split(heard: Heard[], random: Random): { training: Heard[]; validation:
   };
 }
 
-/** A clip at another level, and rolled round in time unless it is a word, which always starts its second. */
+/** Augments a clip with a random gain and a circular shift. A word isn't shifted, as it always opens its clip. */
 function varied({ power }: Heard, rolls: boolean, random: Random): Float32Array {
   const gain = 10 ** ((GAIN * (2 * random.uniform() - 1)) / 10);
   const shift = rolls ? random.below(FRAMES) : 0;
@@ -103,7 +103,7 @@ async function measure(
 
 /** Trains a generator to classify the clips, and keeps the weights with the best validation accuracy. */
 export async function fitGenerator(
-  config: GeneratorLesson,
+  config: GeneratorConfig,
   hardware: Hardware,
   task: Task,
 ): Promise<Generator> {

@@ -9,11 +9,11 @@ import { readExamples } from '../../training/examples.ts';
 import { findSounds } from '../joining/join.ts';
 import { type Clip, partClips, soundClips, wordClips } from './clips.ts';
 import { type Generator, type GeneratorTask, writeGenerator } from './file.ts';
-import { fitGenerator, type GeneratorLesson } from './fit-generator.ts';
+import { fitGenerator, type GeneratorConfig } from './fit-generator.ts';
 
 export interface GeneratorOptions
   extends Omit<SegueOptions, 'model'>,
-    Pick<GeneratorLesson, 'epochs' | 'rate'> {
+    Pick<GeneratorConfig, 'epochs' | 'rate'> {
   /** Where the generator goes. Checkpoints are kept in `<output>.checkpoints` until it is done. */
   output: string;
   /** For `sec`: one of ESC's folds to leave out and test on. */
@@ -25,7 +25,7 @@ export interface GeneratorOptions
 }
 
 /** Parts ESC's clips into one fold to test on, and the rest. */
-export function holdOutFold(all: Clip[], fold: number): Pick<GeneratorLesson, 'clips' | 'test'> {
+export function holdOutFold(all: Clip[], fold: number): Pick<GeneratorConfig, 'clips' | 'test'> {
   const test = all.filter((clip) => clip.fold === fold);
   if (test.length === 0)
     throw new SegueError('usage', `No sound is in fold ${fold}; ESC's table has folds 1 to 5.`);

@@ -10,7 +10,7 @@ import { digestWeights } from '../../nn/safetensors.ts';
 import { type Tensor, type Weights, withPrefix } from '../../nn/tensor.ts';
 import { readEncoderWeights } from '../../training/encoder-weights.ts';
 import { readExamples } from '../../training/examples.ts';
-import type { Lab, StudyOptions } from '../study.ts';
+import type { StudyContext, StudyOptions } from '../study.ts';
 import { type Corpus, PARTS, ROTATION, rotatingSplit } from './corpus.ts';
 
 const FINE_TUNED = ['top', 'top-minilm'];
@@ -20,7 +20,7 @@ export async function readRecordings(
   folder: string,
   names: readonly string[],
   options: StudyOptions,
-  lab: Lab,
+  lab: StudyContext,
 ): Promise<Corpus> {
   const { runtime, cache, transcriber } = lab.context;
   const { task } = lab;
@@ -30,7 +30,7 @@ export async function readRecordings(
     try {
       weights.set(name, await readEncoderWeights([name], options.weights, runtime, task));
     } catch (error) {
-      // A row that nobody asked for by name may go unrun.
+      // Missing weights only skip their rows, unless the user named that encoder.
       if (!(error instanceof SegueError) || options.encoders || options.weights?.[name]) throw error;
       missing.set(name, error.message);
     }

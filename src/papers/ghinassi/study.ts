@@ -7,7 +7,7 @@ import { MINILM } from '../../features/sentence-encoder.ts';
 import type { Encoded } from '../../training/crops.ts';
 import { PRESETS } from '../../training/presets.ts';
 import { trainSegmenter } from '../../training/train-segmenter.ts';
-import type { Lab, Study, StudyOptions } from '../study.ts';
+import type { Study, StudyContext, StudyOptions } from '../study.ts';
 import { type Corpus, PARTS } from './corpus.ts';
 import { GRID_ENCODERS, planRows, type Row, type Run } from './grid.ts';
 import { readRecordings } from './recordings.ts';
@@ -22,7 +22,7 @@ async function trainAndTest(
   { encoders, fusion }: Row,
   seed: number,
   { units = design.network.units, epochs }: StudyOptions,
-  { context, task }: Lab,
+  { context, task }: StudyContext,
 ): Promise<Run> {
   const features: Awaited<ReturnType<Corpus['features']>>[] = [];
   for (const name of encoders) features.push(await corpus.features(name, seed));

@@ -75,7 +75,7 @@ export function dealShows(pieces: Map<Story, Piece>, seconds: number, random: Ra
     else shows.at(-1)!.push(...show);
   };
 
-  // A set's loop skips the stories that are dealt on the way.
+  // Iterating a Set skips the stories that are deleted from it meanwhile.
   for (const { reader } of left) {
     const own = [...left].filter((story) => story.reader === reader);
     if (reader && left.size > pieces.size / 2 && isFull(own)) deal(own);

@@ -20,7 +20,7 @@ import { drawPairs, type Pair, samplePairs } from './pairs.ts';
 const USUAL = { pairs: 2000, tunedLayers: 2 };
 const BATCH = 16;
 const PASSES = 2;
-/** The fewer layers learn, the further each must move, so this is shared between them. */
+/** Divided by the number of layers that learn, since fewer layers need a higher learning rate. */
 const RATE = 4e-4;
 const VALIDATION_SHARE = 0.25;
 

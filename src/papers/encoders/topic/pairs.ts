@@ -48,7 +48,7 @@ export function samplePairs(
 
 /** Neighbours among sorted pairs, so that little of a batch is padding. */
 export function drawPairs(pairs: readonly Pair[], size: number, random: Random): Pair[] {
-  // Drawing past both ends gives the shortest and the longest their share.
+  // The window may overhang either end, or the shortest and longest pairs would seldom be drawn.
   const first = clamp(random.below(pairs.length + size) - size, 0, Math.max(0, pairs.length - size));
   return pairs.slice(first, first + size);
 }
