@@ -21,9 +21,9 @@ const NEARLY_A_TIME = new RegExp(
   String.raw`^${OPENING}(?=.{0,4}\d)([\dOolI]{1,4}(?:[.;'’]| ?:+ ?)[\dOolI]{2})(?!\.\d{4}|\p{Ll}{3})`,
   'u',
 );
-/** Digits without their colon, minutes in words, or a time that is still to be filled in. */
+/** Digits in another pattern, minutes in words, or a time that is still to be filled in. */
 const IN_PLACE_OF_A_TIME =
-  /^\W{0,3}(?:\d{1,2}[ ,_-]?\d\d\s|\d{1,3} ?m(?:in\w*)?\b|[\d?x]{1,2}:[\d?x]{1,2}|TB[ACD]\b)/i;
+  /^\W{0,3}(?:(?:\D{0,2}\d){3}|\d{1,3} ?m(?:in\w*)?\b|[\d?x]{1,2}:[\d?x]{1,2}|TB[ACD]\b)/i;
 
 /** A line of a list of timestamps. */
 export interface TimestampLine {

@@ -44,10 +44,11 @@ export function lineAbove(lines: string[], { index }: Entry): string {
 /** A block of round hours is a schedule if its heading says so, or if the episode is over by then. */
 function markSchedules(entries: Entry[], lines: string[], duration = Infinity): void {
   for (const block of runsOf(entries, lines, (prose) => prose.length === 0)) {
-    if (!block.every(({ written, mention }) => mention || isRoundHour(written))) continue;
-    const isLate = block.every(({ chapter }) => chapter.start >= duration);
+    const end = block.findIndex(({ written, mention }) => !mention && !isRoundHour(written));
+    const hours = end < 0 ? block : block.slice(0, end);
+    const isLate = hours.every(({ chapter }) => chapter.start >= duration);
     if (isLate || headsSchedule(lineAbove(lines, block[0]!)))
-      for (const entry of block) entry.mention = 'sure';
+      for (const entry of hours) entry.mention = 'sure';
   }
 }
 

@@ -2,15 +2,17 @@ import { francAll } from 'franc';
 import { SegueError } from '../core/errors.ts';
 import { clamp, runningTotals } from '../core/statistics.ts';
 import type { Task } from '../core/task.ts';
+import { countMatches } from '../core/text.ts';
 import { formatClock } from '../core/time.ts';
 import type { Sentence } from '../core/transcript.ts';
+import { HAS_UNSPACED } from './scripts.ts';
 
 const SAMPLE = { sentences: 40, charactersEach: 100, fewestBytes: 80 };
 /** On little text, neighbouring languages score alike; English is then by far the likeliest. */
 const LITTLE_TEXT = { characters: 400, margin: 0.08 };
-/** Languages that score this close to the best one can't be told from it. */
-const NEIGHBOURS = 0.1;
-const PARTS = { most: 10, fewestCharacters: 300 };
+/** A language among the first few, and near the best score, can't be told from the best: Danish from Norwegian, say. */
+const NEIGHBOURS = { places: 3, margin: 0.06 };
+const PARTS = { most: 8, sentences: 20, fewestCharacters: 300 };
 
 let codesByName: Map<string, string> | undefined;
 
@@ -52,12 +54,16 @@ interface Guess {
 
 const codesByTag = new Map<string, string | undefined>();
 
-function rank(sentences: readonly Sentence[]): Guess {
-  const step = Math.ceil(sentences.length / SAMPLE.sentences);
-  const sample = sentences
+function rank(sentences: readonly Sentence[], count = SAMPLE.sentences): Guess {
+  const step = Math.ceil(sentences.length / count);
+  const written = sentences
     .filter((_, index) => index % step === 0)
     .map(({ text }) => text.slice(0, SAMPLE.charactersEach))
     .join(' ');
+  // The detector counts letters, by which a few English terms would outweigh the Chinese or Japanese around them.
+  const isUnspaced =
+    3 * countMatches(written, new RegExp(HAS_UNSPACED, 'gu')) > countMatches(written, /[a-z]/gi);
+  const sample = isUnspaced ? written.replace(/[a-z]/gi, '') : written;
   const ranking = new Map<string, number>();
   for (const [tag, score] of new TextEncoder().encode(sample).length < SAMPLE.fewestBytes
     ? []
@@ -79,9 +85,12 @@ function rulesOut(guess: Guess, code: string): boolean {
   const best = likeliest(guess);
   const scriptOf = (language: string): string | undefined => new Intl.Locale(language).maximize().script;
   if (!best) return false;
-  const score = guess.ranking.get(code);
-  const margin = guess.characters < LITTLE_TEXT.characters ? 2 * NEIGHBOURS : NEIGHBOURS;
-  return score === undefined ? scriptOf(best) !== scriptOf(code) : score < guess.ranking.get(best)! - margin;
+  const place = [...guess.ranking.keys()].indexOf(code);
+  if (place < 0) return scriptOf(best) !== scriptOf(code);
+  const { places, margin } = NEIGHBOURS;
+  const lag = guess.ranking.get(best)! - guess.ranking.get(code)!;
+  if (guess.characters < LITTLE_TEXT.characters) return place >= places && lag > margin;
+  return code !== best && (place >= places || lag > margin);
 }
 
 /** The language of sentences from all over an episode, so that an opening advert or song can't decide it. */
@@ -108,7 +117,7 @@ export function checkOneLanguage(
 ): void {
   if (!task.onWarning) return;
   for (const part of partsOf(sentences)) {
-    const guess = rank(part);
+    const guess = rank(part, PARTS.sentences);
     if (!rulesOut(guess, language)) continue;
     const [main, other] = [language, likeliest(guess)!].map((code) => languageNames().of(code));
     const cause = `${name} is in ${main}, but seems to be in ${other} at about ${formatClock(part[part.length >> 1]!.start)}`;

@@ -46,7 +46,7 @@ async function startJob(
     throw error;
   };
   const files = await receiveFiles(request, PARTS, folder, services.maxUploadBytes).catch(fail);
-  const uploaded = await optionsFromParts(files).catch(fail);
+  const uploaded = await optionsFromParts(files, options.encoding).catch(fail);
   return new Job(basename(files.file), async (hooks) => {
     const settings = { ...options, ...uploaded, ...hooks };
     const result = await services.pool.chapters(files.file, settings).catch(fail);
