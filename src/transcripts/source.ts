@@ -1,4 +1,4 @@
-import JSON5 from 'json5';
+import parseJson5 from 'json5/lib/parse.js';
 import { messageOf, SegueError } from '../core/errors.ts';
 import { checkNesting } from '../core/json.ts';
 import { checkPartCount, checkPlainText, checkTextSize, withoutColours } from '../core/text.ts';
@@ -19,7 +19,7 @@ const OTHER_KINDS: [RegExp, string][] = [
 /** JSON5 is slower, but takes Python's `NaN` and what hands leave behind. Last comes a value on each line. */
 const JSON_PARSERS: ((text: string) => unknown)[] = [
   JSON.parse,
-  JSON5.parse,
+  parseJson5,
   (text) => JSON.parse(`[${text.replace(/\}\s*\{/g, (gap) => (gap.includes('\n') ? '},{' : gap))}]`),
 ];
 

@@ -38,7 +38,6 @@ test.skipIf(missing('chromium'))(
     });
     const [{ code, moduleIds }, ...others] = output;
     expect([others, moduleIds.filter((id) => /browser-external|^node:/.test(id))]).toEqual([[], []]);
-    console.log(gzipSync(code).length);
     expect(gzipSync(code).length).toBeLessThan(200_000);
 
     const browser = await launchChromium();
