@@ -61,17 +61,18 @@ export async function writeChapters(
   });
 }
 
+/** Seconds, if `path` is media that can hold chapters. Whatever is wrong with it is reported where it is used. */
+export async function lengthOf(path: string): Promise<number | undefined> {
+  if (!isMediaPath(path)) return undefined;
+  const measuring = MediaFile.use(path, async (file) => (await openContainer(file))?.duration());
+  return (await measuring.catch(() => undefined)) || undefined;
+}
+
 /** Reads the chapters in `path` that are meant for `episode`. If that is media, its length settles doubtful times. */
 export async function readChaptersFor(
   episode: string,
   path: string,
   options: ReadOptions,
 ): Promise<ChapterList> {
-  // Whatever is wrong with the media is reported where it is used.
-  const duration = isMediaPath(episode)
-    ? await MediaFile.use(episode, async (file) => (await openContainer(file))?.duration()).catch(
-        () => undefined,
-      )
-    : undefined;
-  return readChapters(path, { ...options, duration: duration || undefined });
+  return readChapters(path, { ...options, duration: await lengthOf(episode) });
 }

@@ -1,8 +1,9 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { checkChapterFile, readChapters, writeChapters } from '../../src/chapters/files.ts';
 import { formatChapters, parseChapters } from '../../src/chapters/formats.ts';
+import { example } from '../support/audio.ts';
 import { scratchFolder, segue } from '../support/cli.ts';
 
 const generated = {
@@ -126,6 +127,14 @@ describe('segue convert', () => {
     expect(await segue(args, { cwd })).toEqual({ code: 0, stdout: '', stderr: '' });
     expect(readFileSync(join(cwd, 'ep.vtt'), 'utf8')).toContain('00:01:00.000 --> 00:02:00.000\nB');
     expect(await segue(args, { cwd })).toMatchObject({ code: 1, stderr: expect.stringContaining('--force') });
+  });
+
+  it('ends the last chapter with the media beside the list', async () => {
+    const cwd = scratchFolder();
+    writeFileSync(join(cwd, 'ep.chapters.txt'), '00:00 A\n01:00 B\n');
+    copyFileSync(example('mp3'), join(cwd, 'ep.mp3'));
+    const { stdout, stderr } = await segue(['convert', 'ep.chapters.txt', '--format', 'vtt'], { cwd });
+    expect([stdout, stderr]).toEqual([expect.stringContaining('00:01:00.000 --> 00:04:3'), '']);
   });
 
   it('tells wrong usage from a missing file', async () => {

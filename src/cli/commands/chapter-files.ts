@@ -1,3 +1,5 @@
+import { readdir } from 'node:fs/promises';
+import { basename, dirname, extname } from 'node:path';
 import type { Command } from 'commander';
 import type { ChapterList } from '../../core/chapter.ts';
 import { SegueError } from '../../core/errors.ts';
@@ -35,13 +37,22 @@ export async function readSomeChapters(
   return list;
 }
 
+/** The input if that is media, else the media with its stem, else the name that an MP3 of it would have. */
+async function mediaOf(input: string): Promise<string> {
+  const { isMediaPath, stemOf } = await import('../../files/episodes.ts');
+  if (isMediaPath(input)) return input;
+  const stem = stemOf(input).replace(/\.chapters$/i, '');
+  const names = await readdir(dirname(input)).catch(() => []);
+  const beside = names.filter((name) => isMediaPath(name) && stemOf(name) === basename(stem));
+  return stem + (beside.length === 1 ? extname(beside[0]!) : '.mp3');
+}
+
 async function convert(
   input: string,
   flags: OutputFlags & { format?: string; duration?: number },
 ): Promise<void> {
-  const { writeChapters } = await import('../../chapters/files.ts');
+  const { lengthOf, writeChapters } = await import('../../chapters/files.ts');
   const { chooseChapterFormat, formatChapters } = await import('../../chapters/formats.ts');
-  const { isMediaPath, stemOf } = await import('../../files/episodes.ts');
   const format = chooseChapterFormat(flags.format, flags.output).name;
   const found = await readSomeChapters(input, flags);
   const lastStart = found.chapters.at(-1)!.start;
@@ -49,8 +60,9 @@ async function convert(
     const cause = `The last chapter in ${input} starts at ${formatClock(lastStart)}`;
     throw new SegueError('usage', `${cause}; give a longer --duration, such as 52:10.`);
   }
-  const list = { ...found, duration: flags.duration ?? found.duration };
-  const media = isMediaPath(input) ? input : `${stemOf(input).replace(/\.chapters$/i, '')}.mp3`;
+  const media = await mediaOf(input);
+  const known = flags.duration ?? found.duration ?? (await lengthOf(media));
+  const list = { ...found, duration: known && known > lastStart ? known : found.duration };
   if (flags.output)
     await writeChapters(flags.output, list, { ...terminalTask, media, format, force: flags.force });
   else printResult(formatChapters(list, format, { ...terminalTask, media }));
