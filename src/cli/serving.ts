@@ -1,12 +1,13 @@
 import { once } from 'node:events';
 import { access } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { join, resolve, sep } from 'node:path';
 import open from 'open';
 import { messageOf, SegueError } from '../core/errors.ts';
 import { isMediaPath } from '../files/episodes.ts';
 import { withFile } from '../files/file-error.ts';
 import type { SegueOptions } from '../pipeline/options.ts';
-import type { LibraryOptions } from '../server/editor/library.ts';
+import type { GivenFile } from '../server/editor/episode-paths.ts';
+import { notedPorts, notePort } from '../server/editor/ports.ts';
 import { type RunningServer, type ServerOptions, startServer } from '../server/server.ts';
 import { isWebAddress } from './chapters/flags.ts';
 import { type EpisodeInput, findInputs } from './chapters/inputs.ts';
@@ -65,23 +66,18 @@ export async function serve(flags: ServeFlags): Promise<void> {
   await runUntilStopped(server, server.url, `The API is described at ${server.url}/openapi.json.`);
 }
 
-/** The episodes that `inputs` stand for or, with none, those in the inbox. */
-async function episodesToReview(inputs: string[], inbox: string): Promise<EpisodeInput[]> {
-  if (inputs.length === 0) return (await findInputs([inbox]).catch(() => undefined))?.episodes ?? [];
+/** Refuses inputs and flags that don't fit, and returns the episodes that the inputs stand for. */
+async function checkInputs(
+  inputs: string[],
+  { transcript, output, outDir }: ReviewFlags,
+): Promise<EpisodeInput[]> {
   for (const input of inputs) {
     if (isWebAddress(input))
       throw new SegueError('usage', `The editor opens only files; download ${input} first.`);
     await withFile('read', input, () => access(input));
   }
-  const { episodes, faults } = await findInputs(inputs);
+  const { episodes = [], faults = [] } = inputs.length > 0 ? await findInputs(inputs) : {};
   for (const error of faults.values()) printWarning({ code: 'folder-skipped', message: messageOf(error) });
-  return episodes;
-}
-
-/** Each episode's file, and the one that `segue chapters` writes with the same flags. */
-async function filesToReview(inputs: string[], flags: ReviewFlags): Promise<LibraryOptions['files']> {
-  const { transcript, output, outDir, inbox } = flags;
-  const episodes = await episodesToReview(inputs, inbox);
   const only = inputs.length === 1 && episodes.length === 1 && episodes[0]!.source;
   if (transcript && !(only && isMediaPath(only)))
     throw new SegueError('usage', '--transcript fits one recording; name that one alone.');
@@ -89,30 +85,51 @@ async function filesToReview(inputs: string[], flags: ReviewFlags): Promise<Libr
     throw new SegueError('usage', "-o names one episode's chapters; give one episode, and a .json file.");
   if (outDir && inputs.length === 0)
     throw new SegueError('usage', `Name the episodes whose chapters are in ${outDir}, as for the batch.`);
-  const files = episodes.map(({ source, stem }) => ({
-    path: source,
-    chapters: outDir ? join(outDir, `${stem}.chapters.json`) : output,
-  }));
+  return episodes;
+}
+
+/** Each episode's file, and the one that `segue chapters` writes with the same flags. */
+function filesOf(episodes: EpisodeInput[], inputs: string[], flags: ReviewFlags): GivenFile[] {
+  const { transcript, output, outDir, inbox } = flags;
+  const inInbox = (path: string): boolean => join(resolve(path), sep).startsWith(join(resolve(inbox), sep));
+  // The inbox often lies in the folder under review, and the editor lists it anyway.
+  const files = episodes
+    .filter(({ source }) => !inInbox(source) || inputs.some(inInbox))
+    .map(({ source, stem }) => ({
+      path: source,
+      transcript,
+      chapters: outDir ? join(outDir, `${stem}.chapters.json`) : output,
+    }));
   checkOutputsDiffer(files.map(({ path, chapters }) => [path, chapters]));
   return files;
 }
 
 export async function review(inputs: string[], flags: ReviewFlags): Promise<void> {
-  const { transcript, inbox } = flags;
-  const files = await filesToReview(inputs, flags);
+  let files = filesOf(await checkInputs(inputs, flags), inputs, flags);
+  const find = async (): Promise<GivenFile[]> => {
+    if (inputs.length === 0 || flags.transcript || flags.output) return files;
+    // While a folder is away or in a muddle, its episodes stay as they were last seen.
+    files = await findInputs(inputs)
+      .then(({ episodes }) => filesOf(episodes, inputs, flags))
+      .catch(() => files);
+    return files;
+  };
   const planner = new Planner(flags);
   // A wrong flag is better reported here than on the page.
   await planner.plan();
   const options = serverOptions(flags);
+  const command = JSON.stringify([flags.inbox, ...inputs].map((path) => resolve(path)));
+  const usual = [...(await notedPorts(command)), USUAL_PORT];
   const server = await startServer({
     ...options,
-    ports: flags.port === undefined ? [USUAL_PORT, 0] : options.ports,
-    editor: { files, transcript, inbox, plan: (folder) => planner.plan(folder) },
+    ports: flags.port === undefined ? [...usual, 0] : options.ports,
+    editor: { find, inbox: flags.inbox, plan: (folder) => planner.plan(folder) },
   });
 
   const address = new URL(server.url);
-  if (inputs.length > 0 && server.episodes.length === 1)
-    address.searchParams.set('episode', server.episodes[0]!);
+  if (flags.port === undefined && Number(address.port) !== usual[0])
+    await notePort(command, Number(address.port));
+  if (server.episodes.length === 1) address.searchParams.set('episode', server.episodes[0]!);
   if (options.token) address.searchParams.set('token', options.token);
   // With no browser to start, the printed address is enough.
   if (flags.open) void open(address.href).catch(() => {});

@@ -55,11 +55,12 @@ export function tidyList(list: ChapterList, name: string): ChapterList {
       ...(isShare(titleConfidence) && { titleConfidence: Number(titleConfidence.toFixed(3)) }),
     };
   });
-  const { duration, generated, untimed } = list;
+  const { duration, generated, inReview, untimed } = list;
   return {
     chapters: chapters.sort((a, b) => a.start - b.start),
     ...(duration && isTime(duration) ? { duration: roundToMillisecond(duration) } : {}),
     ...(generated && { generated }),
+    ...(inReview && { inReview }),
     ...(untimed && { untimed }),
   };
 }

@@ -32,6 +32,8 @@ export interface ChapterList {
   duration?: number;
   /** Segue made these chapters and no person has reviewed them. Training skips such lists. */
   generated?: boolean;
+  /** A person has edited them in the editor, and not approved them. Training skips such lists too. */
+  inReview?: boolean;
   /** The starts only stand for positions in a text that had no times. */
   untimed?: boolean;
 }

@@ -22,8 +22,9 @@ export async function isFolder(path: string): Promise<boolean> {
 }
 
 async function readTopics(path: string | undefined, options: ReadOptions): Promise<ChapterList> {
-  const list = path ? await readChapters(path, options) : { chapters: [] };
-  return { ...list, chapters: visible(list) };
+  const list: ChapterList = path ? await readChapters(path, options) : { chapters: [] };
+  // A review that stopped halfway leaves Segue's guesses among a person's labels.
+  return { ...list, ...(list.inReview && { generated: true }), chapters: visible(list) };
 }
 
 /** The name and show of the episode at `stem`, which is under `folder`. */

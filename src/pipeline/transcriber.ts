@@ -26,7 +26,7 @@ interface Recognition {
 
 const TEXT_EXTENSION = /^\.(?:vtt|srt|json|txt|md|html?)$/i;
 
-async function isMedia(path: string): Promise<boolean> {
+export async function isMedia(path: string): Promise<boolean> {
   if (isMediaPath(path)) return true;
   if (TEXT_EXTENSION.test(extname(path))) return false;
   const { estimateDuration } = await import('../audio/decode.ts');

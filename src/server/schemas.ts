@@ -37,7 +37,10 @@ export const ChapterList = z
   .openapi('ChapterList');
 
 export const Title = z
-  .object({ title: z.string(), alternatives: z.array(z.string()), kind: kind.optional() })
+  .object({
+    ...Chapter.pick({ title: true, kind: true, summary: true, keywords: true, titleConfidence: true }).shape,
+    alternatives: z.array(z.string()),
+  })
   .openapi('Title');
 export type Title = z.infer<typeof Title>;
 

@@ -42,7 +42,7 @@ export interface ServerOptions {
 
 export interface RunningServer {
   url: string;
-  /** The ids of the episodes that the editor starts with. */
+  /** The ids of the episodes that the editor was given. */
   episodes: string[];
   /** Cancels the jobs, removes their uploads and stops the models' processes. */
   close(): Promise<void>;
@@ -94,6 +94,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       plan: editor.plan,
     });
 
+  const episodes = (await library?.scan()) ?? [];
+
   const app = createApp(token);
   addJobRoutes(app, { jobs, pool, maxUploadBytes });
   addFormatRoutes(app);
@@ -106,7 +108,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   if (library) titlePool.warm();
   return {
     url,
-    episodes: library?.episodes.map(({ id }) => id) ?? [],
+    episodes: episodes.map(({ id }) => id),
     async close() {
       server.close();
       server.closeAllConnections();

@@ -13,9 +13,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { readChapters, writeChapters } from '../../src/chapters/files.ts';
+import { readLabelledFile } from '../../src/evaluation/labelled-episodes.ts';
 import { defaultCacheFolder } from '../../src/files/cache-folder.ts';
 import { digest } from '../../src/files/digest.ts';
 import { embedChapters } from '../../src/media/embed.ts';
+import { formatChapterFile, parseChapterFile } from '../../src/server/editor/chapter-file.ts';
 import { decodeAll, example } from '../support/audio.ts';
 import { scratchFolder, segue } from '../support/cli.ts';
 import { formOf, type Served, startSegue } from '../support/server.ts';
@@ -61,12 +63,36 @@ test('generated chapters stay generated until they are saved, and a stale save i
 
   chapters[1].checked = true;
   const [first, second] = await Promise.all(
-    [1, 2].map(() => call('PUT', path, { revision, chapters, duration: 99 })),
+    [[30], [31]].map((dismissed) => call('PUT', path, { revision, chapters, dismissed, duration: 99 })),
   );
   expect([first.status, second.status].sort()).toEqual([200, 409]);
   expect(await readChapters(show('batch.chapters.json'))).toEqual({ chapters: publishers, duration: 99 });
   expect((await call('GET', path)).body).toMatchObject({ chapters, reviewed: true });
   expect((await call('GET', `episodes/${ids.batch}`)).body.status).toBe('reviewed');
+});
+
+test('a review under way is neither labels for training nor a result for a batch to replace', async () => {
+  const path = `episodes/${ids.batch}/chapters`;
+  const { revision, chapters } = (await call('GET', path)).body;
+  await call('PUT', path, { revision, chapters, reviewed: false });
+  expect((await readLabelledFile(show('batch.chapters.json'))).generated).toBe(true);
+  const { code, stderr } = await segue([show('batch.vtt'), '-o', show('batch.chapters.json')]);
+  expect([code, stderr]).toEqual([1, expect.stringContaining('--force')]);
+});
+
+test('version 1 of a saved review opens whole, and a newer one is refused', async () => {
+  const text = readFileSync(join(import.meta.dirname, '../stored/fixtures/review-1.chapters.json'), 'utf8');
+  const file = parseChapterFile(text, 'it');
+  expect(file).toMatchObject({ dismissed: [45.5], reviewed: false, embedded: '0123456789abcdef' });
+  expect(file.chapters).toEqual([
+    { start: 0, title: 'Typed', named: true, extra: { location: { name: 'Bath' } } },
+    { start: 30, title: 'So anyway', checked: true, pending: true },
+    { start: 60, title: 'Sponsor', kind: 'advert', checked: true, named: true, classed: true },
+  ]);
+  expect(JSON.parse(formatChapterFile(file, file))).toEqual(JSON.parse(text));
+  expect(() =>
+    parseChapterFile(text.replace(/"version": 1,(?=\s+"reviewed")/, '"version": 99,'), 'it'),
+  ).toThrow(/newer Segue/);
 });
 
 test('a damaged chapter file is reported, and gives no revision to overwrite it with', async () => {
@@ -174,10 +200,15 @@ test.each([
 });
 
 test('a dropped file never replaces an earlier one, nor leaves the inbox', async () => {
-  for (const text of ['first', 'second'])
-    await call('POST', 'episodes', formOf({ file: ['../../talk.vtt', text] }));
+  const vtt = (words) => `WEBVTT\n\n00:00.000 --> 00:05.000\nThis is the ${words} talk that we gave.\n`;
+  for (const words of ['first', 'second', 'first'])
+    await call('POST', 'episodes', formOf({ file: ['../../talk.vtt', vtt(words)] }));
   expect(readdirSync(join(folder, 'segue-episodes')).sort()).toEqual(['talk (2).vtt', 'talk.vtt']);
-  expect(readFileSync(join(folder, 'segue-episodes/talk.vtt'), 'utf8')).toBe('first');
+  expect(readFileSync(join(folder, 'segue-episodes/talk.vtt'), 'utf8')).toBe(vtt('first'));
+});
+
+test('an episode that was not dropped can’t be removed', async () => {
+  expect((await call('DELETE', `episodes/${ids.tagged}`)).status).toBe(409);
 });
 
 test.each([

@@ -1,17 +1,13 @@
-import type { ChapterList } from '../../src/core/chapter.ts';
 import type {
-  Converted,
+  Embedded,
   Episode,
-  Format,
-  Job,
   Library,
+  MarkedChapter,
   Peaks,
-  Problem,
-  Result,
-  Save,
+  Review,
   Stored,
-  Title,
-} from '../../src/server/schemas.ts';
+} from '../../src/server/editor/schemas.ts';
+import type { Converted, Format, Job, Problem, Result, Title } from '../../src/server/schemas.ts';
 
 /** A failed request. `code` is the server's, or `offline` when it didn't answer. */
 export class ApiError extends Error {
@@ -44,20 +40,25 @@ async function request<Answer>(method: string, path: string, body?: object): Pro
 
 export const api = {
   formats: (): Promise<Format[]> => request('GET', 'formats'),
-  convert: (list: ChapterList, format: string): Promise<Converted> =>
-    request('POST', `convert?format=${format}`, list),
   library: (): Promise<Library> => request('GET', 'episodes'),
   upload: (form: FormData): Promise<Episode> => request('POST', 'episodes', form),
   episode: (id: string): Promise<Episode> => request('GET', `episodes/${encodeURIComponent(id)}`),
+  remove: (id: string): Promise<Episode> => request('DELETE', `episodes/${id}`),
   analyse: (id: string): Promise<Job> => request('POST', `episodes/${id}/analysis`),
   cancel: (job: Job): Promise<Job> => request('DELETE', `jobs/${job.id}`),
   result: (job: Job): Promise<Result> => request('GET', `jobs/${job.id}/result`),
   stored: (id: string): Promise<Stored> => request('GET', `episodes/${id}/chapters`),
-  save: (id: string, save: Save): Promise<{ revision: string }> =>
-    request('PUT', `episodes/${id}/chapters`, save),
-  titles: (id: string, starts: number[]): Promise<Title[]> =>
-    request('POST', `episodes/${id}/titles`, { starts }),
-  embed: (id: string, revision: string, replace: boolean): Promise<{ warnings: Problem[] }> =>
+  save: (id: string, review: Review, revision: string): Promise<{ revision: string }> =>
+    request('PUT', `episodes/${id}/chapters`, { ...review, revision }),
+  restore: (id: string, text: string, revision?: string): Promise<{ revision: string }> =>
+    request('PUT', `episodes/${id}/chapters/text`, { text, revision }),
+  titles: (id: string, starts: number[], only: number[]): Promise<Title[]> =>
+    request('POST', `episodes/${id}/titles`, { starts, only }),
+  place: (id: string, outline: string): Promise<{ chapters: MarkedChapter[]; warnings: Problem[] }> =>
+    request('POST', `episodes/${id}/outline`, { outline }),
+  export: (id: string, format: string, review?: Review): Promise<Converted> =>
+    request('POST', `episodes/${id}/export?format=${format}`, { review }),
+  embed: (id: string, revision: string, replace: boolean): Promise<Embedded> =>
     request('POST', `episodes/${id}/embedding`, { revision, replace }),
   peaks: (id: string): Promise<Peaks> => request('GET', `episodes/${id}/peaks`),
   playbackUrl: (id: string): string => `v1/episodes/${id}/playback.wav`,

@@ -92,7 +92,8 @@ function read(text: string, name: string): ChapterList | undefined {
   const chapters = entries.map((entry, index) => readChapter(recordOf(entry), index, name));
   if (!root.segue) checkSeconds(chapters, name);
   const list = tidyList({ chapters, duration: secondsOf(own.duration) }, name);
-  return { ...list, generated: own.generated === fingerprint(list.chapters) };
+  const inReview = recordOf(own.review).reviewed === false;
+  return { ...list, generated: own.generated === fingerprint(list.chapters), inReview };
 }
 
 /** The Podcasting 2.0 document being replaced, if that is what it is. */
@@ -130,10 +131,13 @@ export const json: ChapterFormat & ChapterReader = {
   write(list, { previous }) {
     const { version: _, chapters: oldChapters, ...oldRoot } = previousDocument(previous);
     // An edit moves a chapter or renames it, seldom both. Either way it keeps fields such as `location`.
-    const byStart = new Map(oldChapters.map((entry) => [entry.startTime, entry]));
-    const byTitle = new Map(oldChapters.map((entry) => [entry.title, entry]));
+    // A hidden marker may share a chapter's start or title, and its fields are its own.
+    const keyOf = (hidden: unknown, value: unknown): string => JSON.stringify([Boolean(hidden), value]);
+    const byStart = new Map(oldChapters.map((entry) => [keyOf(entry.toc === false, entry.startTime), entry]));
+    const byTitle = new Map(oldChapters.map((entry) => [keyOf(entry.toc === false, entry.title), entry]));
     const chapters = list.chapters.map((chapter) => ({
-      ...(byStart.get(chapter.start) ?? byTitle.get(chapter.title)),
+      ...(byStart.get(keyOf(chapter.hidden, chapter.start)) ??
+        byTitle.get(keyOf(chapter.hidden, chapter.title))),
       startTime: chapter.start,
       endTime: chapter.end,
       title: chapter.title,

@@ -1,91 +1,147 @@
-import { readChapters, writeChapters } from '../../chapters/files.ts';
-import { parseChapters } from '../../chapters/formats.ts';
+import { readdir, rm } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { readChapters } from '../../chapters/files.ts';
 import type { ChapterList } from '../../core/chapter.ts';
-import { describeChapters } from '../../core/chapter-list.ts';
-import type { Warning } from '../../core/task.ts';
-import { digest } from '../../files/digest.ts';
-import { readIfThere } from '../../files/file-error.ts';
+import { describeChapters, fingerprint, visible } from '../../core/chapter-list.ts';
+import { writeFileAtomic } from '../../files/atomic.ts';
+import { digest, stampFile } from '../../files/digest.ts';
+import { readIfThere, withFile } from '../../files/file-error.ts';
+import { withLock } from '../../files/lock.ts';
 import { decodeText } from '../../files/text.ts';
 import { embedChapters } from '../../media/embed.ts';
 import { Refusal } from '../problems.ts';
-import type { MarkedChapter, Save, Stored } from './schemas.ts';
+import { type ChapterFile, formatChapterFile, marked, NO_FILE, parseChapterFile } from './chapter-file.ts';
+import type { Embedded, Episode, Review, Stored } from './schemas.ts';
+import { Turns } from './turns.ts';
 
-function marked({ chapters, generated }: ChapterList): MarkedChapter[] {
-  return generated ? chapters : chapters.map((chapter) => ({ ...chapter, checked: true, named: true }));
+type Progress = Pick<Episode, 'status' | 'boundaries' | 'checked' | 'certainty'>;
+
+function progressOf(file: ChapterFile): Progress {
+  const [first, ...boundaries] = file.chapters.filter(({ hidden }) => !hidden);
+  const open = boundaries.filter(({ checked }) => !checked);
+  const known = open.flatMap(({ confidence }) => confidence ?? []);
+  return {
+    status: !first ? 'new' : file.reviewed ? 'reviewed' : file.generated ? 'generated' : 'started',
+    boundaries: boundaries.length,
+    checked: boundaries.length - open.length,
+    certainty: known.length > 0 ? known.reduce((sum, value) => sum + value) / known.length : undefined,
+  };
 }
 
-/** An episode's `<stem>.chapters.json`. A write names the revision it replaces, so none is a surprise. */
+/** An episode's chapter file. A write names the revision that it replaces, so none is a surprise. */
 export class ChapterStore {
   readonly path: string;
+  readonly #stem: string;
   readonly #media?: string;
-  /** The file has no room for which chapters a person has touched, so a reloaded page gets that from here. */
-  #lastSave?: Stored;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #turns = new Turns();
+  /** Spares a list of thousands of episodes from reading every file each time. */
+  #progress?: { stamp: string; value: Progress };
 
-  constructor(path: string, media?: string) {
+  constructor(path: string, stem: string, media?: string) {
     this.path = path;
+    this.#stem = stem;
     this.#media = media;
   }
 
-  /** The file's chapters or, until there is a file, those in the media. */
+  async progress(): Promise<Progress> {
+    const stamp = await stampFile(this.path).catch(() => '');
+    if (this.#progress?.stamp === stamp) return this.#progress.value;
+    const value = await this.#open().then(
+      ({ file }) => progressOf(file),
+      (): Progress => ({ status: 'damaged', boundaries: 0, checked: 0 }),
+    );
+    this.#progress = { stamp, value };
+    return value;
+  }
+
+  /** The file's chapters or, until it has any, those that the episode has elsewhere. */
   read(): Promise<Stored> {
-    return this.#inTurn(async () => {
-      const { revision, text } = await this.#contents();
-      if (revision === this.#lastSave?.revision) return this.#lastSave;
-      if (text) {
-        const list = parseChapters(text, this.path);
-        return { revision, chapters: marked(list), reviewed: !list.generated };
+    return this.#turns.run(async () => {
+      const { revision, text, file } = await this.#open();
+      const { chapters, duration, dismissed, reviewed, generated } = file;
+      const isEmpty = chapters.length === 0;
+      const others = isEmpty || generated ? await this.#elsewhere() : [];
+      const first = isEmpty ? (others.find(({ list }) => !list.generated) ?? others[0]) : undefined;
+      const offers = others
+        .filter((other) => other !== first && !other.list.generated)
+        .map(({ origin, list }) => ({ origin, chapters: marked(list) }));
+      const opened = first ? { origin: first.origin, chapters: marked(first.list) } : { chapters };
+      return { revision, text, ...opened, duration, dismissed, reviewed, offers };
+    });
+  }
+
+  /** The text that the file holds, or would hold with `review` in it. */
+  async text(review?: Review): Promise<string> {
+    if (!review) return (await this.#open()).text;
+    // Edits that can't be saved must still be able to leave the page.
+    return formatChapterFile(review, (await this.#open().catch(() => undefined))?.file ?? NO_FILE);
+  }
+
+  /** Returns the new revision. */
+  save(review: Review, revision: string): Promise<string> {
+    return this.#turns.run(async () => this.#replace(await this.text(review), revision));
+  }
+
+  /** Puts back what `read` gave as `text`, to the byte, so that a batch knows its own result again. */
+  restore(text: string, revision?: string): Promise<string> {
+    parseChapterFile(text, 'the text');
+    return this.#turns.run(() => this.#replace(text, revision));
+  }
+
+  /** Writes the saved chapters into the media. Chapters that someone else put there need `replace`. */
+  embed(media: string, revision: string, replace = false): Promise<Embedded> {
+    return this.#turns.run(async () => {
+      const { file, revision: found } = await this.#open();
+      if (found !== revision) throw this.#changed();
+      const { chapters, generated } = await readChapters(media);
+      if (chapters.length > 0 && !generated && fingerprint(chapters) !== file.embedded && !replace) {
+        throw new Refusal(409, 'exists', `${basename(media)} already holds ${describeChapters(chapters)}.`);
       }
+      const { warnings } = await embedChapters(media, file, { force: true });
+      if (file.generated) return { revision, warnings };
+      const embedded = fingerprint((await readChapters(media)).chapters);
       return {
-        revision,
-        chapters: this.#media ? marked(await readChapters(this.#media)) : [],
-        reviewed: false,
+        revision: await this.#replace(formatChapterFile(file, { ...file, embedded }), revision),
+        warnings,
       };
     });
   }
 
-  /** Saves a person's chapters, and returns the new revision. */
-  save({ revision, chapters, duration }: Save): Promise<string> {
-    return this.#inTurn(async () => {
-      await this.#expect(revision);
-      await writeChapters(
-        this.path,
-        { chapters, duration, generated: false },
-        { format: 'json', force: true },
-      );
-      this.#lastSave = { revision: (await this.#contents()).revision, chapters, reviewed: true };
-      return this.#lastSave.revision;
-    });
-  }
-
-  /** Writes the saved chapters into the media. Chapters that a person put there need `replace`. */
-  embed(media: string, revision: string, replace = false): Promise<Warning[]> {
-    return this.#inTurn(async () => {
-      const list = parseChapters(await this.#expect(revision), this.path);
-      const { chapters, generated } = await readChapters(media);
-      if (chapters.length > 0 && !generated && !replace) {
-        throw new Refusal(409, 'exists', `The file already holds ${describeChapters(chapters)}.`);
-      }
-      const warnings: Warning[] = [];
-      await embedChapters(media, list, { force: true, onWarning: (warning) => warnings.push(warning) });
-      return warnings;
-    });
-  }
-
-  async #contents(): Promise<{ revision: string; text: string }> {
+  async #open(): Promise<{ revision: string; text: string; file: ChapterFile }> {
     const bytes = await readIfThere(this.path);
-    return { revision: digest([bytes]), text: await decodeText(bytes, this.path) };
+    const text = await decodeText(bytes, this.path);
+    return { revision: digest([bytes]), text, file: parseChapterFile(text, this.path) };
   }
 
-  async #expect(revision: string): Promise<string> {
-    const contents = await this.#contents();
-    if (contents.revision === revision) return contents.text;
-    throw new Refusal(409, 'changed', `${this.path} was changed elsewhere; read it again first.`);
+  #replace(text: string, expected?: string): Promise<string> {
+    return withLock(this.path, {}, async () => {
+      const [found, revision] = [digest([await readIfThere(this.path)]), digest([text])];
+      // A request that is sent again, because the server died before it answered, finds its own work.
+      if (found === revision) return revision;
+      if (expected !== undefined && found !== expected) throw this.#changed();
+      await (text ? writeFileAtomic(this.path, text) : withFile('write', this.path, () => rm(this.path)));
+      this.#progress = undefined;
+      return revision;
+    });
   }
 
-  #inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
-    const turn = this.#queue.then(work);
-    this.#queue = turn.catch(() => {});
-    return turn;
+  #changed(): Refusal {
+    return new Refusal(409, 'changed', `${this.path} was changed elsewhere; read it again first.`);
+  }
+
+  /** The chapters in files such as `<stem>.chapters.txt`, then those in the media. */
+  async #elsewhere(): Promise<{ origin: string; list: ChapterList }[]> {
+    const folder = dirname(this.#stem);
+    const paths = (await readdir(folder).catch(() => []))
+      .filter((name) => name.startsWith(`${basename(this.#stem)}.chapters.`))
+      .sort()
+      .map((name) => join(folder, name))
+      .concat(this.#media ?? []);
+    const found = [];
+    for (const path of paths.filter((other) => other !== this.path)) {
+      const list = await readChapters(path).catch(() => undefined);
+      if (list && visible(list).length > 0) found.push({ origin: basename(path), list });
+    }
+    return found;
   }
 }

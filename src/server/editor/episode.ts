@@ -1,6 +1,4 @@
 import { basename, dirname } from 'node:path';
-import { readChapters } from '../../chapters/files.ts';
-import type { Warning } from '../../core/task.ts';
 import type { CacheParts } from '../../files/cache-folder.ts';
 import { digest, stampFile } from '../../files/digest.ts';
 import { transcriptsBeside } from '../../files/episodes.ts';
@@ -9,20 +7,12 @@ import type { Pool } from '../../jobs/pool.ts';
 import type { ChapterResult } from '../../pipeline/options.ts';
 import { Job, type Jobs } from '../jobs.ts';
 import { Refusal } from '../problems.ts';
-import type { Title } from '../schemas.ts';
+import { Title } from '../schemas.ts';
 import type { Analyser } from './analyser.ts';
 import { ChapterStore } from './chapter-store.ts';
+import type { EpisodePaths } from './episode-paths.ts';
 import { Playback } from './playback.ts';
-import type { Episode as Summary } from './schemas.ts';
-
-/** The files of an episode, by absolute path. Media with no `transcript` uses any that lies beside it. */
-export interface Source {
-  stem: string;
-  media?: string;
-  transcript?: string;
-  /** Default: `<stem>.chapters.json`. */
-  chapters?: string;
-}
+import type { Embedded, Episode as Summary } from './schemas.ts';
 
 /** What the episodes of a server share. */
 export interface EpisodeServices {
@@ -37,28 +27,37 @@ export interface EpisodeServices {
 }
 
 /** An episode that the editor can open. */
-export class Episode {
-  /** Comes from the paths, so an open page finds its episode again on a restarted server. */
+export class LibraryEpisode {
   readonly id: string;
-  readonly source: Source;
+  readonly paths: EpisodePaths;
+  /** The recording, or the transcript where there is none. */
+  readonly input: string;
   readonly chapters: ChapterStore;
   readonly #services: EpisodeServices;
-  readonly #input: string;
   #job?: Job;
   #playback?: Playback;
   /** The sizes and times of the files that the job and the playback came from. */
   #stamp?: string;
 
-  constructor(source: Source, services: EpisodeServices) {
-    this.id = digest([source.stem, source.chapters ?? '']).slice(0, 16);
-    this.source = source;
-    this.chapters = new ChapterStore(source.chapters ?? `${source.stem}.chapters.json`, source.media);
+  constructor(paths: EpisodePaths, services: EpisodeServices) {
+    this.id = LibraryEpisode.idOf(paths);
+    this.paths = paths;
+    this.chapters = new ChapterStore(
+      paths.chapters ?? `${paths.stem}.chapters.json`,
+      paths.stem,
+      paths.media,
+    );
     this.#services = services;
-    this.#input = (source.media ?? source.transcript)!;
+    this.input = (paths.media ?? paths.transcript)!;
+  }
+
+  /** Comes from the paths, so an open page finds its episode again on a restarted server. */
+  static idOf({ stem, chapters = '' }: EpisodePaths): string {
+    return digest([stem, chapters]).slice(0, 16);
   }
 
   get media(): string {
-    if (this.source.media) return this.source.media;
+    if (this.paths.media) return this.paths.media;
     throw new Refusal(404, 'not-found', 'This episode is a transcript, and has no audio.');
   }
 
@@ -68,22 +67,21 @@ export class Episode {
     return this.#playback;
   }
 
-  async summary(): Promise<Omit<Summary, 'dropped'>> {
-    const list = await readChapters(this.chapters.path).catch(() => undefined);
+  async summary(): Promise<Omit<Summary, 'dropped' | 'folder'>> {
     return {
       id: this.id,
-      name: basename(this.source.stem),
-      fileName: basename(this.#input),
+      name: basename(this.paths.stem),
+      fileName: basename(this.input),
       chapterFile: this.chapters.path,
-      hasAudio: this.source.media !== undefined,
-      status: !list ? 'new' : list.generated ? 'generated' : 'reviewed',
+      hasAudio: this.paths.media !== undefined,
+      ...(await this.chapters.progress()),
     };
   }
 
   /** The job that analyses the files as they are now: one under way or done, else a new one. */
   async analyse(): Promise<Job> {
     const { jobs, analyser, plan } = this.#services;
-    const [stamp, { options, models }] = await Promise.all([this.#readStamp(), plan(dirname(this.#input))]);
+    const [stamp, { options, models }] = await Promise.all([this.#readStamp(), plan(dirname(this.input))]);
     const job = this.#job;
     if (job && (job.active || job.status.state === 'done') && stamp === this.#stamp) {
       // The list of jobs forgets old ones, but an episode's analysis is good for as long as its files are.
@@ -93,10 +91,10 @@ export class Episode {
     void job?.cancel();
     if (stamp !== this.#stamp) void this.closePlayback();
     this.#stamp = stamp;
-    const transcript = this.source.media && this.source.transcript;
+    const transcript = this.paths.media && this.paths.transcript;
     return jobs.add(async () => {
-      const work = { input: this.#input, options: { ...options, transcript }, models };
-      this.#job = new Job(basename(this.#input), (hooks) => analyser.run(work, stamp, hooks));
+      const work = { input: this.input, options: { ...options, transcript }, models };
+      this.#job = new Job(basename(this.input), (hooks) => analyser.run(work, stamp, hooks));
       return this.#job;
     });
   }
@@ -107,27 +105,26 @@ export class Episode {
     return job.result;
   }
 
-  /** A title for each of `starts`, which are in order. */
-  async titles(starts: number[]): Promise<Title[]> {
-    const { titlePool, plan } = this.#services;
-    const { transcript, scores, candidates } = await this.result();
-    const { options, models } = await plan(dirname(this.#input));
-    const input = { transcript, scores, candidates, warnings: [] };
-    const { result } = await titlePool.run({ input, options: { at: starts, hints: options?.hints }, models });
-    const { chapters } = result!;
-    return starts.map((start) => {
-      const { title, alternatives, kind } =
-        chapters.findLast((chapter) => chapter.start <= start) ?? chapters[0]!;
-      return { title, alternatives, kind };
-    });
+  /** A title for each of `starts`, which are in order, or for those that `only` picks. */
+  async titles(starts: number[], only?: number[]): Promise<Title[]> {
+    const at = [...new Set(starts)];
+    const wanted = (only?.flatMap((index) => starts[index] ?? []) ?? starts).map((start) =>
+      at.indexOf(start),
+    );
+    const chapters = await this.#layOut({ at, only: [...new Set(wanted)] });
+    return wanted.map((index) => Title.parse(chapters[index]));
   }
 
-  async embed(revision: string, replace?: boolean): Promise<Warning[]> {
+  async embed(revision: string, replace?: boolean): Promise<Embedded> {
     const wasCurrent = this.#stamp === (await this.#readStamp());
-    const warnings = await this.chapters.embed(this.media, revision, replace);
+    const embedded = await this.chapters.embed(this.media, revision, replace);
     // The file is new but its audio is not, so the analysis stands.
     if (wasCurrent) this.#stamp = await this.#readStamp();
-    return warnings;
+    return embedded;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#job?.cancel(), this.closePlayback()]);
   }
 
   async closePlayback(): Promise<void> {
@@ -136,11 +133,19 @@ export class Episode {
     await playback?.dispose();
   }
 
+  async #layOut(layout: PoolJob['options']): Promise<ChapterResult['chapters']> {
+    const { titlePool, plan } = this.#services;
+    const input = { ...(await this.result()), warnings: [] };
+    const { options, models } = await plan(dirname(this.input));
+    const { result } = await titlePool.run({ input, options: { ...layout, hints: options?.hints }, models });
+    return result!.chapters;
+  }
+
   async #readStamp(): Promise<string> {
-    const { media, transcript } = this.source;
+    const { media, transcript } = this.paths;
     const beside = media ? await transcriptsBeside(media) : [];
-    const paths = [media, transcript, ...beside.map(({ path }) => path)];
+    const files = [media, transcript, ...beside.map(({ path }) => path)];
     // A file that has gone is for the job to report.
-    return (await Promise.all(paths.map((path) => path && stampFile(path).catch(() => '')))).join();
+    return (await Promise.all(files.map((path) => path && stampFile(path).catch(() => '')))).join();
   }
 }

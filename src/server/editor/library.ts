@@ -1,119 +1,120 @@
-import { readdir, rename } from 'node:fs/promises';
 import type { IncomingMessage } from 'node:http';
-import { basename, extname, join, resolve, sep } from 'node:path';
-import { episodeStem, isMediaPath } from '../../files/episodes.ts';
-import { makeScratchFolder, removeScratchFolder } from '../../files/scratch.ts';
+import { dirname, sep } from 'node:path';
 import { Refusal } from '../problems.ts';
-import { receiveFiles } from '../upload.ts';
-import { Episode, type EpisodeServices, type Source } from './episode.ts';
+import { type EpisodeServices, LibraryEpisode } from './episode.ts';
+import { type GivenFile, pathsOf } from './episode-paths.ts';
+import { Inbox } from './inbox.ts';
 import type { Playback } from './playback.ts';
 import { MAX_COPIES } from './playback-copies.ts';
 import type { Library as Listing, Episode as Summary } from './schemas.ts';
 
-export const EPISODE_PARTS = {
-  file: 'Audio, video or a transcript.',
-  transcript: 'A transcript of the audio, which spares speech recognition.',
-};
-
 export interface LibraryOptions {
-  /** A recording or a transcript for each episode, and its chapter file unless that lies beside it. */
-  files: { path: string; chapters?: string }[];
-  /** A transcript for the one recording. */
-  transcript?: string;
-  /** Where dropped files are kept, with their chapters. It is made on the first drop. */
+  /** Looks for the episodes that the editor was given. It is called for each listing, so new files show. */
+  find: () => Promise<GivenFile[]>;
+  /** Where dropped files are kept, with their chapters. */
   inbox: string;
 }
 
-function sourceOf(path: string, transcript?: string): Source {
-  const stem = episodeStem(path);
-  return isMediaPath(path) ? { stem, media: path, transcript } : { stem, transcript: path };
+const natural = new Intl.Collator('en', { numeric: true });
+
+/** The order in which to work through episodes. */
+function byNeed(a: Summary, b: Summary): number {
+  const rank = ({ status, certainty }: Summary): number => (status === 'reviewed' ? 3 : (certainty ?? 2));
+  return rank(a) - rank(b) || natural.compare(a.folder, b.folder) || natural.compare(a.name, b.name);
 }
 
-/** The episodes that the editor was given. Requests name them by id, so no request names a path. */
+/** How many folders, from the top, all of `paths` share. */
+function sharedDepth(paths: string[]): number {
+  const [first = [], ...others] = paths.map((path) => dirname(path).split(sep));
+  const depth = first.findIndex((name, index) => others.some((other) => other[index] !== name));
+  return depth < 0 ? first.length : depth;
+}
+
+/** The episodes that the editor was given or had dropped on it. Requests name them by id, never by a path. */
 export class Library {
-  readonly #episodes = new Map<string, Episode>();
+  readonly #find: LibraryOptions['find'];
+  readonly #inbox: Inbox;
   readonly #services: EpisodeServices;
-  readonly #inbox: string;
-  /** Stems given to uploads, whose files may not be in place yet. */
-  readonly #claimed: string[] = [];
-  #playing: Episode[] = [];
+  /** By the files that they come from, so that an episode keeps its analysis from one listing to the next. */
+  #byFiles = new Map<string, LibraryEpisode>();
+  #byId = new Map<string, LibraryEpisode>();
+  #depth = 0;
+  #playing: LibraryEpisode[] = [];
 
-  constructor({ files, transcript, inbox }: LibraryOptions, services: EpisodeServices) {
-    this.#inbox = resolve(inbox);
+  constructor({ find, inbox }: LibraryOptions, services: EpisodeServices) {
+    this.#find = find;
+    this.#inbox = new Inbox(inbox);
     this.#services = services;
-    for (const { path, chapters } of files) {
-      const source = sourceOf(resolve(path), transcript && resolve(transcript));
-      this.#add({ ...source, chapters: chapters && resolve(chapters) });
+  }
+
+  /** Looks at the folders again. Returns the episodes that the editor was given. */
+  async scan(): Promise<LibraryEpisode[]> {
+    const given = await this.#find();
+    const dropped = (await this.#inbox.episodes()).map((path) => ({ path }));
+    const byFiles = new Map<string, LibraryEpisode>();
+    for (const file of [...dropped, ...given]) {
+      const key = JSON.stringify(file);
+      const paths = this.#byFiles.get(key)?.paths ?? (await pathsOf(file));
+      // Another scan may have got here meanwhile.
+      if (!this.#byFiles.has(key)) this.#byFiles.set(key, new LibraryEpisode(paths, this.#services));
+      byFiles.set(key, this.#byFiles.get(key)!);
     }
+    this.#byFiles = byFiles;
+    const episodes = [...byFiles.values()];
+    this.#byId = new Map(episodes.map((episode) => [episode.id, episode]));
+    this.#depth = sharedDepth(
+      episodes.flatMap(({ paths: { stem } }) => (this.#inbox.holds(stem) ? [] : stem)),
+    );
+    return given.map((file) => byFiles.get(JSON.stringify(file))!);
   }
 
-  get episodes(): Episode[] {
-    return [...this.#episodes.values()];
-  }
-
-  get(id: string): Episode {
-    const episode = this.#episodes.get(id);
+  get(id: string): LibraryEpisode {
+    const episode = this.#byId.get(id);
     if (episode) return episode;
     throw new Refusal(404, 'not-found', "This server wasn't given that episode; name it to segue review.");
   }
 
   async list(): Promise<Listing> {
+    await this.scan();
     const episodes: Summary[] = [];
-    for (const episode of this.episodes) episodes.push(await this.summarise(episode));
-    return { episodes, inbox: this.#inbox };
+    for (const episode of this.#byId.values()) episodes.push(await this.summarise(episode));
+    return { episodes: episodes.sort(byNeed), inbox: this.#inbox.folder };
   }
 
-  async summarise(episode: Episode): Promise<Summary> {
-    return { ...(await episode.summary()), dropped: episode.source.stem.startsWith(this.#inbox + sep) };
+  async summarise(episode: LibraryEpisode): Promise<Summary> {
+    const { stem } = episode.paths;
+    const dropped = this.#inbox.holds(stem);
+    const depth = dropped ? this.#inbox.folder.split(sep).length : this.#depth;
+    return { ...(await episode.summary()), dropped, folder: dirname(stem).split(sep).slice(depth).join('/') };
   }
 
   /** An episode's playback copy, for which the one used longest ago may make room. */
-  playback(episode: Episode): Playback {
+  playback(episode: LibraryEpisode): Playback {
     const { playback } = episode;
     this.#playing = [episode, ...this.#playing.filter((other) => other !== episode)];
     for (const other of this.#playing.splice(MAX_COPIES)) void other.closePlayback();
     return playback;
   }
 
-  /** Keeps an upload in the inbox, under a stem that nothing there has yet. */
-  async receive(request: IncomingMessage, maxBytes: number): Promise<Episode> {
-    const folder = await makeScratchFolder(this.#inbox);
-    try {
-      const { file, transcript } = await receiveFiles(request, EPISODE_PARTS, folder, maxBytes);
-      const stem = await this.#freeStem(basename(episodeStem(file)));
-      const keep = async (path: string): Promise<string> => {
-        // A plain .json could be anything, and would not be found as a transcript next time.
-        const target = stem + extname(path).replace(/^\.json$/i, '.transcript.json');
-        await rename(path, target);
-        return target;
-      };
-      const spoken =
-        transcript && isMediaPath(file) && !isMediaPath(transcript) ? await keep(transcript) : undefined;
-      return this.#add(sourceOf(await keep(file), spoken));
-    } finally {
-      await removeScratchFolder(folder);
+  async receive(request: IncomingMessage, maxBytes: number): Promise<LibraryEpisode> {
+    const stem = await this.#inbox.receive(request, maxBytes);
+    await this.scan();
+    return this.get(LibraryEpisode.idOf({ stem }));
+  }
+
+  /** Deletes a dropped episode, unless it has chapters. */
+  async remove(episode: LibraryEpisode): Promise<Summary> {
+    const summary = await this.summarise(episode);
+    if (!summary.dropped || summary.status !== 'new') {
+      throw new Refusal(409, 'exists', 'Only a dropped episode with no saved chapters can be removed here.');
     }
+    await episode.close();
+    await this.#inbox.remove(episode.input);
+    await this.scan();
+    return summary;
   }
 
   async dispose(): Promise<void> {
     await Promise.all(this.#playing.map((episode) => episode.closePlayback()));
-  }
-
-  #add(source: Source): Episode {
-    const episode = new Episode(source, this.#services);
-    this.#episodes.set(episode.id, episode);
-    return episode;
-  }
-
-  async #freeStem(name: string): Promise<string> {
-    const taken = (await readdir(this.#inbox))
-      .concat(this.#claimed)
-      .map((entry) => `${entry.toLowerCase()}.`);
-    let stem = name;
-    for (let copy = 2; taken.some((entry) => entry.startsWith(`${stem.toLowerCase()}.`)); copy++) {
-      stem = `${name} (${copy})`;
-    }
-    this.#claimed.push(stem);
-    return join(this.#inbox, stem);
   }
 }

@@ -1,12 +1,17 @@
 import { CircleAlert, type LucideIcon, X } from 'lucide-preact';
 import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { Problem } from '../../../src/server/schemas.ts';
 import type { Entry } from '../editing/draft.ts';
 import logo from '../logo.svg';
 import type { Editor } from '../session/editor.ts';
 
 export interface EditorProps {
   editor: Editor;
+}
+
+export interface EditorDialogProps extends EditorProps {
+  onClose: () => void;
 }
 
 /** The class that gives a chapter's elements their colour. */
@@ -22,6 +27,8 @@ interface IconButtonProps {
   class?: string;
   disabled?: boolean;
   pressed?: boolean;
+  /** Both clicks of a double click count. */
+  'data-repeats'?: boolean;
   onClick: () => void;
 }
 
@@ -71,6 +78,16 @@ export function Banner({ tone, text, children }: BannerProps): JSX.Element {
   );
 }
 
+export function Warnings({ warnings = [] }: { warnings?: Problem[] }): JSX.Element {
+  return (
+    <>
+      {warnings.map(({ message }) => (
+        <Banner key={message} tone="warning" text={message} />
+      ))}
+    </>
+  );
+}
+
 interface DialogProps {
   title: string;
   onClose: () => void;
@@ -82,7 +99,7 @@ export function Dialog({ title, onClose, children }: DialogProps): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
   return (
-    <dialog ref={dialog} aria-label={title} closedby="any" onClose={onClose}>
+    <dialog ref={dialog} aria-label={title} onClose={onClose}>
       <header>
         <h2>{title}</h2>
         <IconButton icon={X} label="Close" keys="Esc" onClick={() => dialog.current?.close()} />
@@ -92,8 +109,29 @@ export function Dialog({ title, onClose, children }: DialogProps): JSX.Element {
   );
 }
 
-/** Enter or Escape leaves a text field, which hands the keyboard back to the shortcuts. */
-export function leaveOnEnter(event: KeyboardEvent): void {
-  if (event.isComposing || (event.key !== 'Enter' && event.key !== 'Escape')) return;
-  (event.target as HTMLElement).blur();
+interface QuestionProps {
+  title: string;
+  text: string;
+  /** The label of the button that says yes. */
+  verb: string;
+  onAnswer: (yes: boolean) => void;
+}
+
+/** Asks before something that can't be undone. A stray Enter or Space says no. */
+export function Question({ title, text, verb, onAnswer }: QuestionProps): JSX.Element {
+  return (
+    <Dialog title={title} onClose={() => onAnswer(false)}>
+      <div class="form question">
+        <p>{text}</p>
+        <div class="buttons">
+          <button type="button" class="button" autofocus onClick={() => onAnswer(false)}>
+            Cancel
+          </button>
+          <button type="button" class="button primary" onClick={() => onAnswer(true)}>
+            {verb}
+          </button>
+        </div>
+      </div>
+    </Dialog>
+  );
 }

@@ -1,8 +1,9 @@
 import { CircleAlert, CircleStop } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../../src/core/errors.ts';
-import type { Episode, Job } from '../../../src/server/schemas.ts';
+import type { Episode } from '../../../src/server/editor/schemas.ts';
+import type { Job } from '../../../src/server/schemas.ts';
 import { api, follow } from '../api.ts';
 import { Editor } from '../session/editor.ts';
 import { TopBar } from './controls.tsx';
@@ -37,7 +38,14 @@ async function open(id: string, show: (stage: Stage) => void): Promise<void> {
 
 export function EpisodePage({ id }: { id: string }): JSX.Element {
   const [{ episode, job, editor, error }, show] = useState<Stage>({});
-  useEffect(() => void open(id, show), [id]);
+  const opening = useRef<Promise<void>>(undefined);
+  // A second attempt beside the first would make a second editor, which would save edits too.
+  const attempt = (): void => {
+    opening.current ??= open(id, show).finally(() => {
+      opening.current = undefined;
+    });
+  };
+  useEffect(attempt, []);
   if (editor) return <Workspace editor={editor} />;
 
   const stopped = error !== undefined || job?.state === 'cancelled';
@@ -55,7 +63,7 @@ export function EpisodePage({ id }: { id: string }): JSX.Element {
               <a class="button" href="./">
                 All episodes
               </a>
-              <button type="button" class="button primary" onClick={() => open(id, show)}>
+              <button type="button" class="button primary" onClick={attempt}>
                 {error ? 'Try again' : 'Start again'}
               </button>
             </div>

@@ -1,65 +1,84 @@
-import { AudioLines, Check, FileText, LoaderCircle, Upload } from 'lucide-preact';
+import { LoaderCircle, Upload } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../../src/core/errors.ts';
-import type { Episode, Library } from '../../../src/server/schemas.ts';
+import type { Library } from '../../../src/server/editor/schemas.ts';
 import { api } from '../api.ts';
 import { Banner, TopBar } from './controls.tsx';
+import { EpisodeList } from './episode-list.tsx';
 
-const STATUSES = { new: 'New', generated: 'To review', reviewed: 'Reviewed' };
+const POLL_MS = 3000;
+/** The likeliest transcript first. */
+const TEXTS = [/\.vtt$/i, /\.srt$/i, /\.json$/i, /\.txt$/i];
 
-/** One file, or a recording with its transcript, which is always the smaller of the two. */
-async function upload(files: File[]): Promise<void> {
-  const [file, transcript, ...rest] = files.toSorted((a, b) => b.size - a.size);
-  if (rest.length > 0 || /^(audio|video)\//.test(transcript?.type ?? '')) {
-    throw new Error('Drop one episode at a time: its audio, its transcript, or both.');
-  }
+/** Sorts a drop into an episode and its companions. Covers and the like are left out. */
+function toForm(files: File[]): FormData {
+  const chapters = files.find(({ name }) => /\.chapters\.\w+$/i.test(name));
+  const others = files.filter((file) => file !== chapters).sort((a, b) => b.size - a.size);
+  const recordings = others.filter(({ type }) => /^(audio|video)\//.test(type));
+  const texts = TEXTS.flatMap((pattern) => others.filter(({ name }) => pattern.test(name)));
+  // A browser doesn't know every kind of recording, but one is larger than any text that comes with it.
+  const largest = others.find(({ type }) => !/^image\/|\/pdf$/.test(type));
+  const file = recordings[0] ?? (texts.includes(largest!) ? texts[0] : largest);
+  if (recordings.length > 1)
+    throw new Error('Drop one episode at a time, or give their folder to segue review.');
+  if (!file) throw new Error(`${files[0]!.name} is no episode; drop audio, video or a timed transcript.`);
   const form = new FormData();
-  form.append('file', file!);
-  if (transcript) form.append('transcript', transcript);
-  location.assign(`?episode=${(await api.upload(form)).id}`);
+  const transcript = texts.includes(file) ? undefined : texts[0];
+  for (const [part, value] of Object.entries({ file, transcript, chapters }))
+    if (value) form.append(part, value);
+  return form;
 }
 
-function folderOf({ chapterFile }: Episode): string | undefined {
-  return chapterFile.split(/[\\/]/).at(-2);
+/** The library as it is now: it is read again every so often, and whenever the page comes back into view. */
+function useLibrary(): { library?: Library; trouble?: string; refresh: () => void } {
+  const [state, setState] = useState<{ library?: Library; trouble?: string }>({});
+  const [round, setRound] = useState(0);
+  const refresh = (): void => setRound((count) => count + 1);
+
+  useEffect(() => {
+    const began = performance.now();
+    let timer: ReturnType<typeof setTimeout>;
+    api
+      .library()
+      .then(
+        (library) => setState({ library }),
+        (cause) => setState(({ library }) => ({ library, trouble: messageOf(cause) })),
+      )
+      .then(() => {
+        // A large archive takes longer to look through, so it is asked less often.
+        timer = setTimeout(
+          () => document.hidden || refresh(),
+          Math.max(POLL_MS, 10 * (performance.now() - began)),
+        );
+      });
+    document.onvisibilitychange = () => document.hidden || refresh();
+    return () => clearTimeout(timer);
+  }, [round]);
+  return { ...state, refresh };
 }
 
-function EpisodeLink({ episode, showFolder }: { episode: Episode; showFolder: boolean }): JSX.Element {
-  return (
-    <li>
-      <a href={`?episode=${episode.id}`} title={episode.chapterFile}>
-        {episode.hasAudio ? <AudioLines /> : <FileText />}
-        <span class="name" dir="auto">
-          {episode.name}
-        </span>
-        {showFolder && <span class="footnote">{folderOf(episode)}</span>}
-        <span class={`badge ${episode.status}`}>
-          {episode.status === 'reviewed' && <Check />}
-          {STATUSES[episode.status]}
-        </span>
-      </a>
-    </li>
-  );
-}
-
-/** The episodes that the server was given, and a place to drop another. */
+/** The episodes to work through, and a place to drop another. */
 export function LibraryPage(): JSX.Element {
-  const [library, setLibrary] = useState<Library>();
+  const { library, trouble, refresh } = useLibrary();
   const [error, setError] = useState<string>();
   const [drop, setDrop] = useState<'idle' | 'over' | 'copying'>('idle');
   const fail = (cause: unknown): void => setError(messageOf(cause));
 
-  function receive(files?: FileList | null): void {
+  async function receive(files: File[], hasFolder = false): Promise<void> {
     setError(undefined);
-    setDrop(files?.length ? 'copying' : 'idle');
-    if (!files?.length) return;
-    upload([...files])
-      .catch(fail)
-      .finally(() => setDrop('idle'));
+    setDrop('copying');
+    try {
+      if (hasFolder)
+        throw new Error("That is a folder; drop one episode's files, or give the folder to segue review.");
+      if (files.length > 0) location.assign(`?episode=${(await api.upload(toForm(files))).id}`);
+    } catch (cause) {
+      fail(cause);
+    }
+    setDrop('idle');
   }
 
   useEffect(() => {
-    api.library().then(setLibrary, fail);
     document.ondragleave = () => setDrop('idle');
     document.ondragover = (event) => {
       event.preventDefault();
@@ -67,24 +86,29 @@ export function LibraryPage(): JSX.Element {
     };
     document.ondrop = (event) => {
       event.preventDefault();
-      receive(event.dataTransfer?.files);
+      const { files, items } = event.dataTransfer!;
+      void receive(
+        [...files],
+        [...items].some((item) => item.webkitGetAsEntry()?.isDirectory),
+      );
     };
   }, []);
 
   const episodes = library?.episodes ?? [];
-  // Two shows often name their episodes alike, as by date.
-  const showFolders = new Set(episodes.map(folderOf)).size > 1;
+  const reviewed = episodes.filter(({ status }) => status === 'reviewed').length;
   return (
     <>
       <TopBar />
       <main class="page">
-        {error && <Banner tone="error" text={error} />}
+        {trouble && <Banner tone="error" text={trouble} />}
         {library && (
           <>
             <h1>{episodes.length > 0 ? 'Episodes' : 'Give your episode chapters'}</h1>
-            {episodes.length === 0 && (
-              <p class="lead">Segue finds the topics and titles them. You check them, then publish.</p>
-            )}
+            <p class="lead">
+              {episodes.length > 0
+                ? `${reviewed} of ${episodes.length} reviewed. The least certain come first.`
+                : 'Segue finds the topics and titles them. You check them, then publish.'}
+            </p>
             <label class={`drop-zone ${drop} ${episodes.length > 0 ? 'compact' : ''}`}>
               <span class="emblem">{drop === 'copying' ? <LoaderCircle class="spin" /> : <Upload />}</span>
               <span>
@@ -95,15 +119,15 @@ export function LibraryPage(): JSX.Element {
                 class="unseen"
                 type="file"
                 multiple
-                onChange={(event) => receive(event.currentTarget.files)}
+                onChange={({ currentTarget }) => {
+                  void receive([...currentTarget.files!]);
+                  currentTarget.value = '';
+                }}
               />
             </label>
+            {error && <Banner tone="error" text={error} />}
             {episodes.length > 0 && (
-              <ul class="card episodes">
-                {episodes.map((episode) => (
-                  <EpisodeLink key={episode.id} episode={episode} showFolder={showFolders} />
-                ))}
-              </ul>
+              <EpisodeList episodes={episodes} onRemove={({ id }) => api.remove(id).then(refresh, fail)} />
             )}
             <p class="footnote">
               Dropped files and their chapters are kept in <code>{library.inbox}</code>

@@ -4,11 +4,13 @@ import type { JSX } from 'preact';
 import { memo } from 'preact/compat';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { formatClock } from '../../../src/core/time.ts';
+import { addChapter, moveChapter } from '../actions/boundaries.ts';
 import type { Entry } from '../editing/draft.ts';
 import { canAdd, canMove } from '../editing/edits.ts';
+import type { Range } from '../editing/search.ts';
 import { nearestIndex, openingIndex } from '../editing/times.ts';
-import { addChapter, moveChapter } from '../session/actions.ts';
 import { colourOf, type EditorProps, IconButton } from './controls.tsx';
+import { SearchBar } from './search-bar.tsx';
 
 /** Sentences are drawn in blocks, and a block is filled when it first comes near the window. */
 const BLOCK = 40;
@@ -40,14 +42,23 @@ function LineActions({ editor, start }: EditorProps & { start: number }): JSX.El
   );
 }
 
+function highlighted(text: string, ranges: Range[] = []): (string | JSX.Element)[] {
+  const parts = ranges.flatMap(([from, to], index) => [
+    text.slice(ranges[index - 1]?.[1] ?? 0, from),
+    <mark key={from}>{text.slice(from, to)}</mark>,
+  ]);
+  return [...parts, text.slice(ranges.at(-1)?.[1] ?? 0)];
+}
+
 interface LineProps extends EditorProps {
   index: number;
   current: boolean;
   /** The chapter that starts on this sentence. */
   opens?: Entry;
+  matches?: Range[];
 }
 
-const Line = memo(({ editor, index, current, opens }: LineProps): JSX.Element => {
+const Line = memo(({ editor, index, current, opens, matches }: LineProps): JSX.Element => {
   const [hovered, setHovered] = useState(false);
   const { sentences, duration } = editor.result;
   const { start, text, speaker } = sentences[index]!;
@@ -73,7 +84,7 @@ const Line = memo(({ editor, index, current, opens }: LineProps): JSX.Element =>
           <span class="clock">{formatClock(start, { hours: duration >= 3600 })}</span>
           <span dir="auto">
             {speaker && speaker !== sentences[index - 1]?.speaker && <b>{speaker} </b>}
-            {text}
+            {highlighted(text, matches)}
           </span>
         </button>
         {(hovered || current) && <LineActions editor={editor} start={start} />}
@@ -114,6 +125,7 @@ const Block = memo(({ editor, first, current, openers }: BlockProps): JSX.Elemen
             index={index}
             current={index === current}
             opens={openers.get(index)}
+            matches={editor.matches.value.ranges.get(index)}
           />
         ))}
     </div>
@@ -153,11 +165,11 @@ export function TranscriptPanel({ editor }: EditorProps): JSX.Element {
     <section class="card panel transcript" aria-label="Transcript">
       <header>
         <h2>Transcript</h2>
-        {editor.player.hasAudio && sentences.length > 0 && <p>Click a sentence to play it</p>}
+        <SearchBar editor={editor} />
       </header>
       <div
         ref={scroller}
-        class="lines"
+        class="scroller lines"
         lang={editor.result.language}
         onWheel={noteScroll}
         onTouchMove={noteScroll}

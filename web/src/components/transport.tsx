@@ -1,10 +1,26 @@
 import { useComputed } from '@preact/signals';
-import { Check, CheckCheck, Ear, LoaderCircle, Pause, Play, Plus, ZoomIn, ZoomOut } from 'lucide-preact';
+import {
+  Check,
+  CheckCheck,
+  CircleHelp,
+  Ear,
+  LoaderCircle,
+  Pause,
+  Play,
+  Plus,
+  X,
+  ZoomIn,
+  ZoomOut,
+} from 'lucide-preact';
 import type { JSX } from 'preact';
 import { formatClock } from '../../../src/core/time.ts';
+import { addAtPlayhead } from '../actions/boundaries.ts';
+import { checkNext, keep, remove, stopChecking } from '../actions/checking.ts';
+import { checkNextTitle } from '../actions/describing.ts';
+import { zoom } from '../actions/moving.ts';
+import { isDoubtful } from '../editing/draft.ts';
 import { unchecked } from '../editing/proposals.ts';
 import { CLOSEST } from '../editing/view.ts';
-import { addAtPlayhead, checkNext, confirmAndContinue, deleteChapter, zoom } from '../session/actions.ts';
 import { type EditorProps, IconButton } from './controls.tsx';
 
 function Playing({ editor: { player, result } }: EditorProps): JSX.Element {
@@ -17,6 +33,7 @@ function Playing({ editor: { player, result } }: EditorProps): JSX.Element {
           icon={player.waiting.value ? LoaderCircle : player.playing.value ? Pause : Play}
           label={player.playing.value ? 'Pause' : 'Play'}
           keys="Space"
+          data-repeats
           onClick={() => player.toggle()}
         />
       )}
@@ -28,6 +45,7 @@ function Playing({ editor: { player, result } }: EditorProps): JSX.Element {
           type="button"
           class="button quiet clock"
           title="Playback speed"
+          data-repeats
           onClick={() => player.changeRate()}
         >
           {player.rate.value}×
@@ -39,39 +57,47 @@ function Playing({ editor: { player, result } }: EditorProps): JSX.Element {
   );
 }
 
-/** Walks through the boundaries that nobody has confirmed. */
-function Checking({ editor }: EditorProps): JSX.Element | null {
-  const left = unchecked(editor.draft.value).length;
-  const { id, checked } = editor.selected.value;
-  if (editor.draft.value.entries.length === 1) return null;
-  if (left === 0) {
-    return (
-      <p class="group checking all-checked">
-        <CheckCheck /> Every boundary is checked
-      </p>
-    );
-  }
-  if (id !== editor.checkingId.value || checked) {
+/** Walks through the boundaries that nobody has confirmed, then the titles that Segue is unsure of. */
+function Checking({ editor }: EditorProps): JSX.Element {
+  const draft = editor.draft.value;
+  const left = unchecked(draft).length;
+  const doubtful = draft.entries.filter(isDoubtful).length;
+  if (editor.checking.value) {
     return (
       <div class="group checking">
-        <button type="button" class="button tinted" onClick={() => checkNext(editor)}>
-          <Ear /> Check {left} {left === 1 ? 'boundary' : 'boundaries'} <kbd>N</kbd>
+        <span class="left clock">
+          <b>{formatClock(editor.selected.value.start)}</b> <span class="wide-only">{left} to check</span>
+        </span>
+        <button type="button" class="button tinted" onClick={() => keep(editor)}>
+          <Check /> Keep <kbd>Y</kbd>
         </button>
+        <button type="button" class="button" onClick={() => remove(editor)}>
+          Remove <kbd>Del</kbd>
+        </button>
+        <button type="button" class="button" onClick={() => checkNext(editor)}>
+          Next <kbd>N</kbd>
+        </button>
+        <IconButton icon={X} label="Stop checking" keys="Esc" onClick={() => stopChecking(editor)} />
       </div>
     );
   }
   return (
     <div class="group checking">
-      <span class="question">{left} to check</span>
-      <button type="button" class="button tinted" onClick={() => confirmAndContinue(editor)}>
-        <Check /> Keep <kbd>Y</kbd>
-      </button>
-      <button type="button" class="button" onClick={() => deleteChapter(editor)}>
-        Remove <kbd>Del</kbd>
-      </button>
-      <button type="button" class="button" onClick={() => checkNext(editor)}>
-        Next <kbd>N</kbd>
-      </button>
+      {left > 0 && (
+        <button type="button" class="button tinted" onClick={() => checkNext(editor)}>
+          <Ear /> Check {left} {left === 1 ? 'boundary' : 'boundaries'} <kbd>N</kbd>
+        </button>
+      )}
+      {left === 0 && draft.entries.length > 1 && (
+        <p class="group all-checked">
+          <CheckCheck /> Every boundary is checked
+        </p>
+      )}
+      {doubtful > 0 && (
+        <button type="button" class="button tinted doubtful" onClick={() => checkNextTitle(editor)}>
+          <CircleHelp /> Check {doubtful} {doubtful === 1 ? 'title' : 'titles'}
+        </button>
+      )}
     </div>
   );
 }
@@ -93,6 +119,7 @@ function Zooming({ editor }: EditorProps): JSX.Element {
         icon={ZoomOut}
         label="Zoom out"
         keys="-"
+        data-repeats
         disabled={length >= editor.result.duration}
         onClick={() => zoom(editor, 0.5)}
       />
@@ -100,6 +127,7 @@ function Zooming({ editor }: EditorProps): JSX.Element {
         icon={ZoomIn}
         label="Zoom in"
         keys="+"
+        data-repeats
         disabled={length <= CLOSEST}
         onClick={() => zoom(editor, 2)}
       />

@@ -24,6 +24,11 @@ export function startOfRun<State>(history: History<State>, run: string): State {
   return run === history.run ? history.past.at(-1)! : history.present;
 }
 
+/** Takes back `run`, and leaves nothing to redo. */
+export function abandon<State>(history: History<State>, run: string): History<State> {
+  return run === history.run ? { ...undo(history), future: [] } : history;
+}
+
 export function undo<State>(history: History<State>): History<State> {
   const { past, present, future } = history;
   if (past.length === 0) return history;

@@ -1,6 +1,6 @@
 import { clamp } from '../../../src/core/statistics.ts';
 import type { Draft, Entry } from './draft.ts';
-import { add, outdated } from './edits.ts';
+import { add, canAdd, outdated } from './edits.ts';
 import { indexAt } from './times.ts';
 
 /** A start that the model proposes, with a stand-in title. */
@@ -10,17 +10,17 @@ export interface Proposal {
   title: string;
 }
 
-/** A proposal this many seconds from a chapter's start, or closer, stands for the same change of topic. */
+/** A proposal this many seconds from a chapter's start or a dismissed one, or closer, stands for the same change of topic. */
 const SAME_CHANGE = 12;
 /** A near miss has at least this share of a typical chosen boundary's confidence. */
 const NEAR_MISS = 0.4;
 
 /** The proposals, best first, that add something to the draft and split nothing marked as an advert. */
 function openProposals(draft: Draft, proposals: readonly Proposal[]): Proposal[] {
-  const taken = draft.entries.map(({ start }) => start);
+  const taken = draft.entries.map(({ start }) => start).concat(draft.dismissed);
   return proposals.filter(({ start }) => {
-    const { named, kind } = draft.entries[indexAt(draft.entries, start)]!;
-    if (draft.dismissed.includes(start) || (named && kind)) return false;
+    const { classed, kind } = draft.entries[indexAt(draft.entries, start)]!;
+    if ((classed && kind) || !canAdd(draft, start)) return false;
     if (taken.some((other) => Math.abs(other - start) <= SAME_CHANGE)) return false;
     taken.push(start);
     return true;
@@ -41,10 +41,11 @@ function leastCertainFirst(entries: readonly Entry[]): Entry[] {
   return entries.toSorted((a, b) => (a.confidence ?? 0) - (b.confidence ?? 0));
 }
 
-/** The chapters that nobody has touched, and whose loss would not stretch one that someone named. */
+/** The chapters that nobody has touched, and whose loss would not stretch one that someone has. */
 function spare({ entries }: Draft): Entry[] {
+  const described = ({ named, classed, url, image }: Entry): unknown => named || classed || url || image;
   const untouched = (entry: Entry, index: number): boolean =>
-    index > 0 && !entry.checked && !entry.named && !entries[index - 1]!.named;
+    index > 0 && !entry.checked && !described(entry) && !described(entries[index - 1]!);
   return leastCertainFirst(entries.filter(untouched));
 }
 
@@ -61,10 +62,10 @@ export function withCount(draft: Draft, proposals: readonly Proposal[], count: n
   const extra = count - draft.entries.length;
   if (extra >= 0) return openProposals(draft, proposals).slice(0, extra).reduce(add, draft);
   const dropped = new Set(spare(draft).slice(0, -extra));
-  const entries = draft.entries.flatMap((entry, index) => {
-    if (dropped.has(entry)) return [];
-    return dropped.has(draft.entries[index + 1]!) ? outdated(entry) : entry;
-  });
+  const entries: Entry[] = [];
+  for (const entry of draft.entries) {
+    entries.push(dropped.has(entry) ? outdated({ ...entries.pop()!, end: entry.end }) : entry);
+  }
   return { ...draft, entries };
 }
 

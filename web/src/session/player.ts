@@ -60,7 +60,11 @@ export class Player {
 
   toggle(): void {
     if (this.#audio?.paused) this.play();
-    else this.#audio?.pause();
+    else this.pause();
+  }
+
+  pause(): void {
+    this.#audio?.pause();
   }
 
   changeRate(): void {

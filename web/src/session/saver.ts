@@ -1,60 +1,53 @@
 import { batch, computed, effect, type ReadonlySignal, signal } from '@preact/signals';
-import type { Stored } from '../../../src/server/schemas.ts';
+import type { Stored } from '../../../src/server/editor/schemas.ts';
 import { type ApiError, api } from '../api.ts';
-import { type Draft, fingerprint, toChapters, toDraft } from '../editing/draft.ts';
+import { type Draft, toReview } from '../editing/draft.ts';
 
 const RETRY_MS = 2000;
 
-export type SaveState = 'unreviewed' | 'saving' | 'saved' | 'failed' | 'conflict';
+/** `unwritten`: nothing has been edited, and the chapters come from somewhere other than the file. */
+export type SaveState = 'unwritten' | 'saving' | 'saved' | 'failed' | 'conflict';
 
-/** What the chapter file is known to hold. Until it is reviewed, `draft` is what the editor opened with. */
-interface OnDisk {
+/** The chapter file at some moment. Its `signature` is that of the draft that it stands for. */
+interface Version {
   revision: string;
-  reviewed: boolean;
-  draft: Draft;
+  signature?: string;
 }
 
-/** Writes each edit to the chapter file, one request at a time. Opening an episode writes nothing. */
+function signatureOf(draft: Draft): string {
+  return JSON.stringify(toReview(draft));
+}
+
+/** Keeps the chapter file equal to the draft, one request at a time. Undoing every edit puts the file back as it was. */
 export class Saver {
   readonly error = signal<ApiError | undefined>(undefined);
   readonly #episode: string;
-  readonly #duration: number;
   readonly #draft: ReadonlySignal<Draft>;
-  readonly #disk;
-  /** A save is due whatever the draft: it was asked for, or the last one's outcome isn't known. */
-  readonly #due = signal(false);
-  /** The fingerprints of saves that got no answer, any of which may have reached the file. */
-  readonly #unanswered = new Set<string>();
+  readonly #signature = computed((): string => signatureOf(this.#draft.value));
+  readonly #disk = signal<Version>({ revision: '' });
+  /** A draft that was sent and not answered. It may be in the file, so it is sent again before any other. */
+  readonly #sent = signal<Draft | undefined>(undefined);
+  #opened!: { signature?: string; text: string; holdsChapters: boolean };
   #running?: Promise<void>;
 
-  readonly unsaved = computed((): boolean => {
-    const { reviewed, draft } = this.#disk.value;
-    if (this.#due.value) return true;
-    if (reviewed) return this.#draft.value.entries !== draft.entries;
-    // Confirming a boundary changes nothing for listeners, and is not yet approval of the whole.
-    return fingerprint(this.#draft.value) !== fingerprint(draft);
-  });
+  readonly unsaved = computed(
+    (): boolean => this.#sent.value !== undefined || this.#signature.value !== this.#disk.value.signature,
+  );
 
   readonly state = computed((): SaveState => {
-    if (!this.unsaved.value) return this.#disk.value.reviewed ? 'saved' : 'unreviewed';
-    if (!this.error.value) return 'saving';
-    return this.error.value.code === 'changed' ? 'conflict' : 'failed';
+    const [error, isAsOpened] = [this.error.value, this.#disk.value.signature === this.#opened.signature];
+    if (this.unsaved.value) return !error ? 'saving' : error.code === 'changed' ? 'conflict' : 'failed';
+    return isAsOpened && !this.#opened.holdsChapters ? 'unwritten' : 'saved';
   });
 
-  constructor(
-    episode: string,
-    duration: number,
-    draft: ReadonlySignal<Draft>,
-    { revision, reviewed }: Stored,
-  ) {
+  constructor(episode: string, draft: ReadonlySignal<Draft>, stored: Stored) {
     this.#episode = episode;
-    this.#duration = duration;
     this.#draft = draft;
-    this.#disk = signal<OnDisk>({ revision, reviewed, draft: draft.value });
+    this.adopt(stored, draft.value);
     effect(() => {
-      if (this.state.value === 'saving') void this.#save();
+      if (this.state.value === 'saving') void this.flush();
       if (this.state.value !== 'failed') return;
-      const retry = setInterval(() => this.#save(), RETRY_MS);
+      const retry = setInterval(() => this.flush(), RETRY_MS);
       return () => clearInterval(retry);
     });
   }
@@ -63,49 +56,39 @@ export class Saver {
     return this.#disk.value.revision;
   }
 
-  /** Saves the chapters as reviewed, edited or not. Resolves with whether the file now holds them. */
-  async approve(): Promise<boolean> {
-    if (!this.#disk.value.reviewed) this.#due.value = true;
-    await this.#save();
-    return !this.unsaved.value;
-  }
-
-  /** Takes note that the file holds `stored`. A draft other than `draft` then replaces it. */
-  adopt({ revision, reviewed }: Stored, draft: Draft): void {
-    this.#settle({ revision, reviewed, draft });
-  }
-
-  #settle(disk: OnDisk): void {
-    this.#unanswered.clear();
-    batch(() => {
-      this.#disk.value = disk;
-      this.#due.value = false;
-      this.error.value = undefined;
-    });
-  }
-
-  #save(): Promise<void> {
+  /** Resolves once the file is up to date, or `error` says why it isn't. */
+  flush(): Promise<void> {
     this.#running ??= this.#catchUp().finally(() => {
       this.#running = undefined;
-      if (this.state.value === 'saving') void this.#save();
+      if (this.state.value === 'saving') void this.flush();
     });
     return this.#running;
   }
 
-  async #send(draft: Draft): Promise<OnDisk> {
-    try {
-      const save = { revision: this.revision, chapters: toChapters(draft), duration: this.#duration };
-      return { ...(await api.save(this.#episode, save)), reviewed: true, draft };
-    } catch (error) {
-      const { code } = error as ApiError;
-      if (code === 'offline') this.#unanswered.add(fingerprint(draft));
-      if (code !== 'changed' || this.#unanswered.size === 0) throw error;
-      // A server that died between writing and answering changed the file itself, which is no conflict.
-      const { revision, chapters } = await api.stored(this.#episode);
-      const found = toDraft(chapters, this.#duration);
-      if (!this.#unanswered.has(fingerprint(found))) throw error;
-      return { revision, reviewed: true, draft: found };
-    }
+  /** Takes note that the file is `stored`, which opens as `draft`. */
+  adopt({ revision, text, chapters, origin }: Stored, draft: Draft): void {
+    const signature = signatureOf(draft);
+    this.#opened = { signature, text, holdsChapters: !origin && chapters.some(({ hidden }) => !hidden) };
+    this.#settle({ revision, signature });
+  }
+
+  /** Replaces whatever the file holds, even if it is damaged. The draft is then saved over the file as it opened. */
+  async overwrite(): Promise<void> {
+    const { text, signature } = this.#opened;
+    this.#settle({ ...(await api.restore(this.#episode, text)), signature });
+  }
+
+  /** Embedding leaves a note in the file, which no undo should take away. */
+  embedded(revision: string): void {
+    this.#opened.signature = undefined;
+    this.#settle({ ...this.#disk.value, revision });
+  }
+
+  #settle(disk: Version): void {
+    batch(() => {
+      this.#disk.value = disk;
+      this.#sent.value = this.error.value = undefined;
+    });
   }
 
   async #catchUp(): Promise<void> {
@@ -113,11 +96,18 @@ export class Saver {
     await Promise.resolve();
     try {
       while (this.unsaved.value) {
-        this.#due.value = true;
-        this.#settle(await this.#send(this.#draft.value));
+        this.#sent.value ??= this.#draft.value;
+        const signature = signatureOf(this.#sent.value);
+        const { revision } = await (signature === this.#opened.signature
+          ? api.restore(this.#episode, this.#opened.text, this.revision)
+          : api.save(this.#episode, toReview(this.#sent.value), this.revision));
+        this.#settle({ revision, signature });
       }
     } catch (error) {
-      this.error.value = error as ApiError;
+      batch(() => {
+        this.error.value = error as ApiError;
+        if (this.error.value.code !== 'offline') this.#sent.value = undefined;
+      });
     }
   }
 }

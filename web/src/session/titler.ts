@@ -1,6 +1,10 @@
 import { signal } from '@preact/signals';
 import type { Result, Title } from '../../../src/server/schemas.ts';
-import { api } from '../api.ts';
+import { type ApiError, api } from '../api.ts';
+
+const RETRY_MS = { offline: 2000, failed: 15_000 };
+/** Titles a request, so that a slider's latest position never waits long for its turn. */
+const MOST = 6;
 
 type Starts = readonly { start: number }[];
 
@@ -8,16 +12,19 @@ function stretchKeys(chapters: Starts): string[] {
   return chapters.map(({ start }, index) => `${start}-${chapters[index + 1]?.start}`);
 }
 
-/** Segue's titles for stretches of an episode. It asks the server once for each stretch. */
+/** Segue's titles for stretches of an episode. It asks the server once for each, and until it has an answer. */
 export class Titler {
+  readonly error = signal<ApiError | undefined>(undefined);
   readonly #episode: string;
-  readonly #known = signal(new Map<string, Title>());
-  #wanted: Starts = [];
+  readonly #known;
+  #wanted: { chapters: Starts; indices: number[] } = { chapters: [], indices: [] };
   #busy = false;
 
   constructor(episode: string, chapters: Result['chapters']) {
     this.#episode = episode;
-    this.#remember(chapters, chapters);
+    this.#known = signal(
+      new Map<string, Title>(stretchKeys(chapters).map((key, index) => [key, chapters[index]!])),
+    );
   }
 
   /** A title for each chapter, where one has arrived. */
@@ -25,21 +32,35 @@ export class Titler {
     return stretchKeys(chapters).map((key) => this.#known.value.get(key));
   }
 
-  /** Fetches what is missing. While a slider moves, only its latest position waits its turn. */
-  async want(chapters: Starts): Promise<void> {
-    this.#wanted = chapters;
-    if (this.#busy || stretchKeys(chapters).every((key) => this.#known.peek().has(key))) return;
+  /** Fetches titles for the chapters at `indices`, in place of any that were wanted before. */
+  want(chapters: Starts, indices: number[]): void {
+    this.#wanted = { chapters, indices };
+    if (this.#busy) return;
     this.#busy = true;
-    const starts = chapters.map(({ start }) => start);
-    // Without the server the stand-ins stay, and the next edit asks again.
-    const titles = await api.titles(this.#episode, starts).catch(() => undefined);
-    this.#busy = false;
-    if (titles) this.#remember(chapters, titles);
-    if (this.#wanted !== chapters) await this.want(this.#wanted);
+    // Leaves the effect that called it, which must not depend on what is read there.
+    queueMicrotask(() => this.#catchUp());
   }
 
-  #remember(chapters: Starts, titles: Title[]): void {
-    const fresh = stretchKeys(chapters).map((key, index) => [key, titles[index]!] as const);
-    this.#known.value = new Map([...fresh, ...this.#known.peek()]);
+  async #catchUp(): Promise<void> {
+    for (;;) {
+      const { chapters, indices } = this.#wanted;
+      const keys = stretchKeys(chapters);
+      const only = [...new Set(indices)]
+        .filter((index) => !this.#known.value.has(keys[index]!))
+        .slice(0, MOST);
+      if (only.length === 0) break;
+      try {
+        const starts = chapters.map(({ start }) => start);
+        const titles = await api.titles(this.#episode, starts, only);
+        const fresh = only.map((index, at) => [keys[index]!, titles[at]!] as const);
+        this.error.value = undefined;
+        this.#known.value = new Map([...this.#known.value, ...fresh]);
+      } catch (error) {
+        this.error.value = error as ApiError;
+        const pause = this.error.value.code === 'offline' ? RETRY_MS.offline : RETRY_MS.failed;
+        await new Promise((resolve) => setTimeout(resolve, pause));
+      }
+    }
+    this.#busy = false;
   }
 }

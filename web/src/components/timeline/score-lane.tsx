@@ -3,9 +3,9 @@ import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { formatClock } from '../../../../src/core/time.ts';
 import type { Result } from '../../../../src/server/schemas.ts';
+import { addChapter } from '../../actions/boundaries.ts';
 import { indexAt } from '../../editing/times.ts';
 import { percent, shows, type View } from '../../editing/view.ts';
-import { addChapter } from '../../session/actions.ts';
 import type { EditorProps } from '../controls.tsx';
 
 /** Sentences closer than this on the screen share a point, at their highest score. */

@@ -1,17 +1,15 @@
 import { useSignal, useSignalEffect } from '@preact/signals';
 import type { JSX } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { formatClock } from '../../../../src/core/time.ts';
-import { panned, percent, shows, ticks, timeAt } from '../../editing/view.ts';
-import { addChapter, zoom } from '../../session/actions.ts';
+import { panned, percent, shows, ticks } from '../../editing/view.ts';
 import type { EditorProps } from '../controls.tsx';
+import { Gestures } from './gestures.ts';
 import { Regions } from './regions.tsx';
 import { ScoreLane } from './score-lane.tsx';
 import { Waveform } from './waveform.tsx';
 
 const TICK_PIXELS = 110;
-/** A press that moves less than this is a click. */
-const CLICK_PIXELS = 4;
 
 function Ruler({ editor, width }: EditorProps & { width: number }): JSX.Element {
   const view = editor.view.value;
@@ -26,6 +24,20 @@ function Ruler({ editor, width }: EditorProps & { width: number }): JSX.Element 
           </span>
         ))}
     </div>
+  );
+}
+
+/** A tick for each sentence that the search found. One path draws thousands as quickly as one. */
+function Matches({ editor, width }: EditorProps & { width: number }): JSX.Element {
+  const view = editor.view.value;
+  const starts = editor.matches.value.sentences.map((index) => editor.result.sentences[index]!.start);
+  const places = starts
+    .filter((start) => shows(view, start))
+    .map((start) => Math.round((percent(view, start) * width) / 100));
+  return (
+    <svg class="matches" aria-hidden="true">
+      <path d={[...new Set(places)].map((x) => `M${x} 2v12`).join('')} />
+    </svg>
   );
 }
 
@@ -46,6 +58,7 @@ function Scrollbar({ editor: { view, result } }: EditorProps): JSX.Element {
       max={result.duration - length}
       step="any"
       value={start}
+      onPointerUp={({ currentTarget }) => currentTarget.blur()}
       onInput={(event) => {
         view.value = { start: event.currentTarget.valueAsNumber, length };
       }}
@@ -53,17 +66,13 @@ function Scrollbar({ editor: { view, result } }: EditorProps): JSX.Element {
   );
 }
 
-/** The lanes share one scale, `editor.view`. A click seeks, a drag pans and the wheel zooms. */
+/** The lanes share one scale, `editor.view`. */
 export function Timeline({ editor }: EditorProps): JSX.Element {
   const { view, player, result } = editor;
   const lanes = useRef<HTMLDivElement>(null);
   const width = useSignal(0);
-  const press = useRef<{ x: number; moved: boolean } | undefined>(undefined);
-  const pointed = (event: MouseEvent): number =>
-    timeAt(view.value, (event.clientX - lanes.current!.getBoundingClientRect().left) / width.value);
-  const pan = (pixels: number): void => {
-    view.value = panned(view.value, (pixels / width.value) * view.value.length, result.duration);
-  };
+  const gestures = useMemo(() => new Gestures(editor, width), []);
+  const { dragged, ...handlers } = gestures;
 
   useLayoutEffect(() => {
     const observer = new ResizeObserver(([entry]) => {
@@ -85,39 +94,12 @@ export function Timeline({ editor }: EditorProps): JSX.Element {
 
   return (
     <div class="timeline">
-      {/* biome-ignore lint/a11y/noStaticElementInteractions: each gesture has a key of its own */}
-      <div
-        ref={lanes}
-        class={`lanes ${player.hasAudio ? '' : 'silent'}`}
-        onWheel={(event) => {
-          event.preventDefault();
-          const { deltaX, deltaY, shiftKey, ctrlKey } = event;
-          if (shiftKey || Math.abs(deltaX) > Math.abs(deltaY)) pan(deltaX || deltaY);
-          else zoom(editor, Math.exp(-deltaY * (ctrlKey ? 0.01 : 0.003)), pointed(event));
-        }}
-        onPointerDown={(event) => {
-          if (event.button !== 0 || (event.target as Element).closest('.handle, button')) return;
-          event.currentTarget.setPointerCapture(event.pointerId);
-          press.current = { x: event.clientX, moved: false };
-        }}
-        onPointerMove={({ clientX, buttons }) => {
-          const last = press.current;
-          if (!last || !buttons || (!last.moved && Math.abs(clientX - last.x) < CLICK_PIXELS)) return;
-          pan(last.x - clientX);
-          press.current = { x: clientX, moved: true };
-        }}
-        onPointerUp={(event) => {
-          if (press.current?.moved === false) player.seek(pointed(event));
-          press.current = undefined;
-        }}
-        onDblClick={(event) => {
-          if (event.target === event.currentTarget) addChapter(editor, editor.snap(pointed(event)));
-        }}
-      >
+      <div ref={lanes} class={`lanes ${player.hasAudio ? '' : 'silent'}`} {...handlers}>
         <Ruler editor={editor} width={width.value} />
         {player.hasAudio && width.value > 0 && <Waveform editor={editor} width={width.value} />}
-        <Regions editor={editor} width={width.value} pointed={pointed} />
+        <Regions editor={editor} width={width.value} dragged={dragged.value} />
         <ScoreLane editor={editor} width={width.value} />
+        <Matches editor={editor} width={width.value} />
         <Playhead editor={editor} />
       </div>
       <Scrollbar editor={editor} />

@@ -4,7 +4,7 @@ import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import WaveSurfer from 'wavesurfer.js';
 import { messageOf } from '../../../../src/core/errors.ts';
 import { quantile } from '../../../../src/core/statistics.ts';
-import type { Peaks } from '../../../../src/server/schemas.ts';
+import type { Peaks } from '../../../../src/server/editor/schemas.ts';
 import { api } from '../../api.ts';
 import type { EditorProps } from '../controls.tsx';
 

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import { SHORTCUTS } from '../session/shortcuts.ts';
-import { Dialog } from './controls.tsx';
+import { SHORTCUTS } from '../../session/shortcuts.ts';
+import { Dialog } from '../controls.tsx';
 
 export function ShortcutsDialog({ onClose }: { onClose: () => void }): JSX.Element {
   return (
