@@ -29,7 +29,7 @@ process.stdout.on('error', (error) => {
   printNote(`Can't write to standard output (${error.message}); check where it leads.`);
   process.exit(1);
 });
-// Nor is a log that has closed or filled its disk.
+// A log that has closed or filled its disk must not stop the work.
 process.stderr.on('error', () => {});
 
 try {

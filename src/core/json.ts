@@ -10,7 +10,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** The fields of `records` that aren't null. A later record's win, and what is no object has none. */
+/** Merges the non-null fields of `records`, later ones winning. Anything but an object is skipped. */
 export function fieldsIn(...records: unknown[]): Fields {
   const fields: Fields = new Map();
   for (const record of records) {

@@ -9,7 +9,7 @@ export class Loaded {
   /** One name must always stand for one kind of item. */
   async get<Item extends object>(name: string, load: () => Promise<Item>): Promise<Item> {
     const shared = this.#items.get(name) as Promise<Item> | undefined;
-    // Another call's load may fail by that call's own abort signal, so this one then tries for itself.
+    // A shared load may have been aborted by the call that started it, so on failure this call retries.
     if (shared) return shared.catch(() => this.get(name, load));
     const loading = load().catch((error) => {
       this.#items.delete(name);

@@ -23,7 +23,7 @@ export function localSource(
     async identify() {
       if (typeof input !== 'string') return input;
       const beside = isMediaPath(input) && transcript === undefined ? await transcriptsBeside(input) : [];
-      // Not contents: a second run over an archive shouldn't have to read it all.
+      // Sizes and times, not contents, so that a second run over an archive needn't read it all.
       return Promise.all([input, ...beside.map(({ path }) => path)].map(stampFile));
     },
     chapters: (segue, options) => segue.chapters(input, options),

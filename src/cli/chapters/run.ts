@@ -60,7 +60,7 @@ function printerFor(jobs: Job[]): (job: Job, text?: string) => void {
   };
 }
 
-/** `commands` are the names that a first input which doesn't exist may have been meant for. */
+/** `commands` are suggested when the first input doesn't exist and looks like a mistyped command. */
 export async function runChapters(inputs: string[], flags: ChaptersFlags, commands: string[]): Promise<void> {
   await refuseMistypedCommand(inputs[0]!, commands);
   const { episodes, faults } = await findInputs(inputs);

@@ -15,7 +15,7 @@ function refuse(advice: string): never {
   throw new Error(advice);
 }
 
-/** A file that travels with a show may name only what travels with it. */
+/** A `segue.json` may come from a stranger, so its paths must stay inside its own folder. */
 async function pathWithin(text: string, folder: string): Promise<string> {
   const path = await withFile('read', resolve(folder, text), () => realpath(resolve(folder, text)));
   const within = join(await realpath(folder), sep);

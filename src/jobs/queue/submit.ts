@@ -73,7 +73,7 @@ async function follow(queue: JobQueue, jobs: readonly Job[], listener: QueueList
       await listener.onReport(pending.get(id)!, report);
       pending.delete(id);
     });
-    // What an idle queue hasn't reported, Redis has lost or another follower has taken.
+    // If the queue is idle, jobs still pending were lost by Redis or collected by another follower.
     if (unfinished === 0) await submit(queue, pending);
   }
 }

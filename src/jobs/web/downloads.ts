@@ -32,7 +32,7 @@ const EXTENSIONS: Record<string, string> = {
   'text/plain': '.txt',
 };
 
-/** Always one that Segue knows, so nothing of a stranger's choosing reaches a path. */
+/** The extension comes from Segue's own list, so that a remote name never reaches a path. */
 function extensionFor(url: string, mediaType: string): string {
   const written = extname(new URL(url).pathname).toLowerCase();
   const known = isMediaPath(`name${written}`) || Object.values(EXTENSIONS).includes(written);
