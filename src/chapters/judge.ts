@@ -24,7 +24,10 @@ function otherKind(times: ListedTime[], starts: number[]): string | undefined {
 
 /** An end was written as its start was, so it can't stay beside a start that has another meaning. */
 function withStarts(times: ListedTime[], starts: number[]): Chapter[] {
-  return times.map(({ chapter }, n) => ({ ...chapter, start: starts[n]!, end: undefined }));
+  const areMoved = times.some(({ chapter }, n) => chapter.start !== starts[n]);
+  return times.map(({ chapter }, n) =>
+    areMoved ? { ...chapter, start: starts[n]!, end: undefined } : chapter,
+  );
 }
 
 function accept({ meaning, starts, example, isSure, advice }: Rereading, name: string, task: Task): number[] {

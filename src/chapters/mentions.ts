@@ -29,7 +29,7 @@ const VERSE = /^[1-9]\d{0,2}:[1-9]\d?$/;
 const EARLIER_VERSES = /(?:\d+:\d+(?:[-–]\d+)?[-–,;] ?)+$/;
 
 const SCHEDULE =
-  /\b(?:(?:service|mass|meeting|opening|show|worship) (?:times|hours)|services|schedule|timetable|hours|join us|upcoming|events|(?:mon|tues|wednes|thurs|fri|satur|sun)days?|öffnungszeiten|termine|gottesdienste)\b/i;
+  /\b(?:(?:service|mass|meeting|opening|show|worship) (?:times|hours)|services|schedule|timetable|hours|join us|next (?:week|show|meeting)|meetings|meetups?|tonight|tomorrow|upcoming|events|(?:mon|tues|wednes|thurs|fri|satur|sun)days?|öffnungszeiten|termine|gottesdienste)\b/i;
 
 /** What the words on either side say of the time `written`, which stands at `index` in `line`. */
 export function mentionAt(line: string, index: number, written: string): Mention | undefined {

@@ -41,14 +41,25 @@ export function lineAbove(lines: string[], { index }: Entry): string {
   return lines.slice(Math.max(0, index - 3), index).findLast((line) => line.trim()) ?? '';
 }
 
+/** Chapters fall on any second, so a list of such that ends in a block of quarter hours has run into a schedule. */
+function turnsRound(block: Entry[], entries: Entry[]): boolean {
+  if (block.length < 2 || block.at(-1) !== entries.at(-1)) return false;
+  const isQuarter = ({ chapter }: Entry): boolean => chapter.start % 15 === 0;
+  const earlier = entries.slice(1, -block.length);
+  return block.every(isQuarter) && earlier.filter(isQuarter).length < earlier.length / 2;
+}
+
 /** A block of round hours is a schedule if its heading says so, or if the episode is over by then. */
 function markSchedules(entries: Entry[], lines: string[], duration = Infinity): void {
   for (const block of runsOf(entries, lines, (prose) => prose.length === 0)) {
     const end = block.findIndex(({ written, mention }) => !mention && !isRoundHour(written));
     const hours = end < 0 ? block : block.slice(0, end);
+    // Later times that are no round hours show that these are chapters too.
+    if (end >= 0 && !opensAtStart(block.slice(end))) continue;
     const isLate = hours.every(({ chapter }) => chapter.start >= duration);
-    if (isLate || headsSchedule(lineAbove(lines, block[0]!)))
+    if (isLate || headsSchedule(lineAbove(lines, block[0]!)) || turnsRound(hours, entries)) {
       for (const entry of hours) entry.mention = 'sure';
+    }
   }
 }
 
@@ -98,6 +109,9 @@ export function findLists(entries: Entry[], lines: string[], duration?: number):
   return runsOf(
     listed,
     lines,
-    (prose, last, entry) => prose.length === 0 || entry.chapter.start >= last.chapter.start,
+    (prose, last, entry) =>
+      entry.chapter.start >= last.chapter.start ||
+      (prose.length === 0 &&
+        !(entry.chapter.start === 0 && isRoundHour(last.written) && entry.index > last.index + 1)),
   ).sort((a, b) => weight(b) - weight(a));
 }

@@ -31,7 +31,10 @@ const FEW_WORDS = 16;
 function linesOf(notes: string): string[] {
   const text = HTML.test(notes) ? htmlToText(notes) : notes;
   // Chinese and Japanese keyboards type wide digits and colons.
-  const lines = text.replace(WIDE_TIME, (time) => time.normalize('NFKC')).split(/\r\n?|\n/);
+  const lines = text
+    .replace(WIDE_TIME, (time) => time.normalize('NFKC'))
+    .replaceAll('\u00a0', ' ')
+    .split(/\r\n?|\n/);
   const entries = findEntries(lines);
   if (entries.length > 1) return lines;
   // Some feeds run the whole list together as one paragraph.
@@ -73,6 +76,16 @@ function holdsTimeBetween(line: string, before: Entry, after: Entry, reach: numb
   return match.index <= reach && (match.index <= 'from '.length || !mentionAt(line, match.index, match[0]));
 }
 
+/** Whether the line under a list is a word or two, a later time, and a title. */
+function goesOnFrom(line: string, last: Entry): boolean {
+  const match = ANY_TIME.exec(line);
+  if (!match || match.index > FEW_WORDS || mentionAt(line, match.index, match[0])) return false;
+  return (
+    (parseClock(match[0]) ?? 0) > last.chapter.start &&
+    /^\W+\p{Lu}/u.test(line.slice(match.index + match[0].length))
+  );
+}
+
 /** The index of a line that was meant for the list and isn't in it, or -1. */
 function findLostLine(list: Entry[], entries: Entry[], lines: string[]): number {
   const understood = new Set(
@@ -88,6 +101,7 @@ function findLostLine(list: Entry[], entries: Entry[], lines: string[]): number 
       return false;
     const [before, after] = [list[next - 1], list[next]];
     if (hasMistypedTime(line)) return true;
+    if (!after && isBare && index === last + 1) return goesOnFrom(line, list.at(-1)!);
     if (!before || !after || !before.chapter.title) return false;
     return (
       (isBare && hasStandInForTime(line)) ||

@@ -3,6 +3,7 @@ import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils';
 import type { Chapter, ChapterList } from './chapter.ts';
 import { SegueError } from './errors.ts';
 import type { Task } from './task.ts';
+import { withoutColours } from './text.ts';
 import { roundToMillisecond } from './time.ts';
 
 export const MAX_CHAPTERS = 10_000;
@@ -67,7 +68,7 @@ export function tidyList(list: ChapterList, name: string): ChapterList {
 
 /** No format's syntax can be broken by a line end or a control character that is not there. */
 function oneLine(text: string): string {
-  return text
+  return withoutColours(text)
     .replace(/[\p{Cc}\u2028\u2029\ufeff\ufffe\uffff]+/gu, ' ')
     .replace(/\p{Cs}/gu, '\ufffd')
     .trim();

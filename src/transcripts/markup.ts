@@ -1,4 +1,5 @@
 import { decodeHTMLStrict } from 'entities/decode';
+import { withoutColours } from '../core/text.ts';
 
 /** Tags of WebVTT, SRT and their players. Anything else between angle brackets is the speaker's text. */
 const TAG =
@@ -7,7 +8,9 @@ const RUBY_READING = /<rt>[^<]*(?:<\/rt>)?/g;
 
 /** Text on one line, with single spaces and no control characters. */
 export function collapseSpaces(text: string): string {
-  return text.replace(/[\s\p{Cc}\u200b]{2,}|[^\S ]|[\p{Cc}\u200b]/gu, ' ').trim();
+  return withoutColours(text)
+    .replace(/[\s\p{Cc}\u200b]{2,}|[^\S ]|[\p{Cc}\u200b]/gu, ' ')
+    .trim();
 }
 
 export function splitAtSpaces(text: string): string[] {

@@ -101,7 +101,7 @@ export function joinLoosePieces(pieces: DraftCue[]): DraftCue[] {
 
 /** Cues from a list of words, with the punctuation of the whole `text` beside it where the words have none. */
 export function punctuatedCues(words: DraftCue[], text = ''): DraftCue[] {
-  const written = splitWords(text).map((word) => word.text);
+  const written = splitWords(collapseSpaces(text)).map((word) => word.text);
   const stops = (texts: string[]): number => texts.filter(endsWithStop).length;
   if (stops(words.map((word) => word.text)) >= stops(written) / 2) return cuesFromWords(words);
   // A text of another length is a summary or an excerpt.

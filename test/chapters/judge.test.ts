@@ -46,10 +46,15 @@ describe("a spreadsheet's times", () => {
   it.each([
     ['minutes and seconds', table('Start', '0', '2.3', '14.05'), MEANT],
     ['took for hours', table('Start', '00:00:00', '02:30:00', '14:05:00'), MEANT],
-    ['may be minutes;', table('Start', '0', '3', '14'), [0, 180, 840]],
   ])("name the doubt (%s), which the episode's length settles", (doubt, text, starts) => {
     expect(() => judge(text)).toThrow(doubt);
     expect(judge(text, 1200)).toEqual({ starts, warnings: ['times-reread'] });
+  });
+
+  it('may be whole minutes', () => {
+    const text = table('Start', '0', '3', '14');
+    expect(judge(text)).toEqual({ starts: [0, 3, 14], warnings: ['times-reread'] });
+    expect(judge(text, 1200).starts).toEqual([0, 180, 840]);
   });
 
   it('may be fractions of a day', () => {
@@ -90,6 +95,17 @@ it.each([
 it('keeps titles that only look like a verse or a time of day', () => {
   expect(read('Intro 0:00\nJohn 3:16\nMark 8:28')).toHaveLength(3);
   expect(read('00:00 Hallo\n05:00 am Strand\n09:30 AM radio\n11:00 Am Ende')).toHaveLength(4);
+});
+
+it.each([
+  '9:00 Walk\n10:30 Lunch\n\n00:00 Hello\n02:31 Tides\n04:07 Bye',
+  '00:00 Hello\n02:31 Tides\n04:07 Bye\nAt the boathouse:\n18:30 Supper\n20:00 Songs',
+])('leaves out a schedule that no word gives away (%#)', (text) => {
+  expect(judge(text).starts).toEqual([0, 151, 247]);
+});
+
+it('quotes a last line whose time is misplaced', () => {
+  expect(() => read('00:00 Hello\n04:00 Tides\nafter 11:20 Post')).toThrow('after 11:20 Post');
 });
 
 describe('a line in the middle', () => {
