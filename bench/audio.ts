@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { belongingRows } from './audio/belonging.ts';
 import { timelineRows } from './audio/timelines.ts';
 import type { Area, Bench } from './support/area.ts';
 import { type Command, execute, measure, root } from './support/measure.ts';
@@ -83,4 +84,5 @@ export async function run({ data, work, flags }: Bench): Promise<void> {
   if (!data) return;
   const rows = await timelineRows(join(data, 'audio/news-stories'), Number(flags.episodes));
   printTable('Transcripts fitted to joined news stories', rows);
+  printTable('Transcripts checked by their words', await belongingRows(join(data, 'audio/news-stories'), 12));
 }

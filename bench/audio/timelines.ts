@@ -49,7 +49,7 @@ async function hear(...parts: Float32Array[]): Promise<SpeechActivity> {
 }
 
 /** Cues of `length` words that each last until the next one starts. */
-function gaplessCues(words: Word[], length: number, round: (time: number) => number): Cue[] {
+export function gaplessCues(words: Word[], length: number, round: (time: number) => number): Cue[] {
   return Array.from({ length: Math.ceil(words.length / length) }, (_, index) => {
     const own = words.slice(index * length, (index + 1) * length);
     const end = words[(index + 1) * length]?.start ?? own.at(-1)!.end;

@@ -8,6 +8,8 @@ export interface ForeignField {
   /** The container's name for it. */
   id: string;
   body: Buffer;
+  /** The link or picture that it holds, if it is the chapter's own with a caption. It goes when that does. */
+  captions?: string;
 }
 
 export interface EmbeddedChapter extends Chapter {

@@ -38,7 +38,7 @@ const codes = ({ warnings }) => warnings.map(({ code }) => code);
 /** Edits a file's tags with the Python that runs mutagen. */
 function tag(path, script) {
   const python = readFileSync(run('which', 'mutagen-inspect').trim(), 'utf8').match(/^#!\s*(.*)/)[1];
-  const program = `import sys, mutagen\nfrom mutagen.id3 import TIT2, TIT3\nf = mutagen.File(sys.argv[1])\n${script}`;
+  const program = `import sys, mutagen\nfrom mutagen.id3 import TIT2, TIT3, WXXX\nf = mutagen.File(sys.argv[1])\n${script}`;
   run('env', ...python.split(' '), '-c', program, path);
 }
 
@@ -72,6 +72,22 @@ describe.skipIf(lacksTools)("what a tagger adds to Segue's chapters", () => {
       }
     },
   );
+
+  it("includes a link's caption and further links, which go only with the link", async () => {
+    const path = media('v23.mp3');
+    await embedChapters(path, TWO);
+    const add = (name) =>
+      `f['CHAP:chp1'].sub_frames.add(WXXX(encoding=0, desc='Caption ${name}', url='https://${name}.example'))\n`;
+    tag(path, `${add('a')}${add('b')}f.save(v2_version=3)`);
+    const captions = () =>
+      readFileSync(path, 'latin1')
+        .match(/Caption ./g)
+        ?.sort();
+    await embedChapters(path, await readChapters(path), force);
+    expect(captions()).toEqual(['Caption a', 'Caption b']);
+    await embedChapters(path, TWO, force);
+    expect(captions()).toBeUndefined();
+  });
 
   it('is named when no chapter is left for it', async () => {
     const path = media('v23.mp3');

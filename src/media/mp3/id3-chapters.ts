@@ -14,6 +14,7 @@ const UNUSED = 0xffffffff;
 export const MAX_TOC_ENTRIES = 255;
 /** The media type of a picture frame that holds a URL. */
 const LINKED = '-->';
+const LINK_CAPTION = 'chapter url';
 /** Opens the private frame that holds Segue's own fields. */
 const OWNER = 'segue\0';
 
@@ -31,10 +32,18 @@ function takeText(bytes: Buffer, encoding = ENCODING.latin1): [text: string, res
   return [text, bytes.subarray(end + width)];
 }
 
-function readPicture(content: Buffer): string {
+function readPicture(content: Buffer): [caption: string, image: string] {
   const [mediaType, rest] = takeText(content.subarray(1));
-  const [, data] = takeText(rest.subarray(1), content[0]);
-  return mediaType === LINKED ? takeText(data)[0] : `data:${mediaType};base64,${data.toString('base64')}`;
+  const [caption, data] = takeText(rest.subarray(1), content[0]);
+  return [
+    caption,
+    mediaType === LINKED ? takeText(data)[0] : `data:${mediaType};base64,${data.toString('base64')}`,
+  ];
+}
+
+function readLink(content: Buffer): [caption: string, url: string] {
+  const [caption, rest] = takeText(content.subarray(1), content[0]);
+  return [caption, takeText(rest)[0]];
 }
 
 function subFrames(bytes: Buffer, version: Version): ForeignField[] {
@@ -52,9 +61,11 @@ function readChapter(fields: Buffer, version: Version): EmbeddedChapter {
   for (const { id, body } of subFrames(fields.subarray(16), version)) {
     const isPrivate = (owner: string): boolean => id === 'PRIV' && hasText(body, owner);
     if (id === 'TIT2') chapter.title = takeText(body.subarray(1), body[0])[0];
-    else if (id === 'APIC' && !chapter.image) chapter.image = readPicture(body);
-    else if (id === 'WXXX' && !chapter.url) chapter.url = takeText(takeText(body.subarray(1), body[0])[1])[0];
-    else if (isPrivate(OWNER)) Object.assign(chapter, decodeOwnFields(body.subarray(OWNER.length)));
+    else if ((id === 'APIC' && !chapter.image) || (id === 'WXXX' && !chapter.url)) {
+      const [caption, value] = id === 'APIC' ? readPicture(body) : readLink(body);
+      chapter[id === 'APIC' ? 'image' : 'url'] = value;
+      if (caption && caption !== LINK_CAPTION) foreign.push({ id, body, captions: value });
+    } else if (isPrivate(OWNER)) Object.assign(chapter, decodeOwnFields(body.subarray(OWNER.length)));
     else if (!isPrivate(DETOUR_OWNER)) foreign.push({ id, body });
   }
   return { ...chapter, foreign };
@@ -109,7 +120,16 @@ function pictureFrame(image: string): Frame {
 
 /** A chapter's link and picture as they read back. */
 export function asStored({ url, image }: Chapter): Pick<Chapter, 'url' | 'image'> {
-  return { url: url && asciiUrl(url), image: image && readPicture(pictureFrame(image).body) };
+  return { url: url && asciiUrl(url), image: image && readPicture(pictureFrame(image).body)[1] };
+}
+
+/** The frames of one kind: the chapter's link or picture, with the caption that it had, and then any further ones. */
+function withOthers(fresh: Frame, value: string, foreign: ForeignField[]): Frame[] {
+  const old = foreign.filter(({ id }) => id === fresh.id);
+  const first = old.find(({ captions }) => captions === value) ?? fresh;
+  return [first, ...old.filter(({ captions }) => captions === undefined)].map(({ id, body }) =>
+    frame(id, body),
+  );
 }
 
 function chapterFrame(id: string, chapter: EmbeddedChapter, version: Version): Frame {
@@ -117,9 +137,9 @@ function chapterFrame(id: string, chapter: EmbeddedChapter, version: Version): F
   const own = encodeOwnFields(chapter);
   const name = textFrame('TIT2', title, version);
   const links = [
-    ...(url ? [frame('WXXX', latin1(`\0chapter url\0${url}`))] : []),
-    ...(image ? [pictureFrame(image)] : []),
-    ...foreign.map((field) => frame(field.id, field.body)),
+    ...(url ? withOthers(frame('WXXX', latin1(`\0${LINK_CAPTION}\0${url}`)), url, foreign) : []),
+    ...(image ? withOthers(pictureFrame(image), image, foreign) : []),
+    ...foreign.filter((field) => !/APIC|WXXX/.test(field.id)).map((field) => frame(field.id, field.body)),
     ...(own ? [frame('PRIV', latin1(OWNER), own)] : []),
   ];
   const details = version === 4 ? withFfmpegDetour(name, links) : [name, ...links];
