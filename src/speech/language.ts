@@ -41,15 +41,16 @@ export function standardCode(code: string): string {
 /** Whisper takes accents and neighbouring languages for one another, so a window must be this sure to differ. */
 const CHANGE = { seconds: 2, own: 0.9, expected: 0.03 };
 
-/** The language of a window that lasts `seconds`: the expected one, unless it is clearly another. */
+/** The language of a window that lasts `seconds`: the likeliest of those `expected`, unless it is clearly another. */
 export function languageHeard(
   probabilities: Record<string, number>,
   seconds: number,
-  expected: string,
+  expected: string[],
 ): string {
+  const of = (code: string): number => probabilities[code] ?? 0;
+  const usual = expected.reduce((best, code) => (of(code) > of(best) ? code : best));
   const own = electLanguage([{ weight: 1, probabilities }]);
-  const isClear = probabilities[own]! > CHANGE.own && (probabilities[expected] ?? 0) < CHANGE.expected;
-  return isClear && seconds >= CHANGE.seconds ? own : expected;
+  return of(own) > CHANGE.own && of(usual) < CHANGE.expected && seconds >= CHANGE.seconds ? own : usual;
 }
 
 /** Speech in one language. */

@@ -14,8 +14,6 @@ export interface Attempt {
   retries: number;
   /** The best words from those tries. */
   earlier: Word[];
-  /** That of the window which this one is a part of. */
-  language?: string;
 }
 
 const MOST_RETRIES = 2;

@@ -17,14 +17,13 @@ export class Seams<Result> {
     this.#count = count;
   }
 
-  /** Gives up the results whose neighbours are known. */
-  *release(): Generator<{ result: Result; isAtSeam: boolean }> {
+  /** Gives up the results whose neighbours are known, each with its own language and theirs, if they differ. */
+  *release(): Generator<{ result: Result; languages: string[] }> {
     for (const [index, result] of this.#held) {
       const around = [index - 1, index + 1].filter((other) => other >= 0 && other < this.#count);
-      const languages = around.map((other) => this.#languages[other]);
-      if (languages.includes(undefined)) continue;
+      if (around.some((other) => !this.#languages[other])) continue;
       this.#held.delete(index);
-      yield { result, isAtSeam: languages.some((language) => language !== this.#languages[index]) };
+      yield { result, languages: [...new Set([index, ...around].map((other) => this.#languages[other]!))] };
     }
   }
 }

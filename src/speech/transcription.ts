@@ -12,10 +12,27 @@ import { joinRuns, toWords } from './words.ts';
 /** The language is chosen over this many windows, so that an opening advert or song doesn't decide it. */
 const VOTERS = 8;
 /** Where the language changes, speech is heard again in pieces of about a sentence. */
-const PIECE_SECONDS = 4;
+const PIECE_SECONDS = 5;
 
-/** `index` numbers the recording's own windows, and is absent for parts of them. */
-type Numbered = Attempt & { index?: number };
+/** What has been made of a passage. It is kept to the end, and so holds no samples. */
+interface Results {
+  runs: Word[][];
+  stretches: Stretch[];
+}
+
+/** One of the recording's windows. */
+interface Passage {
+  window: Window;
+  results: Results;
+  /** Its place among the windows. Absent once it is being heard in pieces. */
+  index?: number;
+}
+
+interface PassageAttempt extends Attempt {
+  passage: Passage;
+  /** Those that a part of a passage is expected in. A whole one is expected in the recording's. */
+  languages?: string[];
+}
 
 /** One recording on its way through Whisper. Each replica takes the next window whenever it is free. */
 export class Transcription {
@@ -24,11 +41,10 @@ export class Transcription {
   readonly #task: Task;
   readonly #failure = new AbortController();
   readonly #signal: AbortSignal;
-  readonly #retries: Attempt[] = [];
+  readonly #retries: PassageAttempt[] = [];
   readonly #votes: Promise<Vote>[] = [];
-  readonly #runs: Word[][] = [];
-  readonly #stretches: Stretch[] = [];
-  readonly #seams = new Seams<[Attempt, Reading]>();
+  readonly #results = new Set<Results>();
+  readonly #seams = new Seams<[PassageAttempt, Reading]>();
   readonly #isFixed: boolean;
   #language: string | undefined;
   #count = 0;
@@ -55,52 +71,70 @@ export class Transcription {
     this.#signal.removeEventListener('abort', clear);
     await Promise.all([clear(), this.#windows.return?.()]);
     this.#signal.throwIfAborted();
-    return { words: joinRuns(this.#runs), stretches: this.#stretches };
+    const results = [...this.#results];
+    return {
+      words: joinRuns(results.flatMap(({ runs }) => runs)),
+      stretches: results.flatMap(({ stretches }) => stretches),
+    };
   }
 
   async #work(replica: Replica): Promise<void> {
     for (let batch = await this.#fill(replica); batch.length > 0; batch = await this.#fill(replica)) {
       this.#language ??= electLanguage(await Promise.all(this.#votes));
-      const languages = batch.map(({ language }) => language ?? this.#language!);
+      const languages = batch.map((attempt) => attempt.languages ?? [this.#language!]);
       const readings = await replica.call('read', { languages, isFixed: this.#isFixed });
       this.#signal.throwIfAborted();
       for (const [place, attempt] of batch.entries()) {
         const reading = readings[place]!;
-        if (attempt.index === undefined || this.#isFixed) this.#settle(attempt, reading);
-        else this.#seams.add(attempt.index, reading.language, [attempt, reading]);
+        if (attempt.languages || this.#isFixed) this.#settle(attempt, reading);
+        else this.#seams.add(attempt.passage.index!, reading.language, [attempt, reading]);
       }
       this.#release();
     }
   }
 
+  #newResults(): Results {
+    const results = { runs: [], stretches: [] };
+    this.#results.add(results);
+    return results;
+  }
+
   #release(): void {
-    for (const { result, isAtSeam } of this.#seams.release()) {
-      const [attempt, reading] = result;
-      const pieces = isAtSeam ? piecesOf(attempt.window, PIECE_SECONDS) : [];
-      if (pieces.length < 2) this.#settle(attempt, reading);
-      else
-        this.#retries.push(
-          ...pieces.map((window) => ({ window, retries: 0, earlier: [], language: reading.language })),
-        );
+    for (const { result, languages } of this.#seams.release()) {
+      if (languages.length > 1) this.#hearInPieces(result[0].passage, languages);
+      else this.#settle(...result);
     }
   }
 
-  #settle(attempt: Attempt, reading: Reading): void {
-    const { window } = attempt;
+  /** Starts again on a passage in which the language may change. */
+  #hearInPieces(old: Passage, languages: string[]): void {
+    if (!this.#results.delete(old.results)) return;
+    const passage = { window: old.window, results: this.#newResults() };
+    for (const window of piecesOf(old.window, PIECE_SECONDS))
+      this.#retries.push({ window, retries: 0, earlier: [], passage, languages });
+  }
+
+  #settle(attempt: PassageAttempt, reading: Reading): void {
+    const { window, passage, languages } = attempt;
     const language = this.#isFixed ? this.#language! : reading.language;
+    // Whisper skips some speech in another language, and translates the rest.
+    if (languages && !languages.includes(language) && passage.index !== undefined) {
+      this.#hearInPieces(passage, [...languages, language]);
+      return;
+    }
     const tokens = isInvented(reading, attempt) ? [] : reading.tokens;
     const { settled, again } = settleAttempt(attempt, toWords(tokens, window, this.#whisper.spell, language));
-    this.#runs.push(settled);
-    this.#retries.push(...again.map((retry) => ({ ...retry, language })));
+    passage.results.runs.push(settled);
+    this.#retries.push(...again.map((retry) => ({ ...retry, passage, languages: [language] })));
     const seconds = secondsOf(window) - secondsOf(again.flatMap((retry) => retry.window));
     if (settled.length > 0)
-      this.#stretches.push({ start: window[0]!.start, seconds, language: reading.language });
+      passage.results.stretches.push({ start: window[0]!.start, seconds, language: reading.language });
   }
 
   /** Has a replica hear windows until its batch is full or none is left. */
-  async #fill(replica: Replica): Promise<Numbered[]> {
+  async #fill(replica: Replica): Promise<PassageAttempt[]> {
     const { batchSize } = this.#whisper;
-    const batch: Numbered[] = [];
+    const batch: PassageAttempt[] = [];
     while (batch.length < batchSize) {
       const attempt = this.#retries.shift() ?? (await this.#firstAttempt());
       this.#signal.throwIfAborted();
@@ -122,7 +156,7 @@ export class Transcription {
     return batch;
   }
 
-  async #firstAttempt(): Promise<Numbered | undefined> {
+  async #firstAttempt(): Promise<PassageAttempt | undefined> {
     const { done, value: window } = await this.#windows.next();
     if (done) {
       this.#seams.close(this.#count);
@@ -130,6 +164,7 @@ export class Transcription {
       return this.#retries.shift();
     }
     this.#task.onProgress?.({ stage: 'transcribe', done: window[0]!.start });
-    return { window, retries: 0, earlier: [], index: this.#count++ };
+    const passage = { window, index: this.#count++, results: this.#newResults() };
+    return { window, retries: 0, earlier: [], passage };
   }
 }

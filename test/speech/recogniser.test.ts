@@ -124,7 +124,7 @@ describe('the language', () => {
       textOf({ sentences: sentences.filter(({ start }) => start < change === early) }),
     );
     expect(rougeL(textOf({ sentences: script.sentences.slice(0, count) }), first)).toBeGreaterThan(0.9);
-    expect(second).toMatch(/Morgen.*Deutschland.*Morgen.*Deutschland/);
+    expect(second).toMatch(/^(Guten Morgen und .* Heute sprechen wir über .*){2}$/);
     expect(warnings).toEqual([expect.stringMatching(/speech in (German|English) from/)]);
   });
 

@@ -22,9 +22,9 @@ export interface Reading {
   language: string;
 }
 
-/** The language that each window is expected in. Unless it `isFixed`, one that is clearly in another is read in that. */
+/** The languages that each window is expected in. Unless it `isFixed`, one that is clearly in another is read in that. */
 export interface Expectation {
-  languages: string[];
+  languages: string[][];
   isFixed: boolean;
 }
 
@@ -112,8 +112,8 @@ export class Batch {
       languageHeard(this.#languagesIn(row(special, index)), seconds, expected[index]!),
     );
     // A model of English alone is told neither the language nor the task.
-    if (expected[0]! in languages) {
-      await this.#step((isFixed ? expected : heard).map((language) => languages[language]!));
+    if (expected[0]![0]! in languages) {
+      await this.#step((isFixed ? expected.flat() : heard).map((language) => languages[language]!));
       await this.#step(forAll(tokens.transcribe!));
     }
     while (this.#hypotheses.length > 0) {
