@@ -3,6 +3,8 @@ import type { Span } from './time.ts';
 /** One spoken word, with its punctuation. */
 export interface Word extends Span {
   text: string;
+  /** From 0 to 1, how sure the recogniser was of it, where it says. */
+  confidence?: number;
 }
 
 /** Timed text as a file or a recogniser gives it: anything from a word to a whole turn. */

@@ -53,6 +53,11 @@ function spellWords(tokens: Token[], spell: Spell, language: string): Spelled[] 
   return words.filter((word) => word.tokens.length > 0);
 }
 
+/** Whisper's probability for all of a word's tokens, to two places. */
+function confidenceOf(tokens: Token[]): number {
+  return Math.round(tokens.reduce((product, { probability }) => product * probability, 100)) / 100;
+}
+
 /** The words of a window's tokens, in the episode's time. Those beside a pause meet it exactly. */
 export function toWords(tokens: Token[], window: Window, spell: Spell, language: string): Word[] {
   const placed = spellWords(tokens, spell, language).map(({ text, tokens: spoken }) => {
@@ -62,17 +67,19 @@ export function toWords(tokens: Token[], window: Window, spell: Spell, language:
       text: text.trim(),
       start: Math.max(first.start, first.peak - REACH.before) + opening.shift,
       end: Math.min(last.end, last.peak + REACH.after) + closing.shift,
+      confidence: confidenceOf(spoken),
       opens: opening.utterance,
       closes: closing.utterance,
     };
   });
-  return placed.map(({ text, start, end, opens, closes }, index) => {
+  return placed.map(({ text, start, end, confidence, opens, closes }, index) => {
     const onOnset = placed[index - 1]?.closes !== opens && start - opens.start < SNAP;
     const onOffset = placed[index + 1]?.opens !== closes && closes.end - end < SNAP;
     return {
       text,
       start: roundToMillisecond(onOnset ? opens.start : clamp(start, opens.start, opens.end - 0.02)),
       end: roundToMillisecond(onOffset ? closes.end : clamp(end, closes.start + 0.02, closes.end)),
+      confidence,
     };
   });
 }

@@ -98,7 +98,7 @@ function toSentence(tokens: Token[], earliest: number): Sentence {
   sentence.end = Math.max(roundToMillisecond(tokens.at(-1)!.end), sentence.start);
   if (cue.speaker !== undefined) sentence.speaker = cue.speaker;
   if (tokens.every((token) => token.cue.words?.length)) {
-    sentence.words = tokens.map((token) => ({ text: token.text, start: token.start, end: token.end }));
+    sentence.words = tokens.map(({ cue: _cue, joined: _joined, ...word }) => word);
   }
   return sentence;
 }

@@ -71,13 +71,13 @@ test('an opening in another language is outvoted', () => {
 
 describe('words', () => {
   /** Each piece is a token's bytes and the peak of its attention. */
-  function place(pieces: [Uint8Array | string, number][], language = 'en') {
-    const tokens = pieces.map(([, peak], id) => ({
+  function place(pieces: [Uint8Array | string, number, number?][], language = 'en') {
+    const tokens = pieces.map(([, peak, probability = 1], id) => ({
       id,
       start: peak - 0.1,
       end: peak + 0.1,
       peak,
-      probability: 1,
+      probability,
     }));
     const spell = (ids: number[]) => Buffer.concat(ids.map((id) => Buffer.from(pieces[id][0]))).toString();
     return toWords(tokens, window, spell, language);
@@ -111,12 +111,22 @@ describe('words', () => {
         ['5', 5.1],
         [' more', 6],
       ]),
-    ).toEqual([
+    ).toMatchObject([
       { text: 'It', start: 10, end: 10.45 },
       { text: 'ends.', start: 13.55, end: 14 },
       { text: '$5', start: 20, end: 20.45 },
       { text: 'more', start: 21.15, end: 21.35 },
     ]);
+  });
+
+  test('are as sure as all their spoken tokens together, whatever their punctuation', () => {
+    const words = place([
+      [' Pis', 1, 0.5],
+      ['a', 1.2, 0.6],
+      [',', 1.4, 0.1],
+      [' yes', 2, 0.9],
+    ]);
+    expect(words.map(({ confidence }) => confidence)).toEqual([0.3, 0.9]);
   });
 
   test('are whole characters in a script without spaces', () => {

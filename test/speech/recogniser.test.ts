@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, describe, expect, test } from 'vitest';
+import { median } from '../../src/core/statistics.ts';
 import type { Progress } from '../../src/core/task.ts';
 import type { Transcript } from '../../src/core/transcript.ts';
 import { rougeL } from '../../src/evaluation/rouge.ts';
@@ -71,6 +72,8 @@ test('the example comes out as its script, with sentences on the edges of their 
   expect(words.every(({ start, end }, index) => start <= end && start >= (words[index - 1]?.end ?? 0))).toBe(
     true,
   );
+  expect(median(words.map(({ confidence }) => confidence!))).toBeGreaterThan(0.9);
+  expect(words.some(({ confidence }) => confidence! < 0.5)).toBe(true);
 
   const done = progress.map((step) => step.done);
   expect(done).toEqual(done.toSorted((left, right) => left - right));
@@ -124,7 +127,7 @@ describe('the language', () => {
       textOf({ sentences: sentences.filter(({ start }) => start < change === early) }),
     );
     expect(rougeL(textOf({ sentences: script.sentences.slice(0, count) }), first)).toBeGreaterThan(0.9);
-    expect(second).toMatch(/^(Guten Morgen und .* Heute sprechen wir über .*){2}$/);
+    expect(second).toMatch(/^(Guten Morgen und herzlich .* über .*){2}$/);
     expect(warnings).toEqual([expect.stringMatching(/speech in (German|English) from/)]);
   });
 
