@@ -47,20 +47,31 @@ export class ResultCache {
     task: Task,
     compute: () => Promise<Value>,
   ): Promise<Value> {
-    const [folder] = this.#folders;
-    if (!folder) return compute();
-    const path = join(folder, digest(await key()));
-    const kept = await this.#read(path);
-    if (kept) return codec.decode(kept);
-
+    if (this.#folders.length === 0) return compute();
+    const parts = await key();
+    const kept = await this.find(parts, codec);
+    if (kept !== undefined) return kept;
     const value = await compute();
+    await this.keep(parts, codec, value, task);
+    return value;
+  }
+
+  /** With `keep`, for results that are made several at a time. */
+  async find<Value>(key: string[], codec: Codec<Value>): Promise<Value | undefined> {
+    const [folder] = this.#folders;
+    const kept = folder && (await this.#read(join(folder, digest(key))));
+    return kept ? codec.decode(kept) : undefined;
+  }
+
+  async keep<Value>(key: string[], codec: Codec<Value>, value: Value, task: Task): Promise<void> {
+    const [folder] = this.#folders;
+    if (!folder) return;
     // The result stands without its copy.
-    await this.#write(path, codec.encode(value)).catch((error) => {
+    await this.#write(join(folder, digest(key)), codec.encode(value)).catch((error) => {
       const message = `Can't keep results in ${folder} (${causeOf(error)}), so later runs will repeat the work.`;
       if (!this.#hasWarned) task.onWarning?.({ code: 'not-cached', message });
       this.#hasWarned = true;
     });
-    return value;
   }
 
   async #read(path: string): Promise<Buffer | undefined> {

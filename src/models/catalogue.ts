@@ -79,12 +79,4 @@ export const CATALOGUE: Catalogue = {
       'model.safetensors': { bytes: 723_674_912, sha256: 'e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e' },
     },
   },
-  'google/flan-t5-small': {
-    commit: '0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab',
-    files: {
-      'config.json': { bytes: 1_401, sha256: '439aa0fecf5a5546a1def68b1fc45e538e2c94528ce805378daf091e2bf6e4de' },
-      'tokenizer.json': { bytes: 2_424_064, sha256: 'fe2ebbbbde2985be723e0ce18217853e4020c5e9d35bd07be2c27ab9d3ead57a' },
-      'model.safetensors': { bytes: 307_867_048, sha256: '495fa51e204676f1a857a9fc13c4c89f3f5ba9f480b898cebca02add25e6d749' },
-    },
-  },
 };

@@ -25,16 +25,15 @@ export function gelu(x: Value): Value {
   return x.op('Gelu').withGradient([x, (up) => up.mul(slope())]);
 }
 
-/** The approximation of `gelu` by a hyperbolic tangent, which T5 uses. */
-export function tanhGelu(x: Value): Value {
+/** `x σ(x)`, which gates Llama's feed-forward layers. */
+export function silu(x: Value): Value {
   const slope = (): Value => {
-    const [linear, cubic] = [Math.sqrt(8 / Math.PI), 0.044715 * Math.sqrt(8 / Math.PI)];
-    const square = x.mul(x);
-    const gate = square.mul(cubic).add(linear).mul(x).op('Sigmoid');
-    const steepness = square.mul(3 * cubic).add(linear);
-    return gate.mul(gate.complement().mul(x).mul(steepness).add(1));
+    const gate = x.op('Sigmoid');
+    return gate.mul(gate.complement().mul(x).add(1));
   };
-  return x.op('Gelu', [], { approximate: 'tanh' }).withGradient([x, (up) => up.mul(slope())]);
+  return x
+    .op('com.microsoft.QuickGelu', [], { alpha: { float: 1 } })
+    .withGradient([x, (up) => up.mul(slope())]);
 }
 
 /** Over the last axis. */

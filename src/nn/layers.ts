@@ -1,5 +1,5 @@
 import { softmax } from './activations.ts';
-import type { Pullback, Value } from './graph.ts';
+import type { Operand, Pullback, Value } from './graph.ts';
 import { int8Embedding, int8Linear, int8LinearByRow } from './quantise.ts';
 import type { Scope } from './scope.ts';
 
@@ -124,6 +124,18 @@ export function concat(parts: Value[]): Value {
     return [part, piece];
   });
   return graph.op('Concat', parts, { axis: -1 }).withGradient(...pullbacks);
+}
+
+/** Cuts the last axis in two, after `width` [1] places. */
+export function splitAt(x: Value, width: Value): [Value, Value] {
+  const { graph } = x;
+  const rest = x.shape(-1).op('Sub', [width]);
+  const pair = (first: Operand, second: Operand): Value => graph.op('Concat', [first, second], { axis: 0 });
+  const [left, right] = graph.multiOp('Split', [x, pair(width, rest)], 2, { axis: -1 }) as [Value, Value];
+  return [
+    left.withGradient([x, (up) => up.op('Pad', [pair([0], rest), undefined, [-1]])]),
+    right.withGradient([x, (up) => up.op('Pad', [pair(width, [0]), undefined, [-1]])]),
+  ];
 }
 
 /** The sum of all elements, as a scalar. */

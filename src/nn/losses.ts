@@ -60,9 +60,8 @@ export function crossEntropy(logits: Value, targets: Value): Value {
   return total(losses).div(total(targets));
 }
 
-/** Whole numbers [..., 1] → targets [..., classes], with a share of each spread evenly over all classes. */
-export function oneHot(labels: Value, classes: number, smoothing = 0): Value {
+/** Whole numbers [..., 1] → targets [..., classes]. */
+export function oneHot(labels: Value, classes: number): Value {
   const all = labels.graph.op('Range', [0, classes, 1]);
-  const hits = all.sub(labels.cast('float32')).op('Abs').complement().op('Relu');
-  return hits.mul(1 - smoothing).add(smoothing / classes);
+  return all.sub(labels.cast('float32')).op('Abs').complement().op('Relu');
 }

@@ -7,32 +7,45 @@ interface Quantised {
   scales: Tensor;
 }
 
-/** Rounds each row to 8 bits. With `transposed`, the values come out as [columns, rows]. */
-function quantiseRows({ data, dims }: Tensor, transposed = false): Quantised {
+/** Rows that are transposed together: the bytes that they give one column fill a line of the processor's cache. */
+const BAND = 64;
+
+/** Rounds each row to 8 bits. */
+function quantiseRows({ data, dims }: Tensor): Quantised {
   const [rows, columns] = dims as [number, number];
-  const [rowStep, columnStep] = transposed ? [1, rows] : [columns, 1];
   const values = new Int8Array(data.length);
   const scales = new Float32Array(rows);
-  for (let row = 0; row < rows; row++) {
-    const first = row * columns;
+  for (let row = 0, first = 0; row < rows; row++, first += columns) {
     let peak = 0;
-    for (let column = 0; column < columns; column++) peak = Math.max(peak, Math.abs(data[first + column]!));
+    for (let at = first; at < first + columns; at++) {
+      const size = Math.abs(data[at]!);
+      if (size > peak) peak = size;
+    }
     const scale = peak / 127 || 1;
     scales[row] = scale;
-    for (let column = 0; column < columns; column++) {
-      values[row * rowStep + column * columnStep] = Math.round(data[first + column]! / scale);
-    }
+    // Math.round branches on each number, and takes several times as long.
+    for (let at = first; at < first + columns; at++) values[at] = Math.floor(data[at]! / scale + 0.5);
   }
-  return {
-    values: { type: 'int8', data: values, dims: transposed ? [columns, rows] : dims },
-    scales: floats(scales),
-  };
+  return { values: { type: 'int8', data: values, dims }, scales: floats(scales) };
+}
+
+/** The same, with the values as [columns, rows]. */
+function quantiseTransposed(weight: Tensor): Quantised {
+  const [rows, columns] = weight.dims as [number, number];
+  const { values, scales } = quantiseRows(weight);
+  const [source, data] = [values.data, new Int8Array(rows * columns)];
+  for (let band = 0; band < rows; band += BAND) {
+    const end = Math.min(rows, band + BAND);
+    for (let column = 0; column < columns; column++)
+      for (let row = band; row < end; row++) data[column * rows + row] = source[row * columns + column]!;
+  }
+  return { values: { type: 'int8', data, dims: [columns, rows] }, scales };
 }
 
 /** `x × weightᵀ + bias` in 8-bit arithmetic. `x` is rounded as it arrives. */
 export function int8Linear(x: Value, weight: Tensor, bias?: Value): Value {
   const { graph } = x;
-  const { values, scales } = quantiseRows(weight, true);
+  const { values, scales } = quantiseTransposed(weight);
   return x.op('com.microsoft.DynamicQuantizeMatMul', [
     graph.constant(values),
     graph.constant(scales),
@@ -101,5 +114,5 @@ export function int8LinearByRow(x: Value, weight: Tensor): Value {
     const { values, scales } = quantiseRows(weight);
     return multiplyRows(up.mul(up.graph.constant(scales)), { values, scales: floats([1]) });
   };
-  return multiplyRows(x, quantiseRows(weight, true)).withGradient([x, back]);
+  return multiplyRows(x, quantiseTransposed(weight)).withGradient([x, back]);
 }

@@ -27,6 +27,8 @@ export interface Network {
   graph: Graph;
   weights: Weights;
   precision?: Precision;
+  /** The parameters that each run supplies, so that one graph serves several sets of them. */
+  supplied?: ReadonlySet<string>;
   training?: Training;
 }
 
@@ -45,7 +47,8 @@ export class Scope {
   }
 
   has(name: string): boolean {
-    return this.network.weights.has(this.#prefix + name);
+    const { weights, supplied } = this.network;
+    return weights.has(this.#prefix + name) || Boolean(supplied?.has(this.#prefix + name));
   }
 
   /** A parameter's numbers. In training, one that doesn't exist yet is made from `initial`. */
@@ -63,11 +66,17 @@ export class Scope {
     return tensor;
   }
 
-  /** A parameter in the graph: an input if it is being trained, else a constant. */
+  /** A parameter in the graph: an input if it is being trained or is supplied, else a constant. */
   parameter(name: string, initial?: Initial): Value {
-    const { graph, training } = this.network;
-    const tensor = this.tensor(name, initial);
+    const { graph, supplied, training } = this.network;
     const fullName = this.#prefix + name;
+    if (supplied?.has(fullName))
+      return graph.input(
+        fullName,
+        'float32',
+        ['rows', 'columns'].map((axis) => `${fullName}.${axis}`),
+      );
+    const tensor = this.tensor(name, initial);
     return training?.learns(fullName) ? training.track(fullName, tensor.dims) : graph.constant(tensor);
   }
 }

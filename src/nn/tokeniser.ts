@@ -9,6 +9,7 @@ export type TokenBatch = { ids: Tensor<'int32'>; present: Tensor };
 /** The package's own declarations don't resolve under Node's module rules. */
 interface Splitter {
   encode(text: string, options?: { add_special_tokens: boolean }): { ids: number[] };
+  decode(ids: number[], options: { clean_up_tokenization_spaces: boolean }): string;
   token_to_id(token: string): number | undefined;
 }
 
@@ -34,6 +35,10 @@ export class Tokeniser {
 
   idOf(token: string): number | undefined {
     return this.#splitter.token_to_id(token);
+  }
+
+  textOf(ids: number[]): string {
+    return ids.length > 0 ? this.#splitter.decode(ids, { clean_up_tokenization_spaces: false }) : '';
   }
 
   /** Ids without the frame. Speech repeats its words, so each is looked up once. */

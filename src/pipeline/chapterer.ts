@@ -10,13 +10,10 @@ import type { ChapterSettings } from '../core/options.ts';
 import type { Task } from '../core/task.ts';
 import { formatClock } from '../core/time.ts';
 import { Encoders } from '../features/encoders.ts';
-import { MINILM, MULTILINGUAL_MINILM } from '../features/sentence-encoder.ts';
 import { KindFinder } from '../kinds/kinds.ts';
 import type { Segment } from '../kinds/segments.ts';
 import { askEndpoint } from '../llm/endpoint.ts';
-import { floats } from '../nn/tensor.ts';
-import { TitleGenerator } from '../titles/generator/generator.ts';
-import { writeTitles } from '../titles/titles.ts';
+import { Titles } from '../titles/titles.ts';
 import type { PipelineContext } from './context.ts';
 import type { GeneratedChapter } from './options.ts';
 
@@ -35,11 +32,13 @@ export class Chapterer {
   /** By text model. Later stages share a boundary model's encoders where they can, so that nothing is embedded twice. */
   readonly #encoders = new Map<string, Encoders>();
   readonly #kinds = new KindFinder((textModel) => this.#encodersOf(textModel));
+  readonly #titles: Titles;
 
   /** Without `ownModel`, each episode gets the package's model for its language. */
   constructor(context: PipelineContext, ownModel?: Model) {
     this.#context = context;
     this.#ownModel = ownModel;
+    this.#titles = new Titles(context, (textModel) => this.#encodersOf(textModel));
   }
 
   async score(episode: Episode, task: Task): Promise<Scored & { scores: number[] }> {
@@ -55,23 +54,7 @@ export class Chapterer {
   ): Promise<GeneratedChapter[]> {
     const { transcript } = episode;
     const segments = await this.#segment(episode, scored, options, task);
-    const encoders = await this.#encodersOf(
-      (transcript.language ?? 'en') === 'en' ? MINILM : MULTILINGUAL_MINILM,
-    );
-    const titles = await writeTitles(
-      {
-        transcript,
-        starts: segments.map(({ start }) => start),
-        labels: segments.map(({ title }) => title),
-        hints: options.hints,
-        embeddings: transcript.sentences.length
-          ? await encoders.encode('minilm', episode, task)
-          : floats([], [0, 0]),
-        embed: async (texts) => (await encoders.sentenceEncoder(task)).embed(texts, { signal: task.signal }),
-        generator: () => this.#loaded.get('titles', () => TitleGenerator.load(this.#context.runtime, task)),
-      },
-      task,
-    );
+    const titles = await this.#titles.write(episode, segments, options, task);
     const chapters = segments.map((segment, index) => ({ ...segment, ...titles[index]! }));
     const { titleEndpoint, hints } = options;
     return titleEndpoint ? askEndpoint(titleEndpoint, { transcript, hints }, chapters, task) : chapters;
@@ -79,6 +62,7 @@ export class Chapterer {
 
   async dispose(): Promise<void> {
     await this.#kinds.dispose();
+    await this.#titles.dispose();
     await this.#loaded.dispose();
   }
 

@@ -4,13 +4,13 @@ import type { Model } from '../boundaries/model.ts';
 import { SCORERS } from '../boundaries/scorers/registry.ts';
 import type { Asset, Stage } from '../core/stage.ts';
 import { encoderNamed } from '../features/registry.ts';
-import { MINILM, MULTILINGUAL_MINILM } from '../features/sentence-encoder.ts';
 import { textModelAsset } from '../features/text-model.ts';
 import { TEXT_MODELS, taggerFor } from '../kinds/tagger.ts';
 import { CATALOGUE } from '../models/catalogue.ts';
 import { whisperAsset } from '../speech/whisper/config.ts';
+import { titleStages } from '../titles/titles.ts';
 
-/** Raise one when the same input would give another result. Scorers and encoders carry their own versions. */
+/** Raise one when the same input would give another result. Scorers, encoders and titlers carry their own versions. */
 export const STAGE_VERSIONS = {
   /** Reading a transcript, cutting it into sentences and fitting it to the audio. */
   transcripts: 1,
@@ -20,12 +20,9 @@ export const STAGE_VERSIONS = {
   /** Combining the scorers' evidence, and decoding. */
   boundaries: 1,
   kinds: 2,
-  titles: 1,
   outline: 1,
   llm: 1,
 };
-
-const TITLE_WRITER = 'google/flan-t5-small';
 
 /** What decides which stages an episode goes through. */
 export interface Setup {
@@ -48,17 +45,15 @@ function boundaryStages(model: Model): Stage[] {
 
 /** Every stage that an episode may go through. Each fetches its assets itself, and only once it runs. */
 export function stagesFor({ model, language, speechModel }: Setup): Stage[] {
-  const isEnglish = language === 'en';
   const assets: Partial<Record<string, Asset[]>> = {
     recognition: [whisperAsset(speechModel)],
     kinds: [textModelAsset(TEXT_MODELS[taggerFor(language)])],
-    titles: (isEnglish ? [MINILM, TITLE_WRITER] : [MULTILINGUAL_MINILM]).map(textModelAsset),
   };
   const fixed = Object.entries(STAGE_VERSIONS).map(([name, version]) => ({
     id: `${name} ${version}`,
     assets: assets[name] ?? [],
   }));
-  return [...fixed, ...boundaryStages(model)];
+  return [...fixed, ...boundaryStages(model), ...titleStages(language)];
 }
 
 /** Changes with the stage's code, and with the commits of what it downloads. */

@@ -1,11 +1,11 @@
-import { sum } from '../core/statistics.ts';
+import { sigmoid, sum } from '../core/statistics.ts';
 import { dot } from '../nn/tensor.ts';
 import { best, Counts } from './counts.ts';
-import type { Episode, Passage } from './episode.ts';
+import type { Passage, TaggedEpisode } from './passages.ts';
 import { isCapitalised, isMark, Tag } from './tokens.ts';
-import { type Features, type Forest, logit, sigmoid, UNKNOWN } from './trees.ts';
+import { type Features, type Forest, forestLogit, UNKNOWN } from './trees.ts';
 
-/** For each stem, the chance that the show's makers would put it in the chapter's title. */
+/** For each stem, the probability that the show's makers would put it in the chapter's title. */
 export type Keywords = ReadonlyMap<string, number>;
 
 /** How many of a chapter's words are weighed, by how much it dwells on them and how early it says them. */
@@ -94,7 +94,7 @@ function usageFeatures(mentions: Mention[], length: number): Features {
 }
 
 /** For each chapter, the stems that its title could hold, and what speaks for each. */
-export function describeKeywords({ passages, lexicon }: Episode): Map<string, Features>[] {
+export function describeKeywords({ passages, lexicon }: TaggedEpisode): Map<string, Features>[] {
   const episodeLength = sum(passages.map(({ length }) => length));
   const episodeCounts = new Counts();
   for (const { stems } of passages) for (const [stem, count] of stems) episodeCounts.add(stem, count);
@@ -148,8 +148,8 @@ export function describeKeywords({ passages, lexicon }: Episode): Map<string, Fe
   });
 }
 
-export function weighKeywords(episode: Episode, forest: Forest): Keywords[] {
+export function weighKeywords(episode: TaggedEpisode, forest: Forest): Keywords[] {
   return describeKeywords(episode).map(
-    (words) => new Map([...words].map(([stem, features]) => [stem, sigmoid(logit(forest, features))])),
+    (words) => new Map([...words].map(([stem, features]) => [stem, sigmoid(forestLogit(forest, features))])),
   );
 }

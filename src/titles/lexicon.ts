@@ -1,3 +1,6 @@
+/** More chapters than one in four say a word that is less rare than this. */
+export const EVERYDAY_RARITY = Math.log(4);
+
 /** English words that several shows use. It can't give back any of their sentences. */
 export interface Lexicon {
   /** Minus the logarithm of the share of chapters that say a stem. Infinite for one that is too rare to be listed. */

@@ -1,6 +1,6 @@
-import type { Passage } from './episode.ts';
 import type { Language, PhraseKind } from './languages/language.ts';
-import { TITLE_WORDS } from './request.ts';
+import type { Passage } from './passages.ts';
+import { TITLE_WORDS } from './style.ts';
 import { Tag, type Token, textOf } from './tokens.ts';
 
 /** Words that were said together, and that make sense alone. */

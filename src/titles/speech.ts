@@ -1,12 +1,22 @@
 // From a transcript to the words that each chapter says.
 import type { Sentence } from '../core/transcript.ts';
 import { restoreCase } from './casing.ts';
-import { respell } from './hints.ts';
-import type { Lexicon } from './lexicon.ts';
-import { type Token, tokenise } from './tokens.ts';
+import { Counts } from './counts.ts';
+import { EVERYDAY_RARITY, type Lexicon } from './lexicon.ts';
+import { respell, unifyNames } from './names.ts';
+import { isMark, Tag, type Token, tokenise } from './tokens.ts';
 
 /** A recogniser that hears no speech may say one sentence over and over: this often within so many sentences. */
 const LOOP = { repeats: 4, within: 12 };
+
+/** A word that the recogniser gave less than this probability is as often wrong as right. */
+const DOUBTFUL = 0.4;
+/** In English, these say nothing when commas set them off, and nor do the openers at a sentence's start. */
+const FILLER = /^(?:you know|i mean|like|yeah|so|well|okay|right|oh)$/;
+const STOP = { text: Tag.stop, key: Tag.stop, tag: Tag.stop };
+const OPENER = /^(?:and|so|but|yeah)$/;
+/** Before these, one of a filler's two commas is still needed. */
+const OPENS_CLAUSE = /^(?:i|you|we|they|s?he|it|there|this|that|but|so|which|because|if|when)(?:'\w+)?$/;
 
 function findLoops(sentences: readonly Sentence[]): Set<string> {
   const texts = sentences.map(({ text }) => text);
@@ -33,6 +43,44 @@ export function sentencesByChapter(sentences: readonly Sentence[], starts: reado
   return chapters;
 }
 
+/** A sentence without the words that only keep the talk going. */
+export function withoutFillers(line: readonly Token[]): Token[] {
+  const kept: Token[] = [];
+  let clause: Token[] = [];
+  for (const [place, token] of line.entries()) {
+    if (kept.length + clause.length === 0 && (isMark(token) || OPENER.test(token.key))) continue;
+    clause.push(token);
+    if (!isMark(token)) continue;
+    const words = clause
+      .slice(0, -1)
+      .map(({ key }) => key)
+      .join(' ');
+    // A filler that ends the sentence leaves its mark in place of the comma before it.
+    if (words && !FILLER.test(words)) kept.push(...clause);
+    else if (token.text !== ',' && kept.length > 0)
+      kept[kept.length - 1] = words === 'right' ? { ...token, ...STOP } : token;
+    else if (words && kept.at(-1)?.text === ',' && !OPENS_CLAUSE.test(line[place + 1]?.key ?? '')) kept.pop();
+    clause = [];
+  }
+  return [...kept, ...clause];
+}
+
+function markDoubtful(sentences: readonly Sentence[], spoken: readonly Token[][], lexicon?: Lexicon): void {
+  const unsure = sentences.flatMap(({ words = [] }) =>
+    words.filter(({ confidence = 1 }) => confidence < DOUBTFUL),
+  );
+  if (unsure.length === 0) return;
+  const doubted = new Set(unsure.flatMap(({ text }) => tokenise(text).map(({ key }) => key)));
+  const tokens = spoken.flat();
+  const counts = Counts.of(tokens.map(({ key }) => key));
+  for (const token of tokens) {
+    // The recogniser is often unsure of an everyday word, as between "and" and "in", and no harm comes of it.
+    const isEveryday = (lexicon?.rarity(token.key) ?? Infinity) < EVERYDAY_RARITY;
+    if (doubted.has(token.key) && counts.count(token.key) === 1 && !token.hinted && !isEveryday)
+      token.doubtful = true;
+  }
+}
+
 /** Each sentence's words, cased and spelt as a title would have them. A recogniser's loops have none. */
 export function cleanSentences(sentences: readonly Sentence[], lexicon?: Lexicon, hints?: string): Token[][] {
   const loops = findLoops(sentences);
@@ -40,6 +88,8 @@ export function cleanSentences(sentences: readonly Sentence[], lexicon?: Lexicon
     .map(({ text }) => (loops.has(text) ? [] : tokenise(text)))
     .map((tokens) => (isLoop(tokens) ? [] : tokens));
   restoreCase(spoken, (key) => lexicon?.usualForm(key));
+  if (lexicon) unifyNames(spoken, lexicon);
   if (hints) respell(spoken, hints, lexicon);
+  markDoubtful(sentences, spoken, lexicon);
   return spoken;
 }

@@ -49,6 +49,8 @@ export interface Token {
   joined: boolean;
   /** The hints spell it so. */
   hinted?: boolean;
+  /** The recogniser was unsure of it, and never heard it again. */
+  doubtful?: boolean;
 }
 
 const CONTENT = new Set<string>('NMLAHV');

@@ -14,7 +14,7 @@ export interface Forest {
   trees: Tree[];
 }
 
-export function logit({ features: names, trees }: Forest, features: Features): number {
+export function forestLogit({ features: names, trees }: Forest, features: Features): number {
   const values = names.map((name) => features[name]!);
   let total = 0;
   for (let tree of trees) {
@@ -22,8 +22,4 @@ export function logit({ features: names, trees }: Forest, features: Features): n
     total += tree;
   }
   return total;
-}
-
-export function sigmoid(value: number): number {
-  return 1 / (1 + Math.exp(-value));
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Random } from '../../src/core/random.ts';
-import { gelu, relu, sigmoid, softmax, tanh, tanhGelu } from '../../src/nn/activations.ts';
+import { gelu, relu, sigmoid, silu, softmax, tanh } from '../../src/nn/activations.ts';
 import { convolve, maxPool } from '../../src/nn/convolution.ts';
 import {
   attend,
@@ -12,6 +12,7 @@ import {
   layerNorm,
   linear,
   rmsNorm,
+  splitAt,
   splitHeads,
   total,
 } from '../../src/nn/layers.ts';
@@ -44,7 +45,7 @@ const NETWORKS = {
   ),
   'reshape and transpose': (s: Scope) => free(s, 'x', 2, 3, 4).transpose(1, 2, 0).reshape([0, -1]),
   ...Object.fromEntries(
-    [sigmoid, tanh, relu, gelu, tanhGelu, softmax].map((f) => [f.name, (s: Scope) => f(free(s, 'x', 3, 4))]),
+    [sigmoid, tanh, relu, gelu, silu, softmax].map((f) => [f.name, (s: Scope) => f(free(s, 'x', 3, 4))]),
   ),
   linear: (s: Scope) => linear(free(s, 'x', 2, 3, 4), s.at('layer'), [4, 5]),
   'linear with an adapter': (s: Scope) => {
@@ -64,6 +65,7 @@ const NETWORKS = {
     return rmsNorm(free(s, 'x', 2, 3, 5), s.at('norm'), 1e-6);
   },
   concat: (s: Scope) => concat([free(s, 'a', 2, 3), fixed(s, [1, 2], 2, 1), free(s, 'b', 2, 2)]),
+  splitAt: (s: Scope) => concat(splitAt(free(s, 'x', 2, 5), fixed(s, [0, 0], 2).shape()).reverse()),
   dropout: (s: Scope) => dropout(free(s, 'x', 4, 5), s, 0.4),
   'masked attention': (s: Scope) => {
     const [query, key, value] = ['q', 'k', 'v'].map((name) => splitHeads(free(s, name, 2, 3, 4), 2));
@@ -74,11 +76,8 @@ const NETWORKS = {
   convolve: (s: Scope) => convolve(free(s, 'x', 2, 2, 2, 5), s.at('layer'), 2, 3),
   'maxPool with a row and a column left over': (s: Scope) => maxPool(free(s, 'x', 2, 2, 5, 4), [2, 3]),
   crossEntropy: (s: Scope) => crossEntropy(free(s, 'x', 2, 3), fixed(s, [0, 1, 0, 1, 0, 0], 2, 3)),
-  'crossEntropy with smoothed labels and weighted rows': (s: Scope) =>
-    crossEntropy(
-      free(s, 'x', 3, 4),
-      oneHot(fixed(s, [2, 0, 3], 3, 1), 4, 0.1).mul(fixed(s, [1, 0, 2], 3, 1)),
-    ),
+  'crossEntropy with weighted rows': (s: Scope) =>
+    crossEntropy(free(s, 'x', 3, 4), oneHot(fixed(s, [2, 0, 3], 3, 1), 4).mul(fixed(s, [1, 0, 2], 3, 1))),
   binaryCrossEntropy: (s: Scope) =>
     binaryCrossEntropy(free(s, 'x', 4), fixed(s, [0, 1, 0.3, 1], 4), fixed(s, [1, 2, 1, 0], 4)),
 };

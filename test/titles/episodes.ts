@@ -2,8 +2,10 @@ import { openTools } from '../../tools/titles/corpus.ts';
 
 export const tools = openTools({ cache: false, threads: 1 });
 
-/** A request for chapters of the given sentences, spoken at about 150 words a minute. */
-export async function requestFor(chapters: string[][], more: { language?: string; hints?: string } = {}) {
+type Settings = { language?: string; hints?: string; only?: number[] };
+
+/** An episode whose chapters have these sentences, spoken at about 150 words a minute. */
+export function episodeOf(chapters: string[][], language?: string) {
   const starts = [];
   const sentences = [];
   let time = 0;
@@ -16,9 +18,22 @@ export async function requestFor(chapters: string[][], more: { language?: string
     }
     time += 1;
   }
-  const transcript = { sentences, duration: time, language: more.language };
-  const embeddings = await tools.embedSentences(transcript);
-  return { transcript, starts, hints: more.hints, embeddings, ...tools };
+  return { transcript: { sentences, duration: time, language }, starts };
+}
+
+export function read(chapters: string[][]) {
+  const { transcript, starts } = episodeOf(chapters);
+  return tools.titles.read({ transcript }, starts, undefined, {});
+}
+
+export function write(chapters: string[][], { language, ...options }: Settings = {}, task = {}) {
+  const { transcript, starts } = episodeOf(chapters, language);
+  return tools.titles.write(
+    { transcript },
+    starts.map((start) => ({ start })),
+    options,
+    task,
+  );
 }
 
 const lines = (text: string) => text.trim().split(/\s*\n\s*/);

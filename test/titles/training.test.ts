@@ -2,10 +2,13 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { Random } from '../../src/core/random.ts';
+import { sigmoid } from '../../src/core/statistics.ts';
+import { weighKeywords } from '../../src/titles/keywords.ts';
 import { openTitleModel, readTitleModel } from '../../src/titles/model.ts';
-import { titlesFrom } from '../../src/titles/titles.ts';
-import { logit, sigmoid } from '../../src/titles/trees.ts';
+import { forestLogit } from '../../src/titles/trees.ts';
+import { judgeTitle } from '../../src/titles/writer/judge.ts';
 import { fitForest, Table } from '../../tools/titles/boosting.ts';
+import { fitJudge } from '../../tools/titles/fit-judge.ts';
 import { trainTitleModel } from '../../tools/titles/train.ts';
 import { scratchFolder } from '../support/cli.ts';
 import * as show from './episodes.ts';
@@ -26,13 +29,29 @@ describe('boosted trees', () => {
       [0.8, 0.1],
       [0.8, 0.7],
     ]) {
-      expect(Math.abs(sigmoid(logit(forest, { x, y, noise: 0.5 })) - chance({ x, y }))).toBeLessThan(0.1);
+      expect(Math.abs(sigmoid(forestLogit(forest, { x, y, noise: 0.5 })) - chance({ x, y }))).toBeLessThan(
+        0.1,
+      );
     }
   });
 });
 
+describe('the judge', () => {
+  it('learns how often titles like one are publishable, and how often untrue', () => {
+    const rows = [...'PPPPPPPPWF'].map((grade) => ({ grade, features: { bias: 1, unsaid: 0 } }));
+    rows.push(...[...'PWWWFFFFFF'].map((grade) => ({ grade, features: { bias: 1, unsaid: 3 } })));
+    const judged = [rows[0], rows[10]].map(({ features }) =>
+      judgeTitle({ text: '', features }, fitJudge(rows)),
+    );
+    expect(judged).toMatchObject([
+      { publishable: expect.closeTo(0.8, 1), untrue: expect.closeTo(0.1, 1) },
+      { publishable: expect.closeTo(0.1, 1), untrue: expect.closeTo(0.6, 1) },
+    ]);
+  });
+});
+
 describe('the title model', () => {
-  it("trains to the same file twice, which titles and holds none of one show's own words", {
+  it("trains to the same file twice, which finds keywords and holds none of one show's own words", {
     timeout: 120_000,
   }, async () => {
     const episodes = [];
@@ -41,7 +60,7 @@ describe('the title model', () => {
       ['two', show.bread],
       ['three', show.bread],
     ]) {
-      const { transcript, starts } = await show.requestFor([show.intro, show.garden, show.strike, last]);
+      const { transcript, starts } = show.episodeOf([show.intro, show.garden, show.strike, last]);
       const titles = ['Intro', 'Growing tomatoes', 'Rail strike in France', 'Listener questions'];
       const chapters = starts.map((start, index) => ({ start, title: titles[index] }));
       episodes.push({ show: name, transcript, chapters }, { show: name, transcript, chapters });
@@ -53,11 +72,11 @@ describe('the title model', () => {
     expect(file).toMatch(/"France"/);
     expect(file).not.toMatch(/netties|rail strike/i);
 
-    const [{ title }] = await titlesFrom(
-      openTitleModel(JSON.parse(file)),
-      await show.requestFor([show.bread]),
+    const [keywords] = weighKeywords(
+      (await show.read([show.strike])).episode,
+      openTitleModel(JSON.parse(file)).keywords,
     );
-    expect(title).toMatch(/sourdough/i);
+    expect(keywords.get('strike')).toBeGreaterThan(keywords.get('factory') ?? 0);
   });
 
   it.each(['{"format":"segue-titles/2"}', '{"format":"segue-titles/1","lex'])(

@@ -1,158 +1,197 @@
-// Fine-tunes a pretrained T5 to write the makers' titles.
+// Fine-tunes the language model's adapters to write titles, and to tell a good title from a false one.
 import { Random } from '../../src/core/random.ts';
-import { runningTotals } from '../../src/core/statistics.ts';
 import type { Task } from '../../src/core/task.ts';
-import { groupByShow } from '../../src/evaluation/averages.ts';
-import { digest } from '../../src/files/digest.ts';
-import { newAdapters } from '../../src/nn/adapters.ts';
-import { fit, meanLoss, triangular } from '../../src/nn/fit.ts';
-import { linear } from '../../src/nn/layers.ts';
-import { crossEntropy, oneHot } from '../../src/nn/losses.ts';
+import { fit, triangular } from '../../src/nn/fit.ts';
+import { gatherRows, linear } from '../../src/nn/layers.ts';
+import { binaryCrossEntropy, crossEntropy, oneHot } from '../../src/nn/losses.ts';
 import type { Batch, Objective } from '../../src/nn/optimiser.ts';
 import type { Runtime } from '../../src/nn/runtime.ts';
-import type { Safetensors } from '../../src/nn/safetensors.ts';
 import { Scope } from '../../src/nn/scope.ts';
-import { padRows, Tokeniser } from '../../src/nn/tokeniser.ts';
-import { ADAPTERS_FORMAT } from '../../src/titles/generator/generator.ts';
-import { END, offsetsInOrder, paddingMask, START, T5, type T5Config } from '../../src/titles/generator/t5.ts';
+import { floats, int32s, type Weights } from '../../src/nn/tensor.ts';
+import { declarePast, KeyValueCache } from '../../src/titles/writer/cache.ts';
+import type { ChatFormat } from '../../src/titles/writer/chat.ts';
+import {
+  inSequence,
+  type NewToken,
+  type PromptReader,
+  tokenInputs,
+} from '../../src/titles/writer/language-model.ts';
+import { type LlamaConfig, llama, nextTokenLogits } from '../../src/titles/writer/llama.ts';
 
-/** What the generator reads of a chapter, and what it should write. */
-export interface Pair {
-  show: string;
-  prompt: string;
-  title: string;
+/** A title in answer to a prompt, and what is to be learned from it. */
+export interface Answer {
+  /** With the token that ends it. */
+  ids: number[];
+  /** How much writing it counts. */
+  weight: number;
+  /** Whether it is publishable, and whether it is true, where it was graded. */
+  verdict?: [publishable: number, isTrue: number];
 }
 
-interface Recipe {
-  /** A T5 v1.1 model: a folder, or a name on Hugging Face. */
-  base: string;
-  epochs: number;
-  rate: number;
-  rank: number;
-  /** Pairs in a step. */
-  batch: number;
-  /** How much of a prompt is read. */
-  tokens: number;
-  /** The share of each label that is spread over the whole vocabulary. */
-  smoothing: number;
-  dropout: number;
+export interface TitledPrompt {
+  prompt: number[];
+  answers: Answer[];
 }
 
-interface AdapterTraining {
-  recipe: Recipe;
-  pairs: readonly Pair[];
-  heldOut: readonly Pair[];
-  /** A checkpoint's path is this and a digest of the pairs and the recipe. */
-  checkpointStem?: string;
-  /** Called after each epoch, with the mean loss for a held-out token. */
-  onLoss?(loss: number): void;
-}
+/** How much grading counts, against writing. */
+const GRADING_WEIGHT = 1;
+/** A step takes prompts until it has this many of either. */
+const STEP = { prompts: 16, tokens: 360 };
+/** Prompts are sorted by their answers' length within groups of this many, so that little of a step is padding. */
+const SORTED_GROUP = 256;
 
-const TITLE_TOKENS = 24;
-const MOST_HELD_OUT = 1024;
-/** A show is drawn in proportion to this power of its size, so that no large show's style prevails. */
-const SHOW_BALANCE = 0.5;
-
-/** Teacher forcing: each token of a title is predicted from the makers' own tokens before it. */
-export function titleLoss(config: T5Config, smoothing: number): Objective {
+export function titleLoss(config: LlamaConfig): Objective {
   return (scope) => {
     const { graph } = scope.network;
-    const t5 = new T5(scope, config);
-    const mask = paddingMask(graph.input('present', 'float32', ['batch', 'length']));
-    const source = t5.encode(graph.input('prompts', 'int32', ['batch', 'length']), mask);
-    const ids = graph.input('before', 'int32', ['batch', 'title']);
-    const { states } = t5.decode({ ids, offsets: offsetsInOrder(ids) }, source, mask);
-    const labels = graph.input('labels', 'int32', ['batch', 'title']).reshape([0, 0, 1]);
-    const counted = graph.input('counted', 'float32', ['batch', 'title']).reshape([0, 0, 1]);
-    const targets = oneHot(labels, config.vocab_size, smoothing).mul(counted);
+    const rows = llama(scope, config, declarePast(graph, config)).states.reshape([-1, config.hidden_size]);
+    const column = (name: string, type: 'int32' | 'float32', width = 1) =>
+      graph.input(name, type, [name, width]);
+    const states = (name: string) => gatherRows(rows, graph.input(name, 'int32', [name]));
     // In 8 bits, the gradients of all the unlikely tokens would round to nothing.
-    const head = new Scope({ ...scope.network, precision: 'float32' }).at('lm_head');
-    return crossEntropy(linear(states, head), targets);
+    const exact = new Scope({ ...scope.network, precision: 'float32' });
+    const targets = oneHot(column('labels', 'int32'), config.vocab_size).mul(
+      column('labelWeights', 'float32'),
+    );
+    const writing = crossEntropy(nextTokenLogits(states('writing'), exact), targets);
+    const verdicts = linear(states('grading'), exact.at('verdict'), [config.hidden_size, 2]);
+    const grading = binaryCrossEntropy(
+      verdicts,
+      column('verdicts', 'float32', 2),
+      column('verdictWeights', 'float32', 2),
+    );
+    return writing.add(grading.mul(graph.input('gradingWeight', 'float32', [])));
   };
 }
 
-/** The inputs of `titleLoss`, from token ids. */
-export function toBatch(examples: readonly { prompt: number[]; title: number[] }[]): Batch {
-  const pad = (rowOf: (example: (typeof examples)[number]) => number[]) =>
-    padRows(examples.map(rowOf), START);
-  const prompts = pad(({ prompt }) => [...prompt, END]);
-  const labels = pad(({ title }) => [...title, END]);
-  const before = pad(({ title }) => [START, ...title]).ids;
-  return {
-    prompts: prompts.ids,
-    present: prompts.present,
-    before,
-    labels: labels.ids,
-    counted: labels.present,
-  };
-}
-
-/** Deals each show's pairs out in a shuffled order, again and again, so that none repeats before it must. */
-function schedule(pairs: readonly Pair[], count: number, random: Random): Pair[] {
-  const shows = [...groupByShow(pairs).values()];
-  const totals = runningTotals(shows.map(({ length }) => length ** SHOW_BALANCE));
-  const decks = shows.map((): Pair[] => []);
-  return Array.from({ length: count }, () => {
-    const show = random.weighted(totals);
-    if (decks[show]!.length === 0) decks[show] = random.shuffled(shows[show]!);
-    return decks[show]!.pop()!;
+/** The cue and the answers as a tree, in which answers that open alike share their tokens. */
+function asTree({ prompt, answers }: TitledPrompt, cue: readonly number[], capacity: number) {
+  const tokens = inSequence(cue, prompt.length, capacity);
+  const children = new Map<string, number>();
+  const paths = answers.map(({ ids }) => {
+    const path = [cue.length - 1];
+    for (const id of ids.slice(0, -1)) {
+      const parent = path.at(-1)!;
+      const { position, slots } = tokens[parent]!;
+      const token: NewToken = {
+        id,
+        position: position + 1,
+        prompt: prompt.length,
+        slots: [...slots, capacity + parent],
+      };
+      if (!children.has(`${parent} ${id}`)) children.set(`${parent} ${id}`, tokens.push(token) - 1);
+      path.push(children.get(`${parent} ${id}`)!);
+    }
+    return path;
   });
+  return { tokens, paths };
 }
 
-/** Low-rank adapters for every matrix in the model's layers, with what is needed to use them. */
+/** Makes the inputs of `titleLoss`. A batch lasts only until the next is made. */
+export function batchMaker(config: LlamaConfig, { cue, end }: ChatFormat, read: PromptReader) {
+  let cache: KeyValueCache | undefined;
+  return async (examples: readonly TitledPrompt[]): Promise<Batch> => {
+    const capacity = Math.max(...examples.map(({ prompt }) => prompt.length));
+    cache = new KeyValueCache(config, examples.length, capacity, cache);
+    for (const [text, { prompt }] of examples.entries()) cache.write(await read(prompt), text, 0);
+
+    const trees = examples.map((example) => asTree(example, cue, capacity));
+    const width = Math.max(...trees.map(({ tokens }) => tokens.length));
+    const padding: NewToken = { id: end, position: 0, prompt: 0, slots: [] };
+    const answers = examples.flatMap(({ answers: own }, text) =>
+      own.map((answer, place) => ({
+        ...answer,
+        rows: trees[text]!.paths[place]!.map((at) => text * width + at),
+      })),
+    );
+    const written = answers.filter(({ weight }) => weight > 0);
+    const graded = answers.filter(({ verdict }) => verdict);
+    // The mean over no grades would be undefined, so one stands in, and counts for nothing.
+    const judged = graded.length > 0 ? graded : answers.slice(0, 1);
+    const labels = written.flatMap(({ ids }) => ids);
+    return {
+      ...tokenInputs(
+        trees.map(({ tokens }) => [...tokens, ...Array(width - tokens.length).fill(padding)]),
+        cache,
+      ),
+      writing: int32s(written.flatMap(({ rows }) => rows)),
+      labels: int32s(labels, [labels.length, 1]),
+      labelWeights: floats(
+        written.flatMap(({ ids, weight }) => ids.map(() => weight)),
+        [labels.length, 1],
+      ),
+      grading: int32s(judged.map(({ rows }) => rows.at(-1)!)),
+      verdicts: floats(
+        judged.flatMap(({ verdict = [0, 0] }) => verdict),
+        [judged.length, 2],
+      ),
+      verdictWeights: floats(
+        judged.flatMap(() => [1, 1]),
+        [judged.length, 2],
+      ),
+      gradingWeight: floats([graded.length > 0 ? GRADING_WEIGHT : 0], []),
+    };
+  };
+}
+
+/** One pass over the examples, as steps. */
+function dealSteps(
+  examples: readonly TitledPrompt[],
+  cue: readonly number[],
+  random: Random,
+): TitledPrompt[][] {
+  const sized = random
+    .shuffled(examples)
+    .map((example) => ({ example, size: asTree(example, cue, 0).tokens.length }));
+  const steps: TitledPrompt[][] = [];
+  for (let first = 0; first < sized.length; first += SORTED_GROUP) {
+    const group = sized.slice(first, first + SORTED_GROUP).sort((left, right) => right.size - left.size);
+    while (group.length > 0) {
+      const count = Math.min(STEP.prompts, Math.ceil(STEP.tokens / group[0]!.size));
+      steps.push(group.splice(0, count).map(({ example }) => example));
+    }
+  }
+  return random.shuffled(steps);
+}
+
+export interface AdapterTraining {
+  config: LlamaConfig;
+  chat: ChatFormat;
+  read: PromptReader;
+  pretrained: Weights;
+  /** Where the adapters start. */
+  adapters: Weights;
+  /** The examples of each pass. */
+  epochs: readonly TitledPrompt[][];
+  rate: number;
+  checkpoint?: string;
+}
+
+/** The adapters, and the `verdict` layer that reads a title's last state. */
 export async function trainAdapters(
   training: AdapterTraining,
   runtime: Runtime,
   task: Task,
-): Promise<Safetensors> {
-  const { recipe, pairs, checkpointStem, onLoss } = training;
-  const { base, epochs, rank, batch, tokens } = recipe;
-  const config = await runtime.json<T5Config>(base, 'config.json', task);
-  const tokeniser = await Tokeniser.load(runtime, base, task);
-  const pretrained = await runtime.weights(base, task);
-  const layers = [...pretrained.keys()].flatMap(
-    (name) => name.match(/^.+\.(?:[qkvo]|wi_\d|wo)(?=\.weight)/) ?? [],
-  );
-  const adapters = newAdapters(pretrained, layers, rank, new Random(1));
-  const weights = new Map([...pretrained, ...adapters]);
-
-  const batchOf = (list: readonly Pair[], index: number): Batch =>
-    toBatch(
-      list.slice(index * batch, (index + 1) * batch).map(({ prompt, title }) => ({
-        prompt: tokeniser.tokenise(prompt).slice(0, tokens - 1),
-        title: tokeniser.tokenise(title).slice(0, TITLE_TOKENS),
-      })),
-    );
-  const steps = Math.ceil((epochs * pairs.length) / batch);
-  const order = schedule(pairs, steps * batch, new Random(2));
-  const checked = new Random(3).shuffled(training.heldOut).slice(0, MOST_HELD_OUT);
-  const heldOut = Array.from({ length: Math.ceil(checked.length / batch) }, (_, index) =>
-    batchOf(checked, index),
-  );
-  const validate = async (learned: typeof adapters): Promise<number> => {
-    const loss = await meanLoss(titleLoss(config, 0), new Map([...weights, ...learned]), heldOut, runtime);
-    onLoss?.(loss);
-    // Titles go on improving after the loss has turned, so the last weights win.
-    return 0;
-  };
-
+): Promise<Weights> {
+  const { config, chat, read, pretrained, adapters, epochs, rate, checkpoint } = training;
+  const random = new Random(1);
+  const steps = epochs.flatMap((examples) => dealSteps(examples, chat.cue, random));
+  const makeBatch = batchMaker(config, chat, read);
   const { learned } = await fit(
     {
       subject: 'titles',
-      objective: titleLoss({ ...config, dropout_rate: recipe.dropout }, recipe.smoothing),
-      weights,
-      learns: (name) => adapters.has(name),
+      objective: titleLoss(config),
+      weights: new Map([...pretrained, ...adapters]),
+      learns: (name) => !pretrained.has(name),
       precision: runtime.precision,
       seed: 1,
-      steps,
-      rounds: Math.ceil(epochs),
-      batch: (_, step) => batchOf(order, step - 1),
-      rate: triangular(recipe.rate),
-      validate: heldOut.length > 0 ? validate : undefined,
-      checkpoint: checkpointStem && `${checkpointStem}.${digest([JSON.stringify([recipe, pairs])])}`,
+      steps: steps.length,
+      rounds: 4,
+      batch: (_, step) => makeBatch(steps[step - 1]!),
+      rate: triangular(rate),
+      checkpoint,
     },
     runtime,
     task,
   );
-  return { weights: learned, metadata: { format: ADAPTERS_FORMAT, base, tokens: String(tokens) } };
+  return learned;
 }

@@ -1,5 +1,6 @@
 import { Random } from '../../src/core/random.ts';
-import { type Features, type Forest, sigmoid, type Tree } from '../../src/titles/trees.ts';
+import { sigmoid } from '../../src/core/statistics.ts';
+import type { Features, Forest, Tree } from '../../src/titles/trees.ts';
 
 export interface BoostingOptions {
   trees: number;

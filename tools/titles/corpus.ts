@@ -7,14 +7,16 @@ import { MINILM } from '../../src/features/sentence-encoder.ts';
 import type { Tensor } from '../../src/nn/tensor.ts';
 import { PipelineContext } from '../../src/pipeline/context.ts';
 import type { SegueOptions } from '../../src/pipeline/options.ts';
-import type { Episode } from '../../src/titles/episode.ts';
-import { TitleGenerator } from '../../src/titles/generator/generator.ts';
-import type { TitleRequest } from '../../src/titles/request.ts';
+import type { TaggedEpisode } from '../../src/titles/passages.ts';
+import type { Embed, Machine } from '../../src/titles/titler.ts';
+import { Titles } from '../../src/titles/titles.ts';
 import { readTranscript } from '../../src/transcripts/read.ts';
 
 /** An episode with its makers' chapters. */
 export interface TitledEpisode {
   show: string;
+  /** Its transcript's path. */
+  path: string;
   transcript: Transcript;
   chapters: Chapter[];
 }
@@ -22,12 +24,13 @@ export interface TitledEpisode {
 /** An episode as the titler reads it, and the makers' title for each of its passages. */
 export interface Example {
   show: string;
-  episode: Episode;
+  episode: TaggedEpisode;
   titles: string[];
 }
 
-/** The networks that titling runs. */
-export interface Tools extends Pick<TitleRequest, 'embed' | 'generator'> {
+/** The text encoder, as the trees' training runs it. */
+export interface Tools {
+  embed: Embed;
   embedSentences(transcript: Transcript): Promise<Tensor>;
 }
 
@@ -39,19 +42,21 @@ export async function readTitledEpisodes(
   const episodes: TitledEpisode[] = [];
   for (const { show, transcript, chapters, generated } of await readLabelledFolder(folder)) {
     if (!transcript || generated || chapters.length === 0 || !wanted(show)) continue;
-    episodes.push({ show, transcript: await readTranscript(transcript), chapters });
+    episodes.push({ show, path: transcript, transcript: await readTranscript(transcript), chapters });
   }
   return episodes;
 }
 
-/** They run as in the pipeline, and share its cache. */
-export function openTools(options: SegueOptions = {}, adapters?: string): Tools {
-  const { runtime, cache } = new PipelineContext(options);
-  const encoders = new Encoders(runtime, cache, MINILM, new Map());
+/** The titling stage and its English encoder. They run as in the pipeline, and share its cache. */
+export function openTools(options: SegueOptions = {}): Tools & { machine: Machine; titles: Titles } {
+  const machine = new PipelineContext(options);
   const loaded = new Loaded();
+  const encodersOf = (name: string): Promise<Encoders> =>
+    loaded.get(name, async () => new Encoders(machine.runtime, machine.cache, name, new Map()));
   return {
-    generator: () => loaded.get('generator', () => TitleGenerator.load(runtime, {}, adapters)),
-    embedSentences: (transcript) => encoders.encode('minilm', { transcript }, {}),
-    embed: async (texts) => (await encoders.sentenceEncoder({})).embed(texts),
+    machine,
+    titles: new Titles(machine, encodersOf),
+    embedSentences: async (transcript) => (await encodersOf(MINILM)).encode('minilm', { transcript }, {}),
+    embed: async (texts) => (await (await encodersOf(MINILM)).sentenceEncoder({})).embed(texts),
   };
 }

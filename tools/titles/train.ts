@@ -3,21 +3,20 @@ import { clamp, mean } from '../../src/core/statistics.ts';
 import { groupByShow } from '../../src/evaluation/averages.ts';
 import { rougeL } from '../../src/evaluation/rouge.ts';
 import { dot, row } from '../../src/nn/tensor.ts';
-import { readEpisode } from '../../src/titles/episode.ts';
 import { describeKeywords, weighKeywords } from '../../src/titles/keywords.ts';
 import { openLexicon } from '../../src/titles/lexicon.ts';
 import { type StoredTitleModel, TITLE_MODEL_FORMAT } from '../../src/titles/model.ts';
-import { findCandidates, titleText } from '../../src/titles/picker.ts';
-import type { TitleRequest } from '../../src/titles/request.ts';
+import { tagEpisode } from '../../src/titles/passages.ts';
+import { findCandidates, titleText } from '../../src/titles/picker/picker.ts';
+import type { Embed } from '../../src/titles/titler.ts';
 import { tokenise } from '../../src/titles/tokens.ts';
 import type { Forest } from '../../src/titles/trees.ts';
-import { wordingFor } from '../../src/titles/wording.ts';
 import { kindOfTitle } from '../kinds/makers.ts';
 import { fitForest, Table } from './boosting.ts';
 import type { Example, TitledEpisode, Tools } from './corpus.ts';
 import { buildLexicon, countWords, findNamePairs, stemsOf } from './word-counts.ts';
 
-export interface TitleTraining extends Omit<Tools, 'generator'> {
+export interface TitleTraining extends Tools {
   episodes: readonly TitledEpisode[];
   /** The trees learn from at most this many episodes of a show, so that no show's style prevails. */
   perShow: number;
@@ -47,13 +46,8 @@ function trainKeywords(examples: readonly Example[]): Forest {
   return fitForest(table, KEYWORD_BOOSTING);
 }
 
-async function trainRanker(
-  examples: readonly Example[],
-  keywords: Forest,
-  embed: TitleRequest['embed'],
-): Promise<Forest> {
+async function trainRanker(examples: readonly Example[], keywords: Forest, embed: Embed): Promise<Forest> {
   const table = new Table();
-  const wording = wordingFor('en');
   for (const { episode, titles } of examples) {
     const meanings = await embed(titles);
     (await findCandidates(episode, weighKeywords(episode, keywords), embed)).forEach((candidates, index) => {
@@ -67,7 +61,7 @@ async function trainRanker(
         return (
           WORTH.meaning * meaning +
           WORTH.content * content +
-          WORTH.rouge * rougeL(titles[index]!, titleText(candidate, wording))
+          WORTH.rouge * rougeL(titles[index]!, titleText(candidate, 'en'))
         );
       });
       // Starting from the chapter's own mean, the trees learn to rank, and not which chapters are easy.
@@ -96,7 +90,7 @@ export async function trainTitleModel(training: TitleTraining): Promise<StoredTi
     for (const { show, transcript, chapters } of new Random(1).shuffled(own).slice(0, perShow)) {
       const starts = chapters.map(({ start }) => start);
       const embeddings = await embedSentences(transcript);
-      const episode = await readEpisode({ transcript, starts, embeddings }, lexicon);
+      const episode = await tagEpisode({ transcript, starts, embeddings }, lexicon);
       examples.push({ show, episode, titles: chapters.map(({ title }) => title) });
     }
   }

@@ -108,6 +108,7 @@ export const german: Language = {
       tagInflectedNouns(line);
     }
   },
+  isStopWord: (key) => STOP_WORDS.has(key),
   stem: (key) => key.replace(/(?<=.{4})(?:e[mnrs]?|s)$/, ''),
   grammar: [
     // "künstliche Intelligenz", "die Datenbank"

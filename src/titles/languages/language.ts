@@ -9,6 +9,8 @@ export type PhraseKind = (typeof PHRASE_KINDS)[number];
 export interface Language {
   /** Sets the tag of every word in an episode's lines. */
   tag(lines: readonly Token[][]): void;
+  /** Whether a lower-case word is too common to name a subject. */
+  isStopWord(key: string): boolean;
   /** The part that a lower-case word shares with its other forms. */
   stem(key: string): string;
   /** Regular expressions over a line's tags. Whatever one matches reads well without its context. */

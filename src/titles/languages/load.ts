@@ -1,8 +1,12 @@
-import { englishStem } from '../lexicon.ts';
+import { EVERYDAY_RARITY, englishStem, type Lexicon } from '../lexicon.ts';
 import type { Language } from './language.ts';
 
-export async function loadLanguage(code: string): Promise<Language> {
+export async function loadLanguage(code: string, english: Lexicon): Promise<Language> {
   if (code === 'de') return (await import('./german.ts')).german;
   const language = (await import('./other.ts')).otherLanguage(code);
-  return code === 'en' ? { ...language, stem: englishStem } : language;
+  if (code !== 'en') return language;
+  // The English list also has words such as "ai" and "web", which podcasts are about.
+  const isStopWord = (key: string): boolean =>
+    language.isStopWord(key) && english.rarity(englishStem(key)) < EVERYDAY_RARITY;
+  return { ...language, isStopWord, stem: englishStem };
 }

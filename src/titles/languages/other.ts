@@ -79,6 +79,7 @@ export function otherLanguage(code: string): Language {
       if (code === 'zh') for (const line of lines) dropLoneCharacters(line);
       if (functionWords.definite) keepNounsAfterArticles(lines);
     },
+    isStopWord: (key) => stops.has(key),
     stem: (key) => key.replace(ELIDED_ARTICLE, '').replace(/(?<=^[\p{sc=Latin}\p{sc=Cyrillic}]{6}).+/u, ''),
     grammar: [
       ['noun', 'T?NM{0,2}(?!M)'],

@@ -1,17 +1,17 @@
-import { mean, sum } from '../core/statistics.ts';
-import { dot } from '../nn/tensor.ts';
-import { best, Counts } from './counts.ts';
-import { centreOf, type Episode, type Passage } from './episode.ts';
-import type { Keywords } from './keywords.ts';
-import { PHRASE_KINDS } from './languages/language.ts';
-import { findPhrases, type Phrase } from './phrases.ts';
-import { TITLE_WORDS } from './request.ts';
-import { Tag } from './tokens.ts';
-import type { Features } from './trees.ts';
-import { blend } from './vectors.ts';
+import { mean, sum } from '../../core/statistics.ts';
+import { dot } from '../../nn/tensor.ts';
+import { best, Counts } from '../counts.ts';
+import type { Keywords } from '../keywords.ts';
+import { PHRASE_KINDS } from '../languages/language.ts';
+import { centreOf, type Passage, type TaggedEpisode } from '../passages.ts';
+import { findPhrases, type Phrase } from '../phrases.ts';
+import { TITLE_WORDS } from '../style.ts';
+import { Tag } from '../tokens.ts';
+import type { Features } from '../trees.ts';
+import { blend } from '../vectors.ts';
 
 /** A possible title: one phrase, or two that "and" will join. */
-export interface Candidate {
+export interface PhraseTitle {
   phrases: Phrase[];
   vector: Float32Array;
   features: Features;
@@ -25,7 +25,7 @@ const SHORT_PASSAGE = 200;
 /** Words in a usual title. */
 const USUAL_LENGTH = 5;
 
-function chanceOf(stem: string, keywords: Keywords): number {
+function probabilityOf(stem: string, keywords: Keywords): number {
   return keywords.get(stem) ?? 0.004;
 }
 
@@ -35,12 +35,12 @@ function wordCount(phrases: readonly Phrase[]): number {
 
 /** The F-measure that the content words can expect against the makers' title. */
 function expectedOverlap(phrases: readonly Phrase[], keywords: Keywords): number {
-  const hits = sum(phrases.flatMap(({ stems }) => stems.map((stem) => chanceOf(stem, keywords))));
+  const hits = sum(phrases.flatMap(({ stems }) => stems.map((stem) => probabilityOf(stem, keywords))));
   return (2 * hits) / (wordCount(phrases) + USUAL_LENGTH);
 }
 
 /** The phrases that are worth embedding. */
-export function shortlist(passage: Passage, { language }: Episode, keywords: Keywords): Phrase[] {
+export function shortlist(passage: Passage, { language }: TaggedEpisode, keywords: Keywords): Phrase[] {
   const phrases = findPhrases(passage, language);
   const promise = (phrase: Phrase): number =>
     expectedOverlap([phrase], keywords) * phrase.positions.length ** 0.2;
@@ -79,19 +79,19 @@ function sameRoot(one: string, other: string): boolean {
 function wordingFeatures(phrases: Phrase[], keywords: Keywords, pairCounts: Counts): Features {
   const tags = phrases.map(({ tokens }) => tokens.map(({ tag }) => tag).join(''));
   const tagged = (pattern: RegExp): number => tags.join(' ').match(pattern)?.length ?? 0;
-  const chances = phrases.flatMap(({ stems }) => stems.map((stem) => chanceOf(stem, keywords)));
+  const probabilities = phrases.flatMap(({ stems }) => stems.map((stem) => probabilityOf(stem, keywords)));
   const counts = phrases.map(({ positions }) => positions.length);
   const [first, last] = [phrases[0]!, phrases.at(-1)!];
   return {
     kind: phrases.length > 1 ? -1 : PHRASE_KINDS.indexOf(first.kind),
     words: wordCount(phrases),
-    contentWords: chances.length,
+    contentWords: probabilities.length,
     overlap: expectedOverlap(phrases, keywords),
-    hits: sum(chances),
-    bestChance: Math.max(...chances),
-    leastChance: Math.min(...chances),
-    openingChance: chances[0]!,
-    closingChance: chances.at(-1)!,
+    hits: sum(probabilities),
+    bestChance: Math.max(...probabilities),
+    leastChance: Math.min(...probabilities),
+    openingChance: probabilities[0]!,
+    closingChance: probabilities.at(-1)!,
     mostSaid: Math.max(...counts),
     leastSaid: Math.min(...counts),
     wholeShare: Math.min(...phrases.map(({ timesWhole, positions }) => timesWhole / positions.length)),
@@ -116,7 +116,7 @@ function joints(stems: readonly string[]): string[] {
 
 /** What a title's vector is compared with. */
 function landmarks(
-  { passages }: Episode,
+  { passages }: TaggedEpisode,
   index: number,
   episodeCentre: Float32Array,
 ): Record<string, Float32Array> {
@@ -140,11 +140,11 @@ function landmarks(
 
 /** Each chapter's possible titles, and what speaks for each. */
 export function describeCandidates(
-  episode: Episode,
+  episode: TaggedEpisode,
   keywords: readonly Keywords[],
   shortlists: readonly Phrase[][],
   vectorOf: (phrase: Phrase) => Float32Array,
-): Candidate[][] {
+): PhraseTitle[][] {
   const lines = episode.passages.flatMap((passage) => passage.lines);
   const width = episode.passages[0]?.centre.length ?? 0;
   const episodeCentre = blend(
@@ -196,7 +196,7 @@ export function describeCandidates(
 }
 
 /** Trees see one title at a time, so each is told how it stands among its rivals. */
-function addStandings(candidates: readonly Candidate[]): void {
+function addStandings(candidates: readonly PhraseTitle[]): void {
   for (const name of [
     'overlap',
     'hits',

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { respell } from '../../src/titles/hints.ts';
 import { readTitleModel } from '../../src/titles/model.ts';
+import { respell, unifyNames } from '../../src/titles/names.ts';
 import { textOf, tokenise } from '../../src/titles/tokens.ts';
 
 const { lexicon } = await readTitleModel();
@@ -32,6 +32,8 @@ describe('hints', () => {
     ['then Putin replied', 'Joe Biden'],
     ['a cloud on the horizon', 'Claude'],
     ['the garden will grow', 'Garden tips for May. The best ones, from Will.'],
+    ['the wine and the flood', 'WINE\nFLOOD LATEST'],
+    ['growing tomatoes in pots', 'Growing Tomatoes\nThe Rail Strike'],
     ['many Americans agree', 'A history of America.'],
   ])('leave "%s" alone', (said, hints) => {
     expect(respelt(said, hints)).toBe(said);
@@ -41,4 +43,12 @@ describe('hints', () => {
     expect(respelt('mit Wolfgang Gasler', 'Wolfgang Gassler', false)).toBe('mit Wolfgang Gassler');
     expect(respelt('über die Karten', 'Wir reden heute über den Garten.', false)).toBe('über die Karten');
   });
+});
+
+it('spells a name as the episode mostly does', () => {
+  const lines = ['We asked Kowalsky.', 'Then Kowalski agreed.', 'I met Kowalski twice.'].map((text) =>
+    tokenise(text),
+  );
+  unifyNames(lines, lexicon);
+  expect(textOf(lines[0])).toBe('We asked Kowalski.');
 });

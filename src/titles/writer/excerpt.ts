@@ -1,11 +1,14 @@
-// What the generator reads of a chapter: its keywords, its opening, and its most telling later sentences.
+// What the writer reads of a chapter: its keywords, its opening, and its most telling later sentences.
 import { sum } from '../../core/statistics.ts';
 import { best, Counts } from '../counts.ts';
 import { englishStem, type Lexicon } from '../lexicon.ts';
+import type { Line, Passage, TaggedEpisode } from '../passages.ts';
+import { withoutFillers } from '../speech.ts';
 import { isMark, type Token, textOf } from '../tokens.ts';
+import type { Excerpt } from './chat.ts';
 
 /** A chapter's sentences. */
-export type Speech = readonly Token[][];
+type Speech = readonly Token[][];
 
 const KEYWORDS = { shown: 10, weighed: 24 };
 /** In words and marks. A sentence that is picked from later on is cut at `sentence`. */
@@ -14,24 +17,22 @@ const LENGTH = { opening: 125, later: 50, sentence: 35 };
 const RARITY = { least: 1.5, most: 6, neighbour: 0.7 };
 /** "Yeah, right." says nothing. */
 const FEWEST_WORDS = 4;
-const FILLER = /(?<=^|, )(?:you know|I mean|like|yeah|so|well|okay|right|oh), |(?<=,),+/gi;
+/** For a chapter of fewer words and marks, the writer would make a title up. */
+const SHORTEST = 12;
+/** The episode is cut into blocks of about this many tokens, to see how widely it says each word. */
+const BLOCK = 900;
 
 function stemsOf(line: readonly Token[]): string[] {
   return line.filter((token) => !isMark(token)).map(({ key }) => englishStem(key));
 }
 
-/** The stems that a chapter dwells on and the episode's other chapters don't, with their weights, best first. */
-function weigh(
-  said: Counts,
-  chapters: readonly Counts[],
-  sayers: Counts,
-  lexicon: Lexicon,
-): Map<string, number> {
+/** The stems that a chapter dwells on and the rest of the episode doesn't, with their weights, best first. */
+function weigh(speech: Speech, ownness: (stem: string) => number, lexicon: Lexicon): Map<string, number> {
+  const said = Counts.of(speech.flatMap((line) => stemsOf(line.filter(({ doubtful }) => !doubtful))));
   const weights = [...said].flatMap(([stem, count]): [string, number][] => {
     const rarity = Math.min(lexicon.rarity(stem), RARITY.most);
     if (rarity < RARITY.least || stem.includes("'")) return [];
-    const ownness = 1 + Math.log((chapters.length + 1) / sayers.count(stem));
-    return [[stem, (1 + Math.log(count)) ** 1.5 * rarity * ownness]];
+    return [[stem, (1 + Math.log(count)) ** 1.5 * rarity * ownness(stem)]];
   });
   return new Map(best(weights, KEYWORDS.weighed, ([, weight]) => weight));
 }
@@ -60,7 +61,7 @@ function pickTelling(lines: Speech, keywords: ReadonlyMap<string, number>): Toke
   return picked.sort((one, other) => one.place - other.place).map(({ tokens }) => tokens);
 }
 
-function excerpt(speech: Speech, keywords: ReadonlyMap<string, number>): string {
+function abridge(speech: Speech, keywords: ReadonlyMap<string, number>): string {
   const lines = speech.filter((line) => {
     const stems = stemsOf(line);
     return stems.length >= FEWEST_WORDS || stems.some((stem) => keywords.has(stem));
@@ -73,12 +74,12 @@ function excerpt(speech: Speech, keywords: ReadonlyMap<string, number>): string 
     else rest.push(line);
     room -= line.length;
   }
-  const write = (part: Speech): string => part.map((line) => textOf(line).replace(FILLER, '')).join(' ');
+  const write = (part: Speech): string => part.map((line) => textOf(withoutFillers(line))).join(' ');
   return rest.length > 0 ? `${write(opening)} Later: ${write(pickTelling(rest, keywords))}` : write(opening);
 }
 
 /** The best keywords as the chapter says them, each with the neighbour that it mostly has: "rail strike". */
-function keyPhrases(speech: Speech, keywords: ReadonlyMap<string, number>, lexicon: Lexicon): string[] {
+function keywordsAsSaid(speech: Speech, keywords: ReadonlyMap<string, number>, lexicon: Lexicon): string[] {
   const tokens = speech.flat();
   const stems = tokens.map(({ key }) => englishStem(key));
   const places = new Map([...keywords.keys()].map((stem): [string, number[]] => [stem, []]));
@@ -104,13 +105,34 @@ function keyPhrases(speech: Speech, keywords: ReadonlyMap<string, number>, lexic
   return phrases;
 }
 
-/** For each of an episode's chapters, its prompt, or nothing if it says no word that could be a topic. */
-export function writePrompts(chapters: readonly Speech[], lexicon: Lexicon): (string | undefined)[] {
-  const counts = chapters.map((speech) => Counts.of(speech.flatMap(stemsOf)));
-  const sayers = Counts.of(counts.flatMap((said) => [...said.keys()]));
-  return chapters.map((speech, index) => {
-    const keywords = weigh(counts[index]!, counts, sayers, lexicon);
-    if (keywords.size === 0) return undefined;
-    return `Keywords: ${keyPhrases(speech, keywords, lexicon).join(', ')}. Text: ${excerpt(speech, keywords)}`;
-  });
+/**
+ * Makes a function that gives a chapter's excerpt, or nothing if it says too little to have a topic.
+ * An excerpt doesn't depend on where other chapters start, so moving those retitles nothing here.
+ */
+export function excerptMaker({
+  passages,
+  lexicon,
+}: TaggedEpisode): (passage: Passage) => Excerpt | undefined {
+  const blocks: Set<string>[] = [];
+  const blockOf = new Map<Line, Set<string>>();
+  let length = 0;
+  for (const line of passages.flatMap(({ lines }) => lines)) {
+    if (length >= BLOCK * blocks.length) blocks.push(new Set());
+    for (const stem of stemsOf(line.tokens)) blocks.at(-1)!.add(stem);
+    blockOf.set(line, blocks.at(-1)!);
+    length += line.tokens.length;
+  }
+  const everywhere = Counts.of(blocks.flatMap((block) => [...block]));
+
+  return ({ lines }) => {
+    const own = [...new Set(lines.map((line) => blockOf.get(line)!))];
+    const ownness = (stem: string): number => {
+      const elsewhere = everywhere.count(stem) - own.filter((block) => block.has(stem)).length;
+      return 1 + Math.log((blocks.length - own.length + 2) / (elsewhere + 1));
+    };
+    const speech = lines.map(({ tokens }) => tokens);
+    const keywords = weigh(speech, ownness, lexicon!);
+    if (keywords.size === 0 || speech.flat().length < SHORTEST) return undefined;
+    return { text: abridge(speech, keywords), keywords: keywordsAsSaid(speech, keywords, lexicon!) };
+  };
 }

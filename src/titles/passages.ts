@@ -1,14 +1,25 @@
 import type { Span } from '../core/time.ts';
-import type { Sentence } from '../core/transcript.ts';
+import type { Sentence, Transcript } from '../core/transcript.ts';
 import { row, type Tensor } from '../nn/tensor.ts';
 import { Counts } from './counts.ts';
 import type { Language } from './languages/language.ts';
 import { loadLanguage } from './languages/load.ts';
 import type { Lexicon } from './lexicon.ts';
-import type { TitleRequest } from './request.ts';
 import { cleanSentences, sentencesByChapter } from './speech.ts';
 import { isContent, type Token } from './tokens.ts';
 import { blend } from './vectors.ts';
+
+/** An episode and its chapters' starts. */
+interface SpokenEpisode {
+  /** Without a language, it is taken for English. */
+  transcript: Transcript;
+  /** In seconds, in order. */
+  starts: readonly number[];
+  /** Show notes or a list of names, so that titles spell them right. */
+  hints?: string;
+  /** [sentences, width]: unit vectors, all-MiniLM-L6-v2's for English and the multilingual MiniLM's otherwise. */
+  embeddings: Tensor;
+}
 
 /** A sentence, tagged. */
 export interface Line {
@@ -29,9 +40,11 @@ export interface Passage extends Span {
   centre: Float32Array;
 }
 
-/** An episode, read for titling. */
-export interface Episode {
+/** An episode's passages, and the language in which they are tagged. */
+export interface TaggedEpisode {
   passages: Passage[];
+  /** ISO 639-1. */
+  code: string;
   language: Language;
   /** Only for English. */
   lexicon?: Lexicon;
@@ -56,13 +69,10 @@ function toPassage(span: Span, lines: Line[], embeddings: Tensor): Passage {
   };
 }
 
-export async function readEpisode(
-  request: Pick<TitleRequest, 'transcript' | 'starts' | 'embeddings' | 'hints'>,
-  english: Lexicon,
-): Promise<Episode> {
+export async function tagEpisode(request: SpokenEpisode, english: Lexicon): Promise<TaggedEpisode> {
   const { transcript, starts, embeddings, hints } = request;
   const { sentences, duration, language: code = 'en' } = transcript;
-  const language = await loadLanguage(code);
+  const language = await loadLanguage(code, english);
   const lexicon = code === 'en' ? english : undefined;
 
   const spoken = cleanSentences(sentences, lexicon, hints);
@@ -78,5 +88,5 @@ export async function readEpisode(
     const lines = places.map(toLine).filter(({ tokens }) => tokens.length > 0);
     return toPassage({ start: starts[index]!, end: starts[index + 1] ?? duration }, lines, embeddings);
   });
-  return { passages, language, lexicon };
+  return { passages, code, language, lexicon };
 }

@@ -1,0 +1,40 @@
+import { sum } from '../core/statistics.ts';
+import { best, Counts } from './counts.ts';
+import type { Keywords } from './keywords.ts';
+import type { Language } from './languages/language.ts';
+import type { Passage } from './passages.ts';
+import { findPhrases, type Phrase } from './phrases.ts';
+import { isPublishable } from './style.ts';
+import { isContent } from './tokens.ts';
+
+const MOST_PHRASES = 5;
+/** A phrase with less than this share of the best one's weight is said only in passing. */
+const LEAST_SHARE = 0.15;
+
+/**
+ * The noun phrases that a chapter says and dwells on, best first, no two with a word in common.
+ * `drafts` are the stems of its possible titles, which show what it is about better than counts do.
+ */
+export function keyPhrases(
+  passage: Passage,
+  language: Language,
+  keywords: Keywords,
+  drafts: readonly string[][],
+): Phrase[] {
+  const drafted = Counts.of(drafts.flat());
+  const weightOf = (stem: string): number =>
+    (keywords.get(stem) ?? 0) + drafted.count(stem) / (2 * drafts.length || 1);
+  const weight = ({ stems, timesWhole }: Phrase): number =>
+    (sum(stems.map(weightOf)) / Math.sqrt(stems.length)) * Math.log2(2 + timesWhole);
+  const phrases = findPhrases(passage, language).filter(
+    ({ kind, tokens }) =>
+      kind === 'noun' && tokens.every((token) => isContent(token) && isPublishable(token)),
+  );
+
+  const chosen: Phrase[] = [];
+  for (const phrase of best(phrases, Infinity, weight)) {
+    if (chosen.length === MOST_PHRASES || weight(phrase) <= LEAST_SHARE * weight(chosen[0] ?? phrase)) break;
+    if (!chosen.some(({ stems }) => stems.some((stem) => phrase.stems.includes(stem)))) chosen.push(phrase);
+  }
+  return chosen;
+}

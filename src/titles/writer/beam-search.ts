@@ -1,0 +1,107 @@
+import type { Weights } from '../../nn/tensor.ts';
+import { best } from '../counts.ts';
+import type { KeyValueCache } from './cache.ts';
+import type { ChatFormat } from './chat.ts';
+import { inSequence, type LanguageModel, type NewToken, type Prediction } from './language-model.ts';
+
+const BEAMS = 6;
+const MOST_TOKENS = 16;
+/** Replies kept for each prompt. */
+const REPLIES = 8;
+/** What a beam's second, third and later choices pay each, so that the beams don't all share one opening. */
+const SIBLING_PENALTY = 0.35;
+
+/** The slots that a search needs in the cache, beyond the longest prompt and the cue. */
+export const SEARCH_SLOTS = BEAMS * MOST_TOKENS;
+
+/** A whole reply, without the token that ends it. */
+export interface Reply {
+  ids: number[];
+  /** Of each token, and last of the ending. */
+  logProbabilities: number[];
+  /** The model's state once it has read the reply. */
+  state: Float32Array;
+}
+
+interface Beam extends Omit<Reply, 'state'> {
+  score: number;
+  /** The cache's slots that hold its cue and the tokens that have been read. */
+  slots: number[];
+}
+
+interface Search {
+  prompt: number;
+  beams: Beam[];
+  ended: (Reply & { score: number })[];
+}
+
+/** Extends each beam by its likeliest tokens. `firstRow` is the first beam's place in the prediction. */
+function advance(search: Search, prediction: Prediction, firstRow: number, end: number): void {
+  const { states, choices, logProbabilities } = prediction;
+  const [width, count] = [states.dims[2]!, choices.dims[2]!];
+  const extended: Beam[] = [];
+  search.beams.forEach((beam, place) => {
+    const row = firstRow + place;
+    for (let rank = 0; rank < count; rank++) {
+      const [id, logProbability] = [
+        choices.data[row * count + rank]!,
+        logProbabilities.data[row * count + rank]!,
+      ];
+      const next = {
+        ...beam,
+        logProbabilities: [...beam.logProbabilities, logProbability],
+        score: beam.score + logProbability - SIBLING_PENALTY * rank,
+      };
+      if (id !== end) extended.push({ ...next, ids: [...beam.ids, id] });
+      else search.ended.push({ ...next, state: states.data.slice(row * width, (row + 1) * width) });
+    }
+  });
+  search.ended = best(search.ended, REPLIES, ({ score }) => score);
+  // Scores only fall, so a beam below the last reply kept can't displace it.
+  const floor = search.ended[REPLIES - 1]?.score ?? -Infinity;
+  search.beams = best(extended, BEAMS, ({ score }) => score).filter(({ score }) => score > floor);
+}
+
+/**
+ * The likeliest replies to prompts of these lengths, which the cache holds. All beams read their prompt's one
+ * copy there, and a mask tells each which of the later slots are its own.
+ */
+export async function searchReplies(
+  model: LanguageModel,
+  adapters: Weights,
+  { cue, end }: ChatFormat,
+  cache: KeyValueCache,
+  prompts: readonly number[],
+): Promise<Reply[][]> {
+  let free = Math.max(...prompts);
+  const slots = cue.map((_, index) => free + index);
+  const searches = prompts.map(
+    (prompt): Search => ({ prompt, beams: [{ ids: [], logProbabilities: [], score: 0, slots }], ended: [] }),
+  );
+  const read = async (texts: NewToken[][], firstScored: number): Promise<void> => {
+    const prediction = await model.predict(texts, cache, adapters, firstScored);
+    cache.write(prediction.added, 0, free);
+    free += texts[0]!.length;
+    const scored = prediction.states.dims[1]!;
+    for (const [text, search] of searches.entries()) advance(search, prediction, text * scored, end);
+  };
+
+  await read(
+    prompts.map((prompt) => inSequence(cue, prompt, cache.capacity)),
+    cue.length - 1,
+  );
+  for (let length = 1; length <= MOST_TOKENS; length++) {
+    const width = Math.max(...searches.map(({ beams }) => beams.length));
+    if (width === 0) break;
+    const texts = searches.map(({ prompt, beams }) =>
+      Array.from({ length: width }, (_, place): NewToken => {
+        const beam = beams[place];
+        const seen = beam?.slots ?? [];
+        if (beam) beam.slots = [...seen, free + place];
+        return { id: beam?.ids.at(-1) ?? end, position: prompt + seen.length, prompt, slots: seen };
+      }),
+    );
+    await read(texts, 0);
+  }
+  return searches.map(({ ended }) => ended);
+}

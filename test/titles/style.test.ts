@@ -1,0 +1,80 @@
+import { describe, expect, it } from 'vitest';
+import { assignTitles } from '../../src/titles/assign.ts';
+import { followsStyle } from '../../src/titles/style.ts';
+import { Speller } from '../../src/titles/writer/spelling.ts';
+import * as show from './episodes.ts';
+
+const painter = [
+  'The painter Ilse Brandt works in Lisbon, and the FBI once asked about her.',
+  'Last year Ilse Brandt sold 12 paintings of the harbour.',
+];
+const { episode } = await show.read([painter]);
+
+describe('the style', () => {
+  it.each([
+    'The debate over shadow banning',
+    'Why the harbour is painted blue',
+    'How paintings are sold',
+    'Free will and painting',
+    "Ilse Brandt's harbour paintings",
+    'Painting after World War I',
+  ])('allows "%s"', (title) => {
+    expect(followsStyle(title, episode.passages[0], 'en')).toBe(true);
+  });
+
+  it.each([
+    'Shadow banning is a myth',
+    "Painters don't sell",
+    'Can painters live in Lisbon',
+    'Why is the harbour blue',
+    'A future for painting?',
+    'Ilse Brandt',
+    'Paintings',
+    'Painting and stuff',
+    'Shitty paintings',
+  ])('refuses "%s"', (title) => {
+    expect(followsStyle(title, episode.passages[0], 'en')).toBe(false);
+  });
+});
+
+describe('spelling', () => {
+  const speller = new Speller(episode);
+
+  it("gives names the episode's capitals", () => {
+    expect(speller.spell("the fbi and ilse brandt's Lisbon")).toBe("The FBI and Ilse Brandt's Lisbon");
+  });
+
+  it.each(['Paintings by Picasso', 'Selling 13 paintings', "Ilse Brendt's paintings"])(
+    'drops "%s", which nobody said',
+    (title) => {
+      expect(speller.spell(title)).toBeUndefined();
+    },
+  );
+});
+
+describe('assigning titles', () => {
+  const draft = (text: string, publishable: number, untrue = 0) => {
+    const words = text.toLowerCase().split(' ');
+    const stems = words.filter((word) => word.length > 3);
+    return { text, publishable, untrue, stems, opening: words.slice(0, 2).join(' ') };
+  };
+  const firsts = (...given) => assignTitles(...given).map((own) => own[0]?.text);
+
+  it("doesn't open title after title alike", () => {
+    const chapters = ['work', 'money', 'cities', 'farming'].map((topic) => [
+      draft(`The future of ${topic}`, 0.7),
+      draft(`Where ${topic} may go`, 0.6),
+    ]);
+    expect(firsts(chapters).filter((title) => title.startsWith('The future'))).toHaveLength(1);
+  });
+
+  it('prefers a duller title to one that may be false', () => {
+    expect(firsts([[draft('Record sale', 0.6, 0.3), draft('Selling paintings', 0.5, 0.02)]])).toEqual([
+      'Selling paintings',
+    ]);
+  });
+
+  it("gives no chapter another's title in other words", () => {
+    expect(firsts([[draft('The rail strike', 0.9)]], [draft('Strike on the rail', 1)])).toEqual([undefined]);
+  });
+});
