@@ -4,6 +4,7 @@ export { readChapters, type WriteChaptersOptions, writeChapters } from './chapte
 export type { FormatOptions } from './chapters/format.ts';
 export { formatChapters, parseChapters } from './chapters/formats.ts';
 export type { Chapter, ChapterKind, ChapterList } from './core/chapter.ts';
+export { doubtOf } from './core/doubt.ts';
 export { type ErrorCode, SegueError } from './core/errors.ts';
 export type { Progress, Warning } from './core/task.ts';
 export type { Sentence, Transcript, Word } from './core/transcript.ts';
@@ -11,6 +12,7 @@ export type { Endpoint as TitleEndpoint } from './core/value-types.ts';
 export { type EvaluateOptions, type Evaluation, evaluate } from './evaluation/evaluate.ts';
 export { type EmbedOptions, type EmbedResult, embedChapters } from './media/embed.ts';
 export { type SplitOptions, splitMedia } from './media/split.ts';
+export type { FileInput } from './pipeline/file-input.ts';
 export type {
   Analysis,
   CallOptions,

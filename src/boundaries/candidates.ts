@@ -1,14 +1,10 @@
+import type { Candidate } from '../core/chapter.ts';
 import { firstAtLeast } from '../core/search.ts';
 import { clamp, runningTotals } from '../core/statistics.ts';
 import type { Span } from '../core/time.ts';
 import type { Transcript } from '../core/transcript.ts';
 
-/** A place where a chapter could start. */
-export interface Candidate {
-  start: number;
-  /** From 0 to 1. */
-  confidence: number;
-}
+export type { Candidate };
 
 /** An episode's boundaries, as the segmenter sees them. */
 export interface Scored {

@@ -32,18 +32,25 @@ export function progressBar(share: number): string {
   return `${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ${Math.floor(Math.min(share, 1) * 100)}%`;
 }
 
-function amount({ stage, done }: Progress): string {
-  if (stage === 'download') return `${(done / 1e6).toFixed(0)} MB`;
+function amount({ stage, done, total }: Progress): string {
+  if (stage === 'download')
+    return `${Math.round(done / 1e6)}${total ? ` of ${Math.round(total / 1e6)}` : ''} MB`;
   return stage === 'listen' || stage === 'transcribe' ? formatClock(done) : String(done);
 }
 
 /** Draws a bar on a terminal. A log gets a line for each download and each stage of training. */
 export function showProgress(progress: Progress): void {
-  const { stage, done, total, subject = '' } = progress;
+  const { stage, done, total, subject = '', fraction } = progress;
   if (process.stderr.isTTY) {
     if (performance.now() - drawnAt < REDRAW_MS) return;
     drawnAt = performance.now();
-    showStatus(`${STAGE_LABELS[stage]} ${total ? progressBar(done / total) : amount(progress)} ${subject}`);
+    const label = STAGE_LABELS[stage];
+    if (fraction === undefined)
+      showStatus(`${label} ${total ? progressBar(done / total) : amount(progress)} ${subject}`);
+    else
+      showStatus(
+        `${progressBar(fraction)} ${label} ${stage === 'download' ? `${amount(progress)} ${subject}` : ''}`,
+      );
   } else if ((stage === 'download' || stage === 'train') && subject !== announced) {
     announced = subject;
     printNote(`${STAGE_LABELS[stage]} ${subject}`);

@@ -57,8 +57,15 @@ export function tidyList(list: ChapterList, name: string): ChapterList {
     };
   });
   const { duration, generated, inReview, untimed } = list;
+  const leftOut = list.leftOut
+    ?.filter(({ start, confidence }) => isTime(start) && isShare(confidence))
+    .map(({ start, confidence }) => ({
+      start: roundToMillisecond(start),
+      confidence: Number(confidence.toFixed(3)),
+    }));
   return {
     chapters: chapters.sort((a, b) => a.start - b.start),
+    ...(leftOut?.length ? { leftOut } : {}),
     ...(duration && isTime(duration) ? { duration: roundToMillisecond(duration) } : {}),
     ...(generated && { generated }),
     ...(inReview && { inReview }),

@@ -24,10 +24,19 @@ export interface Chapter {
   titleConfidence?: number;
 }
 
+/** A place where a chapter could start. */
+export interface Candidate {
+  start: number;
+  /** From 0 to 1. */
+  confidence: number;
+}
+
 /** An episode's chapters, as chapter files and media tags hold them. */
 export interface ChapterList {
   /** In order of their starts. */
   chapters: Chapter[];
+  /** The likeliest starts that Segue didn't take, best first: where to look for a missing chapter. */
+  leftOut?: Candidate[];
   /** The episode's length in seconds, where it is known. */
   duration?: number;
   /** Segue made these chapters and no person has reviewed them. Training skips such lists. */

@@ -7,6 +7,8 @@ export interface Progress {
   total?: number;
   /** What the stage works on, such as a model's name. */
   subject?: string;
+  /** How far the whole episode has got, from 0 to 1. It never goes back. Training has none. */
+  fraction?: number;
 }
 
 /** Something that the user should know about a result that still stands. */

@@ -1,8 +1,8 @@
 import { dirname, join } from 'node:path';
 import { SegueError } from '../core/errors.ts';
 import { type ReadOptions, readText } from '../files/text.ts';
-import { Downloads } from '../jobs/web/downloads.ts';
 import { AddressGuard } from '../net/address-guard.ts';
+import { LocalCopies } from '../net/local-copies.ts';
 import { withoutPassword } from '../net/url.ts';
 import { type Feed, parseFeed } from './feed.ts';
 
@@ -18,7 +18,7 @@ export interface FeedOptions extends ReadOptions {
 
 /** A feed that came from a public address may lead only to public addresses; `guard` knows whether it did. */
 async function fetchFeed(url: string, guard: AddressGuard, options: ReadOptions): Promise<Feed> {
-  const downloads = new Downloads(options);
+  const downloads = new LocalCopies(options);
   try {
     const name = withoutPassword(url);
     const text = await readText(await downloads.fetch(url, 'text', guard), options, name);

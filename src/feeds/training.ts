@@ -7,7 +7,7 @@ import { digest } from '../files/digest.ts';
 import type { ReadOptions } from '../files/text.ts';
 import type { RemoteEpisode } from '../jobs/job.ts';
 import { readReceipt, writeReceipt } from '../jobs/receipts.ts';
-import { RemoteSource } from '../jobs/web/remote-source.ts';
+import { RemoteSource } from '../jobs/remote-source.ts';
 import { readTranscript } from '../transcripts/read.ts';
 import { formatTranscript } from '../transcripts/write.ts';
 

@@ -50,6 +50,8 @@ export interface Outcome {
   /** Seconds of programme. */
   duration?: number;
   chapterCount?: number;
+  /** From 0 to 1, where Segue placed the chapters: see `doubtOf`. */
+  doubt?: number;
   /** For a recording: its transcript's name or URL, or `speech recognition`. */
   transcript?: string;
   /** Present when Segue made the chapters and the job has no `output`. */

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { totalmem } from 'node:os';
 import { usableCores } from '../files/cores.ts';
-import type { CallOptions, ChapterOptions, ChapterResult, SegueOptions } from '../pipeline/options.ts';
+import type { CallOptions, ChapterResult, SegueOptions } from '../pipeline/options.ts';
 import type { Job, Outcome, RemoteEpisode } from './job.ts';
 import { JobProcess } from './job-process.ts';
 
@@ -90,7 +90,7 @@ export class Pool {
   /** `Segue.chapters`, in a child. Given an `Analysis`, it only lays the chapters out again. */
   async chapters(
     input: Exclude<Job['input'], RemoteEpisode>,
-    { signal, onProgress, onStart, ...options }: ChapterOptions & PoolCallOptions = {},
+    { signal, onProgress, onStart, ...options }: Job['options'] & PoolCallOptions = {},
   ): Promise<ChapterResult> {
     const { result } = await this.run({ input, options }, { signal, onProgress, onStart });
     return result!;

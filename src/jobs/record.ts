@@ -25,7 +25,7 @@ export class BatchRecord {
   async add(job: Job, report: Report, model?: string): Promise<void> {
     // Nothing happened to these, and a nightly run would repeat them without end.
     if (report.status === 'unchanged' || report.status === 'kept') return;
-    const { status, error, warnings, duration, chapterCount, seconds } = report;
+    const { status, error, warnings, duration, chapterCount, doubt, seconds } = report;
     const entry = {
       version: 1,
       time: new Date().toISOString(),
@@ -36,6 +36,7 @@ export class BatchRecord {
       warnings,
       duration,
       chapterCount,
+      doubt,
       transcript: report.transcript,
       seconds,
       model: report.model ?? model,

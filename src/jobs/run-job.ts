@@ -1,6 +1,8 @@
 import { readChaptersFor } from '../chapters/files.ts';
 import type { ChapterList } from '../core/chapter.ts';
 import { visible } from '../core/chapter-list.ts';
+import { doubtOf } from '../core/doubt.ts';
+import { withFraction } from '../core/progress.ts';
 import type { Task, Warning } from '../core/task.ts';
 import { digest, stampFile } from '../files/digest.ts';
 import type { CallOptions } from '../pipeline/options.ts';
@@ -11,7 +13,7 @@ import { type JobSource, localSource } from './source.ts';
 
 async function openSource({ input, options }: Job, task: Task): Promise<JobSource> {
   if (!isRemote(input)) return localSource(input, options.transcript);
-  const { RemoteSource } = await import('./web/remote-source.ts');
+  const { RemoteSource } = await import('./remote-source.ts');
   return new RemoteSource(input, { ...task, encoding: options.encoding });
 }
 
@@ -26,7 +28,13 @@ async function optionsFor({ input, options, startsFrom }: Job, task: Task): Prom
  * Takes one episode from its input to its outputs. The command line, batches, the server and queue workers
  * all run this. It throws an `exists` error, before any slow work, rather than replace a person's chapters.
  */
-export async function runJob(segue: Segue, job: Job, call: CallOptions = {}): Promise<Outcome> {
+export async function runJob(
+  segue: Segue,
+  job: Job,
+  { signal, onProgress }: CallOptions = {},
+): Promise<Outcome> {
+  // A job may make several calls, as when a publisher's transcript doesn't fit.
+  const call = { signal, onProgress: withFraction(onProgress) };
   const warnings: Warning[] = [];
   const task: Task = { ...call, onWarning: (warning) => warnings.push(warning) };
   const model = job.repeatable ? await segue.modelId() : undefined;
@@ -63,6 +71,7 @@ export async function runJob(segue: Segue, job: Job, call: CallOptions = {}): Pr
     return {
       status: 'made',
       ...describe(result),
+      doubt: doubtOf(result),
       transcript: result.transcript.source,
       result: job.output ? undefined : result,
     };

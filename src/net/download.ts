@@ -17,6 +17,11 @@ export interface DownloadOptions extends RetryOptions, Pick<RequestOptions, 'gua
   immutable?: boolean;
 }
 
+export function tooLarge(name: string, maxBytes: number): SegueError {
+  const limit = `${Math.round(maxBytes / 2 ** 20)} MB`;
+  return new SegueError('limit', `${name} is over ${limit}, the limit for its kind; choose another.`);
+}
+
 /** One download, which remembers enough between tries to carry on where it stopped. */
 class Transfer {
   mediaType = '';
@@ -79,10 +84,7 @@ class Transfer {
     this.#done = offset;
     const count = (bytes: number): void => {
       this.#done += bytes;
-      if (Math.max(this.#done, total ?? 0) > maxBytes) {
-        const limit = `${Math.round(maxBytes / 2 ** 20)} MB`;
-        throw new SegueError('limit', `${subject} is over ${limit}, the limit for its kind; choose another.`);
-      }
+      if (Math.max(this.#done, total ?? 0) > maxBytes) throw tooLarge(subject, maxBytes);
       onProgress?.({ stage: 'download', subject, done: this.#done, total });
     };
     async function* counted(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {

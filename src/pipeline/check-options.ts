@@ -24,7 +24,10 @@ export function checkChapterOptions(options: ChapterOptions): void {
 }
 
 export function checkTranscript(transcript: Transcript): Transcript {
-  demand(Array.isArray(transcript?.sentences), 'The input must be a path, a transcript or an analysis.');
+  demand(
+    Array.isArray(transcript?.sentences),
+    'The input must be a path, a URL, bytes, a stream, a transcript or an analysis.',
+  );
   demand(isTime(transcript.duration), "The transcript's `duration` must be a number of seconds.");
   const faulty = transcript.sentences.findIndex(
     ({ start, end, text }, index, all) =>

@@ -4,6 +4,7 @@ import type { ChapterSettings, Detail, SegueOptions } from '../core/options.ts';
 import type { Progress, Warning } from '../core/task.ts';
 import type { Span } from '../core/time.ts';
 import type { Transcript } from '../core/transcript.ts';
+import type { FileInput } from './file-input.ts';
 
 /** What every call takes. */
 export interface CallOptions {
@@ -12,12 +13,16 @@ export interface CallOptions {
   onProgress?: (progress: Progress) => void;
 }
 
-export interface TranscribeOptions
-  extends CallOptions,
-    Pick<ChapterSettings, 'transcript' | 'language' | 'encoding'> {}
+export interface TranscribeOptions extends CallOptions, Pick<ChapterSettings, 'language' | 'encoding'> {
+  /** The audio's transcript. Default: a file with the same stem, else speech recognition, which `false` asks for. */
+  transcript?: FileInput | false;
+}
 
 /** Give at most one of `count`, `detail` and `at`. */
-export interface ChapterOptions extends CallOptions, ChapterSettings {}
+export interface ChapterOptions extends TranscribeOptions, Omit<ChapterSettings, 'transcript'> {}
+
+/** Options whose transcript is a file on this machine. */
+export type Local<Options> = Omit<Options, 'transcript'> & Pick<ChapterSettings, 'transcript'>;
 
 export interface TranscribeResult {
   transcript: Transcript;

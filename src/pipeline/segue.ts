@@ -1,21 +1,26 @@
+import { basename } from 'node:path';
 import { rankCandidates } from '../boundaries/candidates.ts';
 import { type Model, readModel } from '../boundaries/model.ts';
 import { shippedModel, shippedModelFiles } from '../boundaries/shipped.ts';
+import { leftOutOf } from '../core/doubt.ts';
 import type { Episode } from '../core/episode.ts';
 import { SegueError } from '../core/errors.ts';
 import { checkOptions } from '../core/option-schema.ts';
 import { SEGUE_OPTIONS } from '../core/options.ts';
+import { withFraction } from '../core/progress.ts';
 import type { Task, Warning } from '../core/task.ts';
 import type { Transcript } from '../core/transcript.ts';
 import { digest, digestFile } from '../files/digest.ts';
+import { LocalCopies } from '../net/local-copies.ts';
 import { Chapterer } from './chapterer.ts';
 import { checkChapterOptions, earlierAnalysis } from './check-options.ts';
 import { PipelineContext } from './context.ts';
+import { type FileInput, pathOf } from './file-input.ts';
 import type {
   Analysis,
-  CallOptions,
   ChapterOptions,
   ChapterResult,
+  Local,
   SegueOptions,
   TranscribeOptions,
   TranscribeResult,
@@ -51,22 +56,22 @@ export class Segue {
   }
 
   /** Timed sentences from a media file or a transcript file. */
-  transcribe(input: string, options: TranscribeOptions = {}): Promise<TranscribeResult> {
-    return this.#call(options, async (task) => ({
+  transcribe(input: FileInput, options: TranscribeOptions = {}): Promise<TranscribeResult> {
+    return this.#call(input, options, async (input: string, options, task) => ({
       transcript: (await this.#context.transcriber.episode(input, options, task)).transcript,
     }));
   }
 
   /** Does the slow work, so that `chapters` can lay the result out in many ways at once. */
-  analyse(input: string | Transcript, options: TranscribeOptions = {}): Promise<Analysis> {
-    return this.#call(options, async (task) =>
+  analyse(input: FileInput | Transcript, options: TranscribeOptions = {}): Promise<Analysis> {
+    return this.#call(input, options, async (input: string | Transcript, options, task) =>
       this.#analyse(await this.#episode(input, options, task), task),
     );
   }
 
   /** Titled chapters for a media file, a transcript file, a transcript or an earlier analysis. */
-  chapters(input: string | Transcript | Analysis, options: ChapterOptions = {}): Promise<ChapterResult> {
-    return this.#call(options, async (task) => {
+  chapters(input: FileInput | Transcript | Analysis, options: ChapterOptions = {}): Promise<ChapterResult> {
+    return this.#call(input, options, async (input: string | Transcript | Analysis, options, task) => {
       checkChapterOptions(options);
       const earlier = earlierAnalysis(input);
       const episode = await this.#episode(
@@ -86,6 +91,7 @@ export class Segue {
       const { duration, untimed } = transcript;
       return {
         chapters,
+        leftOut: options.at ? [] : leftOutOf(candidates, chapters),
         duration,
         generated: true,
         ...(untimed && { untimed }),
@@ -121,25 +127,41 @@ export class Segue {
     return digest([...digests, ...stages, await this.#context.transcriber.identify()]).slice(0, 12);
   }
 
-  async #call<Result>(
-    { signal, onProgress }: CallOptions,
-    work: (task: Task) => Promise<Result>,
+  /** Runs `work` with paths in place of URLs, bytes and streams, and collects its warnings. */
+  async #call<Data, Options extends TranscribeOptions, Result extends { transcript: Transcript }>(
+    input: FileInput | NoInfer<Data>,
+    options: Options,
+    work: (input: string | Data, options: Local<Options>, task: Task) => Promise<Result>,
   ): Promise<Result & { warnings: Warning[] }> {
+    const { signal, onProgress } = options;
     if (this.#disposed) throw new SegueError('usage', 'This Segue has been disposed of; load another.');
     signal?.throwIfAborted();
     const warnings: Warning[] = [];
-    const call = work({ signal, onProgress, onWarning: (warning) => warnings.push(warning) });
+    const task: Task = {
+      signal,
+      onProgress: withFraction(onProgress),
+      onWarning: ({ code, message }) => warnings.push({ code, message: copies.reword(message) }),
+    };
+    const copies = new LocalCopies(task);
+    const call = copies.reworded(async () => {
+      const transcript = await pathOf<false | undefined>(options.transcript, 'text', copies);
+      const result = await work(await pathOf<Data>(input, 'media', copies), { ...options, transcript }, task);
+      if (transcript && transcript !== options.transcript)
+        result.transcript.source = basename(copies.reword(transcript));
+      return result;
+    });
     this.#calls.add(call);
     try {
       const result = await call;
       signal?.throwIfAborted();
       return { ...result, warnings };
     } finally {
+      await copies.dispose();
       this.#calls.delete(call);
     }
   }
 
-  #episode(input: string | Transcript, options: TranscribeOptions, task: Task): Promise<Episode> {
+  #episode(input: string | Transcript, options: Local<TranscribeOptions>, task: Task): Promise<Episode> {
     const wordTimes = this.#ownModel?.model.unit === 'word';
     return this.#context.transcriber.episode(input, { ...options, wordTimes }, task);
   }

@@ -14,7 +14,7 @@ import { detectLanguage, requireLanguage } from '../transcripts/language.ts';
 import { readTranscript } from '../transcripts/read.ts';
 import { checkTranscript } from './check-options.ts';
 import { matchTranscript, type Recognise } from './match-transcript.ts';
-import type { TranscribeOptions } from './options.ts';
+import type { Local, TranscribeOptions } from './options.ts';
 import type { Recording } from './recording.ts';
 import { STAGE_VERSIONS } from './stages.ts';
 
@@ -42,7 +42,7 @@ function isBadInput(error: unknown): boolean {
   return error instanceof SegueError && error.code === 'input';
 }
 
-export interface EpisodeOptions extends TranscribeOptions {
+export interface EpisodeOptions extends Local<TranscribeOptions> {
   /** Has recognition time each word, where there is audio and its transcript doesn't. */
   wordTimes?: boolean;
 }

@@ -22,7 +22,7 @@ export class Job extends EventEmitter<{ change: [] }> {
   constructor(name: string, work: Work) {
     super();
     this.setMaxListeners(0);
-    this.status = { id: randomUUID(), name, state: 'queued' };
+    this.status = { id: randomUUID(), name, state: 'queued', fraction: 0 };
     this.ended = this.#run(work);
   }
 
@@ -54,10 +54,14 @@ export class Job extends EventEmitter<{ change: [] }> {
       this.#result = await work({
         signal,
         onStart: () => update({ state: 'running' }),
-        onProgress: ({ stage, done, total }) =>
-          update({ state: 'running', progress: { stage, done, total } }),
+        onProgress: ({ stage, done, total, fraction = 0 }) =>
+          update({
+            state: 'running',
+            fraction: Math.max(fraction, this.status.fraction),
+            progress: { stage, done, total },
+          }),
       });
-      update({ state: 'done', warnings: this.#result.warnings });
+      update({ state: 'done', fraction: 1, warnings: this.#result.warnings });
     } catch (error) {
       update(signal.aborted ? { state: 'cancelled' } : { state: 'failed', error: toProblem(error) });
     }

@@ -70,6 +70,7 @@ export const Job = z
     id: z.string(),
     name: z.string(),
     state: z.enum(['queued', 'running', 'done', 'failed', 'cancelled']),
+    fraction: share.describe('How far the job has got. It never goes back, and is 1 once the job is done.'),
     progress: z
       .object({
         stage: z.string().describe('`download`, `listen`, `transcribe`, `embed` or `title`.'),

@@ -209,7 +209,7 @@ describe('search', () => {
   });
 });
 
-test('progress never runs backwards, through second passes and downloads', () => {
+test('the stage shown never goes back, through second passes and downloads', () => {
   const reports = [
     ['listen', 30, 60],
     ['embed', 8, 10],
@@ -219,11 +219,11 @@ test('progress never runs backwards, through second passes and downloads', () =>
     ['download', 1e6, 2e6],
     ['title', 1, 4],
   ];
-  let headway = { stages: [], done: 0 };
+  let headway = { stages: [] };
   const shown = reports.map(([stage, done, total]) => {
     headway = advance(headway, { stage, done, total });
-    return `${headway.stages.at(-1)} ${headway.share}`;
+    return headway.stages.at(-1);
   });
-  expect(shown).toEqual(['listen 0.5', ...Array(5).fill('embed 0.8'), 'title 0.25']);
+  expect(shown).toEqual(['listen', ...Array(5).fill('embed'), 'title']);
   expect(headway.download).toEqual({ earlier: 5e6, file: 1e6, active: false });
 });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { parseRssFeed } from 'feedsmith';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { findEpisodes } from '../../src/files/episodes.ts';
-import { RemoteSource } from '../../src/jobs/web/remote-source.ts';
+import { RemoteSource } from '../../src/jobs/remote-source.ts';
 import { embedChapters } from '../../src/media/embed.ts';
 import type { Segue } from '../../src/pipeline/segue.ts';
 import { recordIn, resultsIn, serve, write } from '../jobs/support.ts';

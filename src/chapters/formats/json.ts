@@ -1,4 +1,4 @@
-import type { Chapter, ChapterKind, ChapterList } from '../../core/chapter.ts';
+import type { Candidate, Chapter, ChapterKind, ChapterList } from '../../core/chapter.ts';
 import { fingerprint, tidyList, unreadable } from '../../core/chapter-list.ts';
 import { messageOf } from '../../core/errors.ts';
 import { fieldsIn, firstOf, isRecord } from '../../core/json.ts';
@@ -68,6 +68,11 @@ function readChapter(entry: JsonRecord, index: number, name: string): Chapter {
   };
 }
 
+function readCandidate(entry: unknown): Candidate[] {
+  const { startTime: start, confidence } = recordOf(entry);
+  return typeof start === 'number' && typeof confidence === 'number' ? [{ start, confidence }] : [];
+}
+
 function hasTitle(entry: JsonRecord): boolean {
   return Object.keys(entry).some((key) => NAMES.title.includes(key.toLowerCase()));
 }
@@ -91,7 +96,8 @@ function read(text: string, name: string): ChapterList | undefined {
   }
   const chapters = entries.map((entry, index) => readChapter(recordOf(entry), index, name));
   if (!root.segue) checkSeconds(chapters, name);
-  const list = tidyList({ chapters, duration: secondsOf(own.duration) }, name);
+  const leftOut = Array.isArray(own.leftOut) ? own.leftOut.flatMap(readCandidate) : undefined;
+  const list = tidyList({ chapters, leftOut, duration: secondsOf(own.duration) }, name);
   const inReview = recordOf(own.review).reviewed === false;
   return { ...list, generated: own.generated === fingerprint(list.chapters), inReview };
 }
@@ -147,7 +153,8 @@ export const json: ChapterFormat & ChapterReader = {
       segue: ownFields(chapter),
     }));
     const generated = list.generated ? fingerprint(list.chapters) : undefined;
-    const segue = { version: EXTENSION_VERSION, duration: list.duration, generated };
+    const leftOut = list.leftOut?.map(({ start, confidence }) => ({ startTime: start, confidence }));
+    const segue = { version: EXTENSION_VERSION, duration: list.duration, generated, leftOut };
     return `${JSON.stringify({ version: '1.2.0', ...oldRoot, chapters, segue }, null, 2)}\n`;
   },
 };

@@ -14,6 +14,7 @@ import {
 
 const LOG_INTERVAL_MS = 30_000;
 const MAX_LISTED = 50;
+const DOUBTFUL_LISTED = 5;
 
 const STATUS_LABELS: Record<Report['status'], string> = {
   made: 'chaptered',
@@ -45,6 +46,8 @@ export class Tally {
   /** How far each running job is, from 0 to 1. */
   readonly #running = new Map<Job, number>();
   readonly #lists = { kept: [] as string[], failed: [] as string[] };
+  /** The most doubtful first. */
+  #doubtful: { name: string; doubt: number }[] = [];
   #programmeSeconds = 0;
   #loggedAt = this.#start;
 
@@ -56,17 +59,21 @@ export class Tally {
   }
 
   progress(job: Job, progress: Progress): void {
-    const { stage, done, total } = progress;
-    if (stage === 'transcribe' && total) this.#running.set(job, Math.min(done / total, 0.99));
+    const { stage, fraction = 0 } = progress;
+    this.#running.set(job, fraction);
     // Models are announced, as they are for one episode; a feed's episodes would flood the log.
     if (stage === 'download' && !progress.subject?.includes('://')) showProgress(progress);
     else this.#draw();
   }
 
-  add(job: Job, { status, error, warnings = [], duration = 0 }: Report): void {
+  add(job: Job, { status, error, warnings = [], duration = 0, doubt }: Report): void {
     this.#running.delete(job);
     this.counts[status]++;
     if (status === 'made') this.#programmeSeconds += duration;
+    if (doubt) {
+      const ranked = [...this.#doubtful, { name: nameOf(job), doubt }].sort((a, b) => b.doubt - a.doubt);
+      this.#doubtful = ranked.slice(0, DOUBTFUL_LISTED);
+    }
     const named = (message: string): string =>
       message.includes(nameOf(job)) ? message : `${nameOf(job)}: ${message}`;
     for (const { code, message } of warnings) {
@@ -81,6 +88,8 @@ export class Tally {
 
   summarise(): void {
     printWarningCounts(this.#record && `see ${this.#record}`);
+    const doubtful = this.#doubtful.map(({ name, doubt }) => `${doubt.toFixed(2)}  ${name}`);
+    if (this.counts.made > 1) printList('Most doubtful, to check first', doubtful, DOUBTFUL_LISTED);
     printList('Kept', this.#lists.kept, MAX_LISTED);
     // Without a record, this is the only place that names the failures.
     printList('Failed', this.#lists.failed, this.#record ? MAX_LISTED : Infinity, this.#record);

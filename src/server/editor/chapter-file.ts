@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { formatChapters, parseChapters } from '../../chapters/formats.ts';
 import type { ChapterList } from '../../core/chapter.ts';
 import { unreadable } from '../../core/chapter-list.ts';
+import { leftOutOf } from '../../core/doubt.ts';
 import { isRecord } from '../../core/json.ts';
 import { parseClock } from '../../core/time.ts';
 import type { MarkedChapter, Review } from './schemas.ts';
@@ -33,7 +34,7 @@ const Marks = z
 type Fields = Record<string, unknown>;
 
 /** What a chapter file holds. */
-export interface ChapterFile extends Review {
+export interface ChapterFile extends Review, Pick<ChapterList, 'leftOut'> {
   /** Nobody has touched what Segue made. */
   generated: boolean;
   embedded?: string;
@@ -90,6 +91,7 @@ export function parseChapterFile(text: string, name: string): ChapterFile {
   return {
     chapters,
     duration: list.duration,
+    leftOut: list.leftOut,
     dismissed: record?.dismissed ?? [],
     reviewed: record?.reviewed ?? (!generated && chapters.some(({ hidden }) => !hidden)),
     generated,
@@ -99,10 +101,11 @@ export function parseChapterFile(text: string, name: string): ChapterFile {
 }
 
 /** The text of a file that holds `review` in place of `previous`. */
-export function formatChapterFile(review: Review, { root, embedded }: ChapterFile): string {
+export function formatChapterFile(review: Review, { root, embedded, leftOut = [] }: ChapterFile): string {
   const { duration, reviewed, dismissed } = review;
   const chapters = review.chapters.toSorted((a, b) => a.start - b.start);
-  const written = JSON.parse(formatChapters({ chapters, duration }, 'json'));
+  const open = reviewed ? [] : leftOutOf(leftOut, [...chapters, ...dismissed.map((start) => ({ start }))]);
+  const written = JSON.parse(formatChapters({ chapters, duration, leftOut: open }, 'json'));
   const entries = chapters.map((chapter, index) => {
     const { segue, ...entry } = written.chapters[index];
     const unchecked = PARTS.flatMap(([part, mark]) => (chapter[mark] || chapter.hidden ? [] : part));

@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { readChapters } from '../../chapters/files.ts';
 import type { ChapterList } from '../../core/chapter.ts';
 import { describeChapters, fingerprint, visible } from '../../core/chapter-list.ts';
+import { doubtOf } from '../../core/doubt.ts';
 import { writeFileAtomic } from '../../files/atomic.ts';
 import { digest, stampFile } from '../../files/digest.ts';
 import { readIfThere, withFile } from '../../files/file-error.ts';
@@ -19,12 +20,15 @@ type Progress = Pick<Episode, 'status' | 'boundaries' | 'checked' | 'certainty'>
 function progressOf(file: ChapterFile): Progress {
   const [first, ...boundaries] = file.chapters.filter(({ hidden }) => !hidden);
   const open = boundaries.filter(({ checked }) => !checked);
-  const known = open.flatMap(({ confidence }) => confidence ?? []);
+  const chapters = file.chapters.map((chapter) =>
+    chapter.checked ? { ...chapter, confidence: undefined } : chapter,
+  );
+  const doubt = doubtOf({ chapters, leftOut: file.leftOut });
   return {
     status: !first ? 'new' : file.reviewed ? 'reviewed' : file.generated ? 'generated' : 'started',
     boundaries: boundaries.length,
     checked: boundaries.length - open.length,
-    certainty: known.length > 0 ? known.reduce((sum, value) => sum + value) / known.length : undefined,
+    certainty: doubt === undefined ? undefined : 1 - doubt,
   };
 }
 

@@ -15,7 +15,7 @@ export const Episode = z
     status: z.enum(['new', 'generated', 'started', 'reviewed', 'damaged']),
     boundaries: z.int(),
     checked: z.int().describe('How many of the boundaries a person has placed or kept.'),
-    certainty: z.number().optional().describe('The mean confidence of the other boundaries.'),
+    certainty: z.number().optional().describe('One minus the doubt, with checked boundaries taken as right.'),
   })
   .openapi('Episode');
 export type Episode = z.infer<typeof Episode>;

@@ -5,10 +5,11 @@ import { z } from '@hono/zod-openapi';
 import { create as attachment } from 'content-disposition';
 import { streamSSE } from 'hono/streaming';
 import { chapterFormat, formatChapters } from '../../chapters/formats.ts';
+import type { ChapterSettings } from '../../core/options.ts';
 import { stemOf } from '../../files/episodes.ts';
 import { makeScratchFolder, removeScratchFolder } from '../../files/scratch.ts';
 import type { Pool } from '../../jobs/pool.ts';
-import type { ChapterOptions, ChapterResult } from '../../pipeline/options.ts';
+import type { ChapterResult } from '../../pipeline/options.ts';
 import { type App, bytes, failures, json, params } from '../app.ts';
 import { JobOptions, OPTION_PARTS, optionsFromParts } from '../job-options.ts';
 import { Job, type Jobs } from '../jobs.ts';
@@ -31,7 +32,7 @@ export interface JobServices {
 /** Receives an upload and starts its job. The files last only as long as the job needs them. */
 async function startJob(
   request: IncomingMessage,
-  options: ChapterOptions,
+  options: ChapterSettings,
   services: JobServices,
 ): Promise<Job> {
   const folder = await makeScratchFolder();

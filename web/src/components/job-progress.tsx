@@ -1,7 +1,6 @@
 import { Check, LoaderCircle } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
-import { formatClock } from '../../../src/core/time.ts';
 import type { Job } from '../../../src/server/schemas.ts';
 import { api } from '../api.ts';
 import { advance, type Headway, STAGES } from '../editing/progress.ts';
@@ -15,15 +14,10 @@ const LABELS: Record<string, string> = {
 /** The other stages appear only once they happen. */
 const ALWAYS = ['embed', 'title'];
 
-function amount({ stages, share, done }: Headway): string {
-  if (share !== undefined) return `${Math.floor(100 * share)}%`;
-  return ALWAYS.includes(stages.at(-1)!) ? '' : formatClock(done);
-}
-
 export function JobProgress({ job }: { job: Job }): JSX.Element {
-  const kept = useRef<Headway>({ stages: [], done: 0 });
+  const kept = useRef<Headway>({ stages: [] });
   kept.current = advance(kept.current, job.progress);
-  const { stages, share, download } = kept.current;
+  const { stages, download } = kept.current;
   const current = stages.at(-1);
   const opening = job.state === 'queued' ? 'Waiting to start' : 'Opening the file';
   const isPast = (stage: string): boolean => STAGES.indexOf(stage) < STAGES.indexOf(current ?? '');
@@ -45,8 +39,8 @@ export function JobProgress({ job }: { job: Job }): JSX.Element {
             <li key={stage} class="active" aria-current="step">
               <LoaderCircle class="spin" />
               {LABELS[stage]}
-              <span class="clock">{amount(kept.current)}</span>
-              {share !== undefined && <progress aria-label={LABELS[stage]} value={share} />}
+              <span class="clock">{Math.floor(100 * job.fraction)}%</span>
+              <progress aria-label="The whole episode" value={job.fraction} />
             </li>
           ) : (
             <li key={stage} class={isPast(stage) ? 'done' : ''}>

@@ -6,16 +6,13 @@ export const STAGES = ['listen', 'transcribe', 'embed', 'title'];
 export interface Headway {
   /** The stages that have begun, in order. The last is the present one. */
   stages: string[];
-  /** Of the present stage, from 0 to 1, where its total is known. */
-  share?: number;
-  done: number;
   /** Bytes of models, which any stage may stop to fetch. */
   download?: { earlier: number; file: number; active: boolean };
 }
 
 export function advance(headway: Headway, progress: Job['progress']): Headway {
   if (!progress) return headway;
-  const { stage, done, total } = progress;
+  const { stage, done } = progress;
   if (stage === 'download') {
     const { earlier = 0, file = 0 } = headway.download ?? {};
     return {
@@ -25,9 +22,5 @@ export function advance(headway: Headway, progress: Job['progress']): Headway {
   }
   const download = headway.download && { ...headway.download, active: false };
   const step = STAGES.indexOf(stage) - STAGES.indexOf(headway.stages.at(-1) ?? '');
-  const share = total ? Math.min(1, done / total) : undefined;
-  if (step > 0) return { stages: [...headway.stages, stage], share, done, download };
-  if (step < 0) return { ...headway, download };
-  const furthest = share === undefined ? headway.share : Math.max(share, headway.share ?? 0);
-  return { ...headway, share: furthest, done: Math.max(done, headway.done), download };
+  return { stages: step > 0 ? [...headway.stages, stage] : headway.stages, download };
 }

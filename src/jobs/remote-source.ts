@@ -1,18 +1,18 @@
-import { readChapters } from '../../chapters/files.ts';
-import type { ChapterList } from '../../core/chapter.ts';
-import { visible } from '../../core/chapter-list.ts';
-import { SegueError } from '../../core/errors.ts';
-import { digestFile } from '../../files/digest.ts';
-import { isMediaPath } from '../../files/episodes.ts';
-import type { ReadOptions } from '../../files/text.ts';
-import { AddressGuard } from '../../net/address-guard.ts';
-import { isPermanent } from '../../net/faults.ts';
-import { withoutPassword } from '../../net/url.ts';
-import type { ChapterOptions, ChapterResult } from '../../pipeline/options.ts';
-import type { Segue } from '../../pipeline/segue.ts';
-import type { RemoteEpisode } from '../job.ts';
-import type { JobSource } from '../source.ts';
-import { Downloads } from './downloads.ts';
+import { readChapters } from '../chapters/files.ts';
+import type { ChapterList } from '../core/chapter.ts';
+import { visible } from '../core/chapter-list.ts';
+import { SegueError } from '../core/errors.ts';
+import { digestFile } from '../files/digest.ts';
+import { isMediaPath } from '../files/episodes.ts';
+import type { ReadOptions } from '../files/text.ts';
+import { AddressGuard } from '../net/address-guard.ts';
+import { isPermanent } from '../net/faults.ts';
+import { LocalCopies } from '../net/local-copies.ts';
+import { withoutPassword } from '../net/url.ts';
+import type { ChapterOptions, ChapterResult } from '../pipeline/options.ts';
+import type { Segue } from '../pipeline/segue.ts';
+import type { RemoteEpisode } from './job.ts';
+import type { JobSource } from './source.ts';
 
 /** What a job can do without, by the code of the warning that says so. */
 const EXTRAS = {
@@ -36,14 +36,14 @@ function ifChaptered(list?: ChapterList): ChapterList | undefined {
 export class RemoteSource implements JobSource {
   readonly #episode: RemoteEpisode;
   readonly #task: ReadOptions;
-  readonly #downloads: Downloads;
+  readonly #copies: LocalCopies;
   #media?: Promise<string>;
   #listed?: Promise<ChapterList | undefined>;
 
   constructor(episode: RemoteEpisode, task: ReadOptions) {
     this.#episode = episode;
     this.#task = task;
-    this.#downloads = new Downloads(task);
+    this.#copies = new LocalCopies(task);
   }
 
   /** The path of the audio's temporary copy. */
@@ -82,27 +82,27 @@ export class RemoteSource implements JobSource {
     const media = await this.media();
     const fromTranscript = async (transcript: string): Promise<ChapterResult> => {
       const result = await segue.chapters(media, { ...options, transcript });
-      const named = { ...result.transcript, source: this.#downloads.reword(transcript) };
+      const named = { ...result.transcript, source: this.#copies.reword(transcript) };
       if (!result.warnings.some(({ code }) => code === 'timeline-mismatch'))
         return { ...result, transcript: named };
       throw new SegueError('input', `${transcript} has another timeline than the audio.`);
     };
     const result =
       (await this.withTranscript(fromTranscript)) ??
-      (await this.#downloads.reworded(() => segue.chapters(media, options)));
+      (await this.#copies.reworded(() => segue.chapters(media, options)));
     const warnings = result.warnings.map(({ code, message }) => ({
       code,
-      message: this.#downloads.reword(message),
+      message: this.#copies.reword(message),
     }));
     return { ...result, warnings };
   }
 
   dispose(): Promise<void> {
-    return this.#downloads.dispose();
+    return this.#copies.dispose();
   }
 
   #fetch(url: string, kind: 'media' | 'text'): Promise<string> {
-    return this.#downloads.fetch(url, kind, new AddressGuard(this.#episode.publicOnly));
+    return this.#copies.fetch(url, kind, new AddressGuard(this.#episode.publicOnly));
   }
 
   /** The chapters that the feed gives, which cost no download of the audio. */
@@ -125,7 +125,7 @@ export class RemoteSource implements JobSource {
     work: () => Promise<Result>,
   ): Promise<Result | undefined> {
     try {
-      return await this.#downloads.reworded(work);
+      return await this.#copies.reworded(work);
     } catch (error) {
       if (!isFaultOfSource(error)) throw error;
       const message = `Not using the ${EXTRAS[code]} of ${withoutPassword(this.#episode.url)}. ${error.message}`;
