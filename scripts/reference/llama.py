@@ -27,7 +27,9 @@ def log_probabilities(prompt, reply):
 
 with torch.no_grad():
     for parameter in model.parameters():
-        parameter.normal_(0, 0.5)
+        parameter.normal_(0, 0.3)
+    # Large enough that adapters can make the model sure of a token.
+    model.model.norm.weight.normal_(4, 0.5)
     expected = [[log_probabilities(prompt, reply) for reply in replies] for prompt in prompts]
 
 weights = {name: tensor.clone() for name, tensor in model.state_dict().items() if name != "lm_head.weight"}

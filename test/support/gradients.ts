@@ -5,11 +5,12 @@ import { Session } from '../../src/nn/session.ts';
 const NUDGE = 2e-3;
 
 /** For each parameter, the largest gap between the graph's gradient and a central difference. */
-export async function gradientErrors(objective: Objective) {
-  const { graph, learners } = differentiate({ objective, seed: 1 });
+export async function gradientErrors(objective: Objective, pretrained = {}, batch = {}) {
+  const { graph, learners } = differentiate({ objective, seed: 1, ...pretrained });
   for (const { name, gradient } of learners) graph.output(`gradient/${name}`, gradient);
   const session = await Session.open(graph.encode(), { threads: 1, device: 'cpu' });
   const inputs = {
+    ...batch,
     noise: dropoutNoise(new Random(1)),
     ...Object.fromEntries(learners.map(({ name, initial }) => [`weight/${name}`, initial])),
   };

@@ -18,6 +18,7 @@ import { readWriter } from '../../src/titles/writer/writer.ts';
 import { batchMaker, titleLoss, trainAdapters } from '../../tools/titles/adapters.ts';
 import { storedPrompts } from '../../tools/titles/prompt-store.ts';
 import { scratchFolder } from '../support/cli.ts';
+import { gradientErrors } from '../support/gradients.ts';
 
 const fixture = join(import.meta.dirname, 'fixtures/llama.safetensors');
 const { weights, metadata } = await readSafetensors(fixture);
@@ -50,24 +51,23 @@ async function tinyModel() {
   return { folder, runtime, model, adapters };
 }
 
-/** The mean loss of each prompt's answers, as training sees them: in one tree, on a padded batch. */
-async function lossOf({ model, adapters }, answersOf: (prompt: number) => number[][], read?) {
+/** Each prompt's answers as training sees them: in one tree, on a padded batch. */
+function batchOf({ model, adapters }, answersOf: (prompt: number) => number[][], read?) {
   const examples = prompts.map((prompt, index) => ({
     prompt,
     answers: answersOf(index).map((ids) => ({ ids, weight: 1 })),
   }));
-  const batch = await batchMaker(
+  return batchMaker(
     model.config,
     { cue, end: 1 },
     read ?? ((ids) => model.readPrompt(ids, adapters)),
   )(examples);
-  const verdict = { 'verdict.weight': zeros([2, 16]), 'verdict.bias': zeros([2]) };
-  return meanLoss(
-    titleLoss(model.config),
-    new Map([...weights, ...Object.entries(verdict)]),
-    [batch],
-    hardware,
-  );
+}
+
+async function lossOf(...given: Parameters<typeof batchOf>) {
+  const verdict = Object.entries({ 'verdict.weight': zeros([2, 16]), 'verdict.bias': zeros([2]) });
+  const objective = titleLoss(given[0].model.config);
+  return meanLoss(objective, new Map([...weights, ...verdict]), [await batchOf(...given)], hardware);
 }
 
 describe('the language model', () => {
@@ -80,6 +80,17 @@ describe('the language model', () => {
     const read = storedPrompts(join(tiny.folder, 'prompts'), tiny.model, tiny.adapters);
     for (const prompt of prompts) await read(prompt);
     expect(await lossOf(tiny, () => replies, read)).toBeCloseTo(-mean(logProbabilities.flat(2)), 1);
+  });
+
+  it('has the gradient of that loss, through rotation and shared keys', async () => {
+    const tiny = await tinyModel();
+    const learns = (name) => name === 'model.layers.0.input_layernorm.weight';
+    const errors = await gradientErrors(
+      titleLoss(tiny.model.config),
+      { weights, learns },
+      await batchOf(tiny, () => replies),
+    );
+    expect([...errors.values()]).toEqual([expect.closeTo(0, 2)]);
   });
 
   it('gives each beam the probabilities that it has alone', async () => {
@@ -119,7 +130,7 @@ describe('the language model', () => {
       ],
     }));
     const read = (ids) => model.readPrompt(ids, adapters);
-    const training = { config: model.config, chat, read, pretrained: weights, adapters, rate: 0.03 };
+    const training = { config: model.config, chat, read, pretrained: weights, adapters, rate: 0.02 };
     const learned = await trainAdapters({ ...training, epochs: Array(200).fill(examples) }, runtime, {});
 
     const written = await replyWriter(model, learned)(excerpts);
