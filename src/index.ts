@@ -6,13 +6,15 @@ export { formatChapters, parseChapters } from './chapters/formats.ts';
 export type { Chapter, ChapterKind, ChapterList } from './core/chapter.ts';
 export { doubtOf } from './core/doubt.ts';
 export { type ErrorCode, SegueError } from './core/errors.ts';
+export type { OutlineItem } from './core/outline.ts';
 export type { Progress, Warning } from './core/task.ts';
 export type { Sentence, Transcript, Word } from './core/transcript.ts';
-export type { Endpoint as TitleEndpoint } from './core/value-types.ts';
+export type { Endpoint, Endpoint as TitleEndpoint } from './core/value-types.ts';
 export { type EvaluateOptions, type Evaluation, evaluate } from './evaluation/evaluate.ts';
 export { type EmbedOptions, type EmbedResult, embedChapters } from './media/embed.ts';
 export { type SplitOptions, splitMedia } from './media/split.ts';
 export type { FileInput } from './pipeline/file-input.ts';
+export { parseOutline } from './outline/read.ts';
 export type {
   Analysis,
   CallOptions,

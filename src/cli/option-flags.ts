@@ -8,6 +8,7 @@ import {
   type Endpoint,
   readValue,
   TEXT,
+  TIME_LIMIT,
   type ValueType,
 } from '../core/value-types.ts';
 
@@ -31,10 +32,11 @@ export function flaggedOptions(...scopes: OptionScope[]): NamedOption[] {
 export const longName = (flag = ''): string => flag.split(' ')[0]!;
 
 const modelKey = (endpointName: string): string => `${endpointName}Model`;
+const timeoutKey = (endpointName: string): string => `${endpointName}Timeout`;
 
 /** The keys that an option's flags parse to. */
 export function keysOf({ name, endpoint }: NamedOption): string[] {
-  return endpoint ? [name, modelKey(name)] : [name];
+  return endpoint ? [name, modelKey(name), timeoutKey(name)] : [name];
 }
 
 /** The names of the options whose flags can't stand beside this one's. */
@@ -62,7 +64,14 @@ function flagsFor(option: NamedOption): Flag[] {
   else if (main.required) main.argParser(parserFor<unknown>(endpoint ? ENDPOINT_URL : file ? TEXT : type));
   if (!endpoint) return [main];
   const modelHelp = `the endpoint's model; a key comes from ${endpoint.keyVariable}`;
-  return [main, parsedTo(modelKey(name), new Flag(endpoint.modelFlag, modelHelp))];
+  const timeout = new Flag(endpoint.timeoutFlag, 'how long to wait for each of its replies').argParser(
+    parserFor(TIME_LIMIT),
+  );
+  return [
+    main,
+    parsedTo(modelKey(name), new Flag(endpoint.modelFlag, modelHelp)),
+    parsedTo(timeoutKey(name), timeout),
+  ];
 }
 
 export function withFlagsOf(command: Command, options: readonly NamedOption[]): Command {
@@ -78,11 +87,12 @@ export function withOptionFlags(command: Command, ...names: (keyof Options)[]): 
   );
 }
 
-/** An endpoint, from its two flags and the environment. */
+/** An endpoint, from its flags and the environment. */
 export function endpointOf({ name, flag, endpoint }: NamedOption, flags: object): Endpoint | undefined {
   const [url, model] = [valueAt(flags, name), valueAt(flags, modelKey(name))] as (string | undefined)[];
-  if (url && model) return { url, model, apiKey: process.env[endpoint!.keyVariable] };
-  if (!url && !model) return undefined;
+  const timeoutSeconds = valueAt(flags, timeoutKey(name)) as number | undefined;
+  if (url && model) return { url, model, apiKey: process.env[endpoint!.keyVariable], timeoutSeconds };
+  if (!url && !model && !timeoutSeconds) return undefined;
   throw new SegueError(
     'usage',
     `${longName(flag)} and ${longName(endpoint!.modelFlag)} go together; give both.`,

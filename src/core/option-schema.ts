@@ -17,12 +17,12 @@ export interface Option<Value = unknown> {
   flag?: string;
   /** For `--help` and the OpenAPI document. */
   help?: string;
-  /** The flag names a file, of which the option holds the text, the path, or the chapters' starts. */
-  file?: 'text' | 'path' | 'starts';
+  /** The flag names a file, of which the option holds the text, the path, the chapters' starts or the outline's items. */
+  file?: 'text' | 'path' | 'starts' | 'outline';
   /** What may stand in place of a path. */
   names?: readonly string[];
-  /** For an `Endpoint`, whose URL is the flag's value: the flag for its model, and the variable with its key. */
-  endpoint?: { modelFlag: string; keyVariable: string };
+  /** For an `Endpoint`, whose URL is the flag's value: the flags for its model and its time limit, and the variable with its key. */
+  endpoint?: { modelFlag: string; timeoutFlag: string; keyVariable: string };
   /** `POST /v1/jobs` takes it: as a part of the form if it is a file, else in the query. */
   http?: true;
   /** Other answers to the same question. Two together are refused, and a flag overrides a show's other. */

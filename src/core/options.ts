@@ -1,6 +1,7 @@
 // Every option, declared once. The library's types and checks, the flags, `segue.json`, jobs, receipts and the
 // HTTP API all derive from these two tables.
 import type { OptionSchema, OptionValues } from './option-schema.ts';
+import { OUTLINE } from './outline.ts';
 import {
   COUNT,
   ENCODING,
@@ -46,6 +47,16 @@ export const CHAPTER_OPTIONS = {
     excludes: ['count', 'detail'],
     ignores: ['minLength'],
   },
+  /** Titles to place on the timeline: the text of a list, of show notes or of a running order, or its items. */
+  outline: {
+    type: OUTLINE,
+    scope: 'episode',
+    flag: '--outline <file>',
+    help: 'your topics or running order, to place as the chapters (default: <stem>.outline.*)',
+    file: 'outline',
+    http: true,
+    excludes: ['count', 'detail', 'at'],
+  },
   /** With `at`, the indices of the chapters to title. The others come back with empty titles. */
   only: { type: listOf(INDEX, "a list of chapters' indices", 0), scope: 'episode', needs: 'at' },
   /** The shortest chapter, in seconds. Default: what suits the episode. */
@@ -81,13 +92,30 @@ export const CHAPTER_OPTIONS = {
     file: 'text',
     http: true,
   },
+  /** An OpenAI-compatible server that chooses the starts and writes the words. Excerpts of the transcript are sent to it. */
+  llm: {
+    type: ENDPOINT,
+    scope: 'machine',
+    flag: '--llm <url>',
+    help: 'send excerpts to this OpenAI-compatible API, which chooses and titles the chapters',
+    endpoint: {
+      modelFlag: '--llm-model <name>',
+      timeoutFlag: '--llm-timeout <time>',
+      keyVariable: 'SEGUE_LLM_API_KEY',
+    },
+    excludes: ['titleEndpoint'],
+  },
   /** An OpenAI-compatible server that writes the titles and summaries. The transcript is sent to it. */
   titleEndpoint: {
     type: ENDPOINT,
     scope: 'machine',
     flag: '--title-endpoint <url>',
     help: 'send the text to this OpenAI-compatible API for titles',
-    endpoint: { modelFlag: '--title-model <name>', keyVariable: 'SEGUE_TITLE_API_KEY' },
+    endpoint: {
+      modelFlag: '--title-model <name>',
+      timeoutFlag: '--title-timeout <time>',
+      keyVariable: 'SEGUE_TITLE_API_KEY',
+    },
   },
 } as const satisfies OptionSchema;
 

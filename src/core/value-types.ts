@@ -85,6 +85,12 @@ export const SECONDS: ValueType<number> = {
   json: { type: 'number' },
 };
 
+export const TIME_LIMIT: ValueType<number> = {
+  ...SECONDS,
+  expectedText: 'a length above 0, such as 90s or 2m',
+  accepts: POSITIVE_NUMBER.accepts,
+};
+
 export function oneOf<const Choice extends string>(...choices: Choice[]): ValueType<Choice> {
   return {
     expected: `${choices.slice(0, -1).join(', ')} or ${choices.at(-1)}`,
@@ -113,7 +119,7 @@ export interface Endpoint {
   model: string;
   /** Sent as a bearer token. */
   apiKey?: string;
-  /** How long to wait for each reply. Default: 120. */
+  /** How long to wait for each reply. Default: 600 for `llm`, and 120 for `titleEndpoint`. */
   timeoutSeconds?: number;
 }
 
@@ -127,8 +133,11 @@ export const ENDPOINT_URL: ValueType<string> = {
 };
 
 export const ENDPOINT: ValueType<Endpoint> = {
-  expected: `\`{ url, model }\`, where \`url\` is ${ENDPOINT_URL.expected}`,
+  expected: `\`{ url, model, apiKey?, timeoutSeconds? }\`, where \`url\` is ${ENDPOINT_URL.expected}`,
   accepts: (value): value is Endpoint =>
-    isRecord(value) && ENDPOINT_URL.accepts(value.url) && TEXT.accepts(value.model),
+    isRecord(value) &&
+    ENDPOINT_URL.accepts(value.url) &&
+    TEXT.accepts(value.model) &&
+    TIME_LIMIT.accepts(value.timeoutSeconds ?? 1),
   json: { type: 'object' },
 };

@@ -14,6 +14,11 @@ export const ROBERTA = 'FacebookAI/roberta-base';
 
 const MOST_TOKENS = 128;
 
+/** The model that compares texts in a language. */
+export function sentenceModelFor(language = 'en'): string {
+  return language === 'en' ? MINILM : MULTILINGUAL_MINILM;
+}
+
 /** A text's ids, between the opening and closing ones. */
 export function sentenceTokens(model: TextModel, text: string): number[] {
   return [model.opening, ...model.tokenise(text).slice(0, MOST_TOKENS - 2), model.closing];

@@ -23,6 +23,8 @@ const KINDS = {
 /** These may as well be show notes or settings, so only their content can tell. */
 const POSSIBLE_TRANSCRIPTS = extensions('json txt');
 
+const OUTLINES = extensions('md txt csv tsv html htm markdown');
+
 /** Hidden files, and what disks and file servers keep for themselves, which is often unreadable or deleted. */
 const PASSED_OVER =
   /^(?:\..*|node_modules|lost\+found|System Volume Information|\$RECYCLE\.BIN|#recycle|@eaDir)$/is;
@@ -75,6 +77,15 @@ export async function findEpisodes(
     }
   }
   return episodes.sort((left, right) => (left.stem < right.stem ? -1 : 1));
+}
+
+/** The `<stem>.outline.*` of a recording or a transcript. */
+export async function outlineBeside(episode: string): Promise<string | undefined> {
+  for (const extension of OUTLINES.flatMap((lower) => [lower, lower.toUpperCase()])) {
+    const path = `${episodeStem(episode)}.outline${extension}`;
+    if ((await stat(path).catch(() => undefined))?.isFile()) return path;
+  }
+  return undefined;
 }
 
 /** Files beside `media` that could be its transcript, likeliest first. `certain` ones can be nothing else. */

@@ -30,6 +30,8 @@ export interface Job {
   models?: SegueOptions;
   /** A chapter file whose start times are kept. */
   startsFrom?: string;
+  /** A file with the episode's outline. It outranks `count` and `detail`. */
+  outlineFrom?: string;
   /** The chapter file to write. */
   output?: { path: string; format: string };
   /** Write the chapters into the input, or into a copy of it. */
@@ -62,6 +64,11 @@ export function isRemote(input: Job['input']): input is RemoteEpisode {
   return typeof input === 'object' && 'url' in input;
 }
 
+/** Whether Segue's words stand in for those of a server that failed. Such a result is worth another try next time. */
+export function isUnfinished({ warnings }: Pick<Outcome, 'warnings'>): boolean {
+  return warnings.some(({ code }) => code === 'title-endpoint' || code === 'llm');
+}
+
 /** The input's path or URL, for messages. */
 export function nameOf({ input }: Job): string {
   if (typeof input === 'string') return input;
@@ -77,7 +84,7 @@ export function settingsOf(options: ChapterSettings): Record<string, unknown> {
     if (ENDPOINT.accepts(value)) settings[name] = { url: new URL(value.url).host, model: value.model };
     else
       settings[name] =
-        file === 'text' && value
+        (file === 'text' || file === 'outline') && value
           ? digest([typeof value === 'string' ? value : JSON.stringify(value)])
           : value;
   }

@@ -8,7 +8,7 @@ import { digest, stampFile } from '../files/digest.ts';
 import type { CallOptions } from '../pipeline/options.ts';
 import type { Segue } from '../pipeline/segue.ts';
 import { checkDelivery, deliver } from './delivery.ts';
-import { filesOf, isRemote, type Job, type Outcome, settingsOf } from './job.ts';
+import { filesOf, isRemote, isUnfinished, type Job, type Outcome, settingsOf } from './job.ts';
 import { type JobSource, localSource } from './source.ts';
 
 async function openSource({ input, options }: Job, task: Task): Promise<JobSource> {
@@ -17,7 +17,15 @@ async function openSource({ input, options }: Job, task: Task): Promise<JobSourc
   return new RemoteSource(input, { ...task, encoding: options.encoding });
 }
 
-async function optionsFor({ input, options, startsFrom }: Job, task: Task): Promise<Job['options']> {
+async function optionsFor(
+  { input, options, startsFrom, outlineFrom }: Job,
+  task: Task,
+): Promise<Job['options']> {
+  if (outlineFrom) {
+    const { readOutline } = await import('../outline/read.ts');
+    const outline = await readOutline(outlineFrom, { ...task, encoding: options.encoding });
+    return { ...options, outline, count: undefined, detail: undefined };
+  }
   if (!startsFrom) return options;
   const episode = typeof input === 'string' ? input : '';
   const list = await readChaptersFor(episode, startsFrom, { ...task, encoding: options.encoding });
@@ -65,9 +73,7 @@ export async function runJob(
     }
     const result = await source.chapters(segue, { ...options, ...call });
     warnings.push(...result.warnings);
-    // Titles that stand in for an endpoint's are worth another try next time.
-    const unfinished = result.warnings.some(({ code }) => code === 'title-endpoint');
-    await deliver(job, result, unfinished ? async () => 'unfinished' : after, task);
+    await deliver(job, result, isUnfinished(result) ? async () => 'unfinished' : after, task);
     return {
       status: 'made',
       ...describe(result),

@@ -1,21 +1,40 @@
-import type { Candidate, Scored } from '../boundaries/candidates.ts';
+import { type Candidate, rankCandidates, type Scored } from '../boundaries/candidates.ts';
 import { decode } from '../boundaries/decode.ts';
 import { Detector } from '../boundaries/detector.ts';
 import { type Model, readModel } from '../boundaries/model.ts';
 import { shippedModel } from '../boundaries/shipped.ts';
+import type { Chapter } from '../core/chapter.ts';
 import type { Episode } from '../core/episode.ts';
 import { SegueError } from '../core/errors.ts';
 import { Loaded } from '../core/loaded.ts';
 import type { ChapterSettings } from '../core/options.ts';
+import type { OutlineItem } from '../core/outline.ts';
 import type { Task } from '../core/task.ts';
 import { formatClock } from '../core/time.ts';
 import { Encoders } from '../features/encoders.ts';
+import { sentenceModelFor } from '../features/sentence-encoder.ts';
 import { KindFinder } from '../kinds/kinds.ts';
 import type { Segment } from '../kinds/segments.ts';
-import { askEndpoint } from '../llm/endpoint.ts';
+import { floats } from '../nn/tensor.ts';
+import type { Meanings } from '../outline/features.ts';
 import { Titles } from '../titles/titles.ts';
 import type { PipelineContext } from './context.ts';
 import type { GeneratedChapter } from './options.ts';
+
+/** A call's options, with its outline read. */
+type Layout = Omit<ChapterSettings, 'outline'> & { outline?: readonly OutlineItem[] };
+
+/** A segment, with the words that the user or a language model gave it. They outrank Segue's own. */
+type Draft = Segment & Pick<Chapter, 'url' | 'summary' | 'keywords'>;
+
+/** Reads the outline, before any slow work. Its words join the hints, since they spell the episode's names. */
+export async function toLayout({ outline: given, ...options }: ChapterSettings): Promise<Layout> {
+  if (given == null) return options;
+  const outline =
+    typeof given === 'string' ? (await import('../outline/read.ts')).parseOutline(given) : given;
+  const words = outline.flatMap(({ title, description }) => [title, description]);
+  return { ...options, outline, hints: [options.hints, ...words].filter(Boolean).join('\n') };
+}
 
 /** A boundary model, ready to run. */
 interface LoadedModel {
@@ -46,18 +65,28 @@ export class Chapterer {
     return { ...scored, scores: Array.from(scored.scores, (score) => Number(score.toPrecision(4))) };
   }
 
-  async layOut(
-    episode: Episode,
-    scored: Scored,
-    options: ChapterSettings,
-    task: Task,
-  ): Promise<GeneratedChapter[]> {
+  /** The chapters as they are before Segue writes any title. */
+  async draft(episode: Episode, scored: Scored, options: Layout, task: Task): Promise<Draft[]> {
+    const placed = await this.#placeOutline(episode, scored, options, task);
+    const own = placed ?? (await this.#segment(episode, scored, options, task));
+    return this.#consult(episode, own, placed || options.at ? undefined : scored, options, task);
+  }
+
+  async layOut(episode: Episode, scored: Scored, options: Layout, task: Task): Promise<GeneratedChapter[]> {
     const { transcript } = episode;
-    const segments = await this.#segment(episode, scored, options, task);
+    const segments = await this.draft(episode, scored, options, task);
     const titles = await this.#titles.write(episode, segments, options, task);
-    const chapters = segments.map((segment, index) => ({ ...segment, ...titles[index]! }));
+    const chapters = segments.map((segment, index) => ({ ...titles[index]!, ...segment }));
     const { titleEndpoint, hints } = options;
-    return titleEndpoint ? askEndpoint(titleEndpoint, { transcript, hints }, chapters, task) : chapters;
+    if (!titleEndpoint) return chapters;
+    const only = (options.only ?? [...segments.keys()]).filter((index) => !segments[index]!.title);
+    const { askEndpoint } = await import('../llm/endpoint.ts');
+    return askEndpoint(
+      titleEndpoint,
+      { transcript, hints, only, cache: this.#context.cache },
+      chapters,
+      task,
+    );
   }
 
   async dispose(): Promise<void> {
@@ -67,7 +96,7 @@ export class Chapterer {
   }
 
   /** The episode's topics and adverts. Those that have a kind have their titles. */
-  async #segment(episode: Episode, scored: Scored, options: ChapterSettings, task: Task): Promise<Segment[]> {
+  async #segment(episode: Episode, scored: Scored, options: Layout, task: Task): Promise<Segment[]> {
     const { at, count, minLength } = options;
     if (at) return this.#kinds.segment(episode, givenStarts(at, episode), { keepStarts: true }, task);
     const { model } = await this.#modelFor(episode);
@@ -75,6 +104,58 @@ export class Chapterer {
     // A paper's model gets no help that the paper didn't give it.
     const constraints = { keepStarts: Boolean(model.preset), keepCount: count !== undefined, minLength };
     return this.#kinds.segment(episode, starts, { ...constraints, jingles: scored.jingles }, task);
+  }
+
+  /** Nothing if there is no outline, or none of it is found. */
+  async #placeOutline(
+    episode: Episode,
+    scored: Scored,
+    { outline, minLength }: Layout,
+    task: Task,
+  ): Promise<Draft[] | undefined> {
+    if (!outline) return undefined;
+    const { placeOutline } = await import('../outline/place.ts');
+    return placeOutline(
+      {
+        outline,
+        minLength,
+        scored: { ...scored, transcript: episode.transcript },
+        ...(await this.meaningsOf(episode, task)),
+        withKinds: (starts) =>
+          this.#kinds.segment(episode, starts, { minLength, jingles: scored.jingles }, task),
+      },
+      task,
+    );
+  }
+
+  /** Has the language model, if there is one, write the words. Given `scored`, it also chooses the starts. */
+  async #consult(
+    episode: Episode,
+    starts: Draft[],
+    scored: Scored | undefined,
+    options: Layout,
+    task: Task,
+  ): Promise<Draft[]> {
+    const { llm, count, detail = 'normal', minLength, hints, only } = options;
+    if (!llm) return starts;
+    const { transcript } = episode;
+    const { consult } = await import('../llm/consult.ts');
+    const request = {
+      ...{ transcript, starts, hints, only, minLength, cache: this.#context.cache },
+      ...(await this.meaningsOf(episode, task)),
+      candidates: scored && rankCandidates(scored, minLength),
+      keepsCount: count !== undefined || detail !== 'normal',
+    };
+    return consult(llm, request, task);
+  }
+
+  async meaningsOf(episode: Episode, task: Task): Promise<Meanings> {
+    const { language, sentences } = episode.transcript;
+    const encoders = await this.#encodersOf(sentenceModelFor(language));
+    return {
+      embeddings: sentences.length > 0 ? await encoders.encode('minilm', episode, task) : floats([], [0, 0]),
+      embed: async (texts) => (await encoders.sentenceEncoder(task)).embed(texts, { signal: task.signal }),
+    };
   }
 
   #modelFor({ transcript }: Episode): Promise<LoadedModel> {

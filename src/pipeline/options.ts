@@ -18,7 +18,7 @@ export interface TranscribeOptions extends CallOptions, Pick<ChapterSettings, 'l
   transcript?: FileInput | false;
 }
 
-/** Give at most one of `count`, `detail` and `at`. */
+/** Give at most one of `count`, `detail`, `at` and `outline`. */
 export interface ChapterOptions extends TranscribeOptions, Omit<ChapterSettings, 'transcript'> {}
 
 /** Options whose transcript is a file on this machine. */

@@ -12,7 +12,7 @@ import type { Task, Warning } from '../core/task.ts';
 import type { Transcript } from '../core/transcript.ts';
 import { digest, digestFile } from '../files/digest.ts';
 import { LocalCopies } from '../net/local-copies.ts';
-import { Chapterer } from './chapterer.ts';
+import { Chapterer, toLayout } from './chapterer.ts';
 import { checkChapterOptions, earlierAnalysis } from './check-options.ts';
 import { PipelineContext } from './context.ts';
 import { type FileInput, pathOf } from './file-input.ts';
@@ -71,8 +71,9 @@ export class Segue {
 
   /** Titled chapters for a media file, a transcript file, a transcript or an earlier analysis. */
   chapters(input: FileInput | Transcript | Analysis, options: ChapterOptions = {}): Promise<ChapterResult> {
-    return this.#call(input, options, async (input: string | Transcript | Analysis, options, task) => {
-      checkChapterOptions(options);
+    return this.#call(input, options, async (input: string | Transcript | Analysis, given, task) => {
+      checkChapterOptions(given);
+      const options = await toLayout(given);
       const earlier = earlierAnalysis(input);
       const episode = await this.#episode(
         earlier?.transcript ?? (input as string | Transcript),

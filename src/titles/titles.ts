@@ -4,7 +4,7 @@ import { Loaded } from '../core/loaded.ts';
 import type { Stage } from '../core/stage.ts';
 import type { Task } from '../core/task.ts';
 import type { Resources } from '../features/encoder.ts';
-import { MINILM, MULTILINGUAL_MINILM } from '../features/sentence-encoder.ts';
+import { sentenceModelFor } from '../features/sentence-encoder.ts';
 import { textModelAsset } from '../features/text-model.ts';
 import { floats } from '../nn/tensor.ts';
 import { assignTitles, type Gist } from './assign.ts';
@@ -59,13 +59,9 @@ function plainDrafts(phrases: readonly Phrase[], code: string): Draft[] {
   });
 }
 
-function textModelFor(language = 'en'): string {
-  return language === 'en' ? MINILM : MULTILINGUAL_MINILM;
-}
-
 export function titleStages(language: string): Stage[] {
   return [
-    { id: 'titles 2', assets: [textModelAsset(textModelFor(language))] },
+    { id: 'titles 2', assets: [textModelAsset(sentenceModelFor(language))] },
     ...TITLERS.map(({ id, assets }) => ({ id, assets: id === titlerFor(language).id ? assets : [] })),
   ];
 }
@@ -90,7 +86,7 @@ export class Titles {
   ): Promise<Reading> {
     const { transcript } = episode;
     const model = await this.#loaded.get('model', readTitleModel);
-    const encoders = await this.#encodersOf(textModelFor(transcript.language));
+    const encoders = await this.#encodersOf(sentenceModelFor(transcript.language));
     const embeddings =
       transcript.sentences.length > 0 ? await encoders.encode('minilm', episode, task) : floats([], [0, 0]);
     const tagged = await tagEpisode({ transcript, starts, hints, embeddings }, model.lexicon);

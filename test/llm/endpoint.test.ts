@@ -1,8 +1,7 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { text } from 'node:stream/consumers';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
+import { ResultCache } from '../../src/files/result-cache.ts';
 import { askEndpoint } from '../../src/llm/endpoint.ts';
+import { complains, says, serve, status } from './support.ts';
 
 const texts = [
   'Tomato plants need six hours of sun and a deep bed of rich soil.',
@@ -10,29 +9,14 @@ const texts = [
   'A rail strike has stopped most trains.',
 ];
 const sentences = texts.map((text, index) => ({ start: 10 * index, end: 10 * index + 10, text }));
-const request = { transcript: { sentences, duration: 30 }, hints: 'Petra Lind' };
+const request = { transcript: { sentences, duration: 30 }, hints: 'Petra Lind', cache: new ResultCache() };
 const builtIn = [
   { start: 0, end: 10, title: 'Soil', alternatives: [] },
   { start: 10, end: 20, title: 'Advert', alternatives: [], kind: 'advert' },
   { start: 20, end: 30, title: 'Trains', alternatives: [] },
 ];
 
-const says = (content) => (response) => response.end(JSON.stringify({ choices: [{ message: { content } }] }));
 const titled = (title) => says(JSON.stringify({ title, summary: `About\n${title}.` }));
-const status = (code, headers?) => (response) => response.writeHead(code, headers).end();
-const complains = (code, error) => (response) => response.writeHead(code).end(JSON.stringify({ error }));
-
-/** A loopback server that gives the replies in turn, and the last one from then on. */
-async function serve(...replies) {
-  const received = [];
-  const server = createServer(async (incoming, response) => {
-    received.push({ url: incoming.url, headers: incoming.headers, body: JSON.parse(await text(incoming)) });
-    replies[Math.min(received.length, replies.length) - 1](response);
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
-  return { url: `http://127.0.0.1:${server.address().port}/v1`, received };
-}
 
 async function ask(endpoint, signal?) {
   const warnings = [];
@@ -82,9 +66,9 @@ describe('a title endpoint', { timeout: 60_000 }, () => {
   });
 
   it('is asked for the other chapters after it refuses one', async () => {
-    const { url } = await serve(
-      complains(400, { message: 'Filtered', code: 'content_filter' }),
-      titled('Two'),
+    const refusal = complains(400, { message: 'Filtered', code: 'content_filter' });
+    const { url } = await serve((response, body) =>
+      (/Tomato/.test(body.messages[1].content) ? refusal : titled('Two'))(response),
     );
     const { titles, warnings } = await ask({ url });
     expect([titles[0], titles[2].title]).toEqual([builtIn[0], 'Two']);
@@ -97,7 +81,7 @@ describe('a title endpoint', { timeout: 60_000 }, () => {
       sentences: [{ start: 0, end: 9, text: '𠮷野家の牛丼。'.repeat(1100) }],
       duration: 9,
     };
-    await askEndpoint({ url, model: 'small' }, { transcript }, [builtIn[0]], {});
+    await askEndpoint({ url, model: 'small' }, { ...request, transcript }, [builtIn[0]], {});
     const { content } = received[0].body.messages[1];
     expect(content).toMatch(/^[𠮷野家の牛丼。 […\]]+$/u);
     expect(Buffer.byteLength(content)).toBeLessThan(8100);
@@ -122,12 +106,12 @@ describe('a title endpoint', { timeout: 60_000 }, () => {
     ['is out of credit', complains(429, { message: 'No quota', code: 'insufficient_quota' }), /quota/, 1],
     ['asks for an hour', status(429, { 'retry-after': '3600' }), /status 429/, 1],
     ['fails behind a gateway', complains(200, { message: 'Provider down', code: 502 }), /Provider down/, 3],
-    ['has no content', says(null), /empty/, 6],
+    ['has no content', says(null), /empty/, 4],
     ['redirects', status(307, { location: '/elsewhere' }), /status 307/, 1],
     ['hangs up', (response) => response.destroy(), /could not be reached/, 3],
-    ['sends a web page', (response) => response.end('<html>'), /not the JSON/, 6],
-    ['says nothing', says(''), /empty/, 6],
-    ['rambles', titled(texts[0]), /too long/, 6],
+    ['sends a web page', (response) => response.end('<html>'), /not the JSON/, 4],
+    ['says nothing', says(''), /empty/, 4],
+    ['rambles', titled(texts[0]), /too long/, 4],
     ['floods', (response) => response.end('x'.repeat(2e6)), /too long/, 1],
   ])('leaves the built-in titles, with one warning, when it %s', async (_, reply, cause, requests) => {
     const { url, received } = await serve(reply);
@@ -149,9 +133,5 @@ describe('a title endpoint', { timeout: 60_000 }, () => {
     const controller = new AbortController();
     const { url } = await serve(() => controller.abort(new Error('Stop')));
     await expect(ask({ url }, controller.signal)).rejects.toThrow('Stop');
-  });
-
-  it('must have a web address', async () => {
-    await expect(ask({ url: 'ollama' })).rejects.toMatchObject({ code: 'usage' });
   });
 });

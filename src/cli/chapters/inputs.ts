@@ -86,7 +86,7 @@ function episodeInFile(path: string): EpisodeInput {
   return { source: path, stem: basename(episodeStem(path)), folder: dirname(path) };
 }
 
-/** A pattern such as `show/*` also matches transcripts, chapter files and settings. They are no episodes. */
+/** A pattern such as `show/*` also matches transcripts, chapter files, outlines and settings. They are no episodes. */
 function withoutCompanions(episodes: EpisodeInput[]): EpisodeInput[] {
   const keyOf = ({ source, stem, folder }: EpisodeInput): string =>
     folder ? resolve(folder, basename(stem)) : source;
@@ -95,7 +95,7 @@ function withoutCompanions(episodes: EpisodeInput[]): EpisodeInput[] {
     episode.folder !== undefined &&
     !isMediaPath(episode.source) &&
     (recorded.has(keyOf(episode)) ||
-      /\.chapters$/i.test(episode.stem) ||
+      /\.(?:chapters|outline)$/i.test(episode.stem) ||
       basename(episode.source) === SETTINGS_FILE);
   const distinct = new Map(
     episodes.map((episode) => [episode.folder ? resolve(episode.source) : episode.source, episode]),

@@ -3,7 +3,7 @@ import { extname, join, resolve } from 'node:path';
 import { CHAPTER_FORMATS, chapterFormat, chooseChapterFormat } from '../../chapters/formats.ts';
 import { SegueError } from '../../core/errors.ts';
 import { valueAt } from '../../core/option-schema.ts';
-import { isMediaPath } from '../../files/episodes.ts';
+import { isMediaPath, outlineBeside } from '../../files/episodes.ts';
 import { type Job, nameOf } from '../../jobs/job.ts';
 import { flaggedOptions, longName } from '../option-flags.ts';
 import { type ChaptersFlags, isWebAddress } from './flags.ts';
@@ -30,9 +30,9 @@ function checkFlags(episodes: EpisodeInput[], flags: ChaptersFlags): void {
     );
     if (single) {
       const advice =
-        single.name === 'transcript'
-          ? 'give each transcript the stem of its recording instead'
-          : 'name that one alone';
+        single.name === 'outline'
+          ? 'put each outline beside its episode, as <stem>.outline.md, instead'
+          : 'give each transcript the stem of its recording instead';
       refuse(`${longName(single.flag)} fits one recording; ${advice}.`);
     }
     if (output) refuse(`-o names one file, and there are ${episodes.length} episodes; use --out-dir.`);
@@ -47,7 +47,9 @@ function checkFlags(episodes: EpisodeInput[], flags: ChaptersFlags): void {
   const [{ source }] = episodes as [EpisodeInput];
   if (
     output &&
-    [source, transcript].some((path) => path && resolve(path) === resolve(output) && !isMediaPath(path))
+    [source, transcript, flags.outline].some(
+      (path) => path && resolve(path) === resolve(output) && !isMediaPath(path),
+    )
   ) {
     refuse(`${output} is the input; give -o another name.`);
   }
@@ -58,6 +60,14 @@ function chapterFileIn(folder: string, stem: string): string {
   const usual = join(folder, `${stem}.chapters.json`);
   const others = CHAPTER_FORMATS.map(({ extension }) => join(folder, `${stem}.chapters${extension}`));
   return [usual, ...others].find((path) => existsSync(path)) ?? usual;
+}
+
+/** An outline beside the episode outranks a show's settings, and gives way to the command line. */
+async function outlineFor(
+  source: string,
+  { outline, at, count, detail }: ChaptersFlags,
+): Promise<string | undefined> {
+  return outline || (at || count || detail || isWebAddress(source) ? undefined : outlineBeside(source));
 }
 
 async function planEpisode(
@@ -72,10 +82,12 @@ async function planEpisode(
   const fallback = extname(file ?? '') ? undefined : (usualFormat ?? (outDir && 'json'));
   const format = chooseChapterFormat(flags.format ?? fallback, file).name;
   const path = outDir ? join(outDir, `${stem}.chapters${chapterFormat(format).extension}`) : file;
+  const outline = await outlineFor(source, flags);
   const job: Job = {
     ...choices,
     input: isWebAddress(source) ? { url: source } : planner.path(source),
     startsFrom: at && planner.path(isFolder(at) ? chapterFileIn(at, stem) : at),
+    outlineFrom: outline && planner.path(outline),
     output: path ? { path: planner.path(path), format } : undefined,
     embed: embed ? { copy } : undefined,
   };

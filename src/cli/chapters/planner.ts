@@ -43,12 +43,13 @@ export class Planner {
     };
   }
 
-  /** Starts are left out: each job reads its own, so that a missing file fails only that episode. */
+  /** Starts and outlines are left out: each job reads its own, so that a missing file fails only that episode. */
   async #valuesOf(options: NamedOption[], flags: BatchFlags): Promise<object> {
     const values: Record<string, unknown> = {};
     for (const option of options) {
       const given = valueAt(flags, option.name);
-      if (given === undefined || given === '' || option.file === 'starts') continue;
+      if (given === undefined || given === '' || option.file === 'starts' || option.file === 'outline')
+        continue;
       values[option.name] = option.file ? await this.#fromFile(option, String(given), flags.encoding) : given;
     }
     return values;

@@ -18,6 +18,7 @@ async function runOne({ job, format }: PlannedJob, flags: ChaptersFlags): Promis
     const call = { signal: interruption.signal, onProgress: showProgress };
     const { status, warnings, result, chapterCount, transcript } = await runJob(segue, job, call);
     if (transcript) printNote(`The words are from ${transcript}.`);
+    if (job.outlineFrom && !flags.outline) printNote(`The outline is from ${job.outlineFrom}.`);
     warnings.forEach(printWarning);
     if (result) printResult(formatChapters(result, format, { onWarning: printWarning }));
     const places = [job.embed && (job.embed.copy ?? nameOf(job)), job.output?.path]

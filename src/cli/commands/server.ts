@@ -23,7 +23,7 @@ export function addServerCommands(program: Command): void {
     .command('review')
     .description('correct and publish chapters, in the browser')
     .argument('[input...]', 'audio, transcripts or folders; with none, drop a file on the page');
-  withOptionFlags(review, 'transcript', 'language', 'encoding', 'hints')
+  withOptionFlags(review, 'transcript', 'language', 'encoding', 'hints', 'llm', 'titleEndpoint')
     .addOption(
       new Option(
         '-o, --output <file>',

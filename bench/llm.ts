@@ -1,0 +1,87 @@
+// npm run bench -- llm --data DIR [--folder podcasts/dev] [--episodes N] (--url URL --model NAME | --replies DIR)
+// With --replies, a loopback server leaves each request in DIR as ID.request.txt, and answers it with ID.reply.txt.
+// So a model with no API can answer, blind: run it, write the replies, and run it again.
+import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join, resolve } from 'node:path';
+import { json } from 'node:stream/consumers';
+import { writeChapters } from '../src/chapters/files.ts';
+import type { Warning } from '../src/core/task.ts';
+import { boundaryF1 } from '../src/evaluation/boundaries.ts';
+import { writeFileAtomic } from '../src/files/atomic.ts';
+import { digest } from '../src/files/digest.ts';
+import { meanOverShows, openCorpus } from '../tools/outline/corpus.ts';
+import type { Area, Bench } from './support/area.ts';
+import { printTable } from './support/table.ts';
+
+export const onRequest = true;
+
+export const flags: Area['flags'] = {
+  folder: { type: 'string', default: 'podcasts/dev' },
+  episodes: { type: 'string', default: '3' },
+  url: { type: 'string' },
+  model: { type: 'string', default: 'replayed' },
+  replies: { type: 'string' },
+};
+
+async function replay(folder: string): Promise<Server> {
+  const server = createServer(async (request, response) => {
+    const { messages } = (await json(request)) as { messages: { content: string }[] };
+    const text = messages.map(({ content }) => content).join('\n\n');
+    const stem = join(folder, digest([text]).slice(0, 8));
+    await writeFileAtomic(`${stem}.request.txt`, `${text}\n`);
+    const content = await readFile(`${stem}.reply.txt`, 'utf8').catch(() => undefined);
+    // Any reply that parses lets an episode go on to its next part, so one run collects all of them.
+    const pending = JSON.stringify({ chapters: [{ number: 1 }] });
+    if (!content) console.error(`${stem}.request.txt has no reply.`);
+    response.end(JSON.stringify({ choices: [{ message: { content: content ?? pending } }] }));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return server;
+}
+
+export async function run({ data, work, flags }: Bench): Promise<void> {
+  if (!data || !(flags.url ?? flags.replies))
+    throw new Error('Give --data DIR, and --url URL or --replies DIR.');
+  const { chapterer, episodes } = await openCorpus(resolve(data, `${flags.folder}`), Number(flags.episodes));
+  const server = flags.replies ? await replay(`${flags.replies}`) : undefined;
+  const url = server ? `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1` : `${flags.url}`;
+  // A new name keeps the cache from answering in place of the folder.
+  const llm = { url, model: server ? crypto.randomUUID() : `${flags.model}` };
+
+  const results: { show: string; truth: number[]; starts: number[][]; warned: boolean }[] = [];
+  for (const { name, show, episode, scored, reference } of episodes) {
+    const warnings: Warning[] = [];
+    const own = await chapterer.draft(episode, scored, {}, {});
+    const chosen = await chapterer.draft(
+      episode,
+      scored,
+      { llm },
+      { onWarning: (warning) => warnings.push(warning) },
+    );
+    for (const { message } of warnings) console.error(`${name}: ${message}`);
+    const chapters = chosen.map((chapter) => ({ title: '', ...chapter }));
+    await writeChapters(join(work, `${name}.chapters.json`), { chapters }, { force: true });
+    const [truth, ...starts] = [reference, own, chosen].map((list) => list.map(({ start }) => start));
+    results.push({ show, truth: truth!, starts, warned: warnings.length > 0 });
+  }
+  server?.close();
+  await chapterer.dispose();
+
+  const rows = [];
+  for (const [system, Starts] of ["Segue's own", 'With the language model'].entries()) {
+    const f1 = [5, 15, 30].map((tolerance) => [
+      `F1@${tolerance}`,
+      meanOverShows(results, ({ truth, starts }) => boundaryF1(truth, starts[system]!, tolerance)),
+    ]);
+    const count = meanOverShows(results, ({ truth, starts }) => starts[system]!.length / truth.length);
+    rows.push({ Starts, ...Object.fromEntries(f1), "Times the makers' count": count });
+  }
+  printTable(
+    `${episodes.length} episodes, ${results.filter(({ warned }) => warned).length} with a warning`,
+    rows,
+  );
+  console.error(`The chapters are in ${work}`);
+}
