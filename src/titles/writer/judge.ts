@@ -1,10 +1,10 @@
-// Says how likely each of the writer's replies is to be publishable, and to be untrue.
-import { mean, sigmoid, sum } from '../../core/statistics.ts';
+// The evidence by which the writer's replies are judged.
+import { mean, sum } from '../../core/statistics.ts';
 import { dot, row } from '../../nn/tensor.ts';
+import type { Described } from '../judge.ts';
 import { englishStem } from '../lexicon.ts';
-import type { Draft, Reading } from '../titler.ts';
+import type { Reading } from '../titler.ts';
 import { isCapitalised, isMark, tokenise } from '../tokens.ts';
-import type { Features } from '../trees.ts';
 
 /** A title, and what the language model made of it as it wrote it. */
 export interface Written {
@@ -14,14 +14,6 @@ export interface Written {
   /** Its own logits that the title is publishable, and that it is true. */
   verdict: [publishable: number, isTrue: number];
 }
-
-export interface Described {
-  text: string;
-  features: Features;
-}
-
-/** Two logistic regressions. Each has a weight for every feature. */
-export type Judge = Record<'publishable' | 'untrue', Features>;
 
 /** What speaks for and against each of a chapter's titles. */
 export async function describeTitles(
@@ -76,10 +68,4 @@ export async function describeTitles(
     };
     return { text, features };
   });
-}
-
-export function judgeTitle({ text, features }: Described, judge: Judge): Draft {
-  const probability = (weights: Features): number =>
-    sigmoid(sum(Object.entries(weights).map(([name, weight]) => weight * features[name]!)));
-  return { text, publishable: probability(judge.publishable), untrue: probability(judge.untrue) };
 }
