@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { replaceFile } from '../../src/files/atomic.ts';
-import { execute } from '../support/measure.ts';
+import { execute, root } from '../support/measure.ts';
 
 /** A recording's entry in its folder's `fragments.json`. */
 export interface Fragment {
@@ -42,4 +42,21 @@ export function joinAsMp3(parts: Part[], path: string): Promise<string> {
   const inputs = parts.flatMap((part) => ['-i', part.path]);
   const encoding = ['-ac', '1', '-b:a', '96k', '-compression_level', '7'];
   return makeMp3(path, [...inputs, '-filter_complex', chains.join('') + joined, ...encoding]);
+}
+
+/** The bundled show, with no transcript beside it. */
+export function exampleShow(work: string): Promise<string> {
+  return makeMp3(join(work, 'example.mp3'), ['-i', join(root, 'examples/show.mp3'), '-c', 'copy']);
+}
+
+/**
+ * The last episode in `audio/talk`, or its first `minutes`, as hosts serve it: 44.1 kHz stereo at 128 kbit/s.
+ * The recogniser's settings were chosen on the others.
+ */
+export async function conversation(data: string, work: string, minutes?: number): Promise<string> {
+  const folder = join(data, 'audio/talk');
+  const episodes = (await readdir(folder)).filter((name) => name.endsWith('.opus')).sort();
+  const input = ['-i', join(folder, episodes.at(-1)!), ...(minutes ? ['-t', `${minutes * 60}`] : [])];
+  const encoding = ['-ar', '44100', '-ac', '2', '-b:a', '128k', '-compression_level', '7'];
+  return makeMp3(join(work, `conversation-${minutes ?? 'whole'}.mp3`), [...input, ...encoding]);
 }
