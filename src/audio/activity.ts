@@ -1,18 +1,11 @@
-import { fileURLToPath } from 'node:url';
 import type { Span } from '../core/time.ts';
-import { Session } from '../nn/session.ts';
-import { floats, type Tensor, zeros } from '../nn/tensor.ts';
+import { floats, zeros } from '../nn/tensor.ts';
 import { SAMPLE_RATE } from './decoding/thread.ts';
 import { framesOf, levelOf } from './levels.ts';
+import { CONTEXT, openSilero, UNITS } from './silero.ts';
 import { FRAME_SECONDS, LEVELS_PER_FRAME, SpanFinder } from './speech-spans.ts';
 
-/** Silero VAD 6, in its makers' export that takes many frames at once. */
-const MODEL = fileURLToPath(new URL('../../models/silero-vad.onnx', import.meta.url));
 const FRAME = Math.round(FRAME_SECONDS * SAMPLE_RATE);
-/** Each frame is shown with this many samples of the one before. */
-const CONTEXT = 64;
-
-type Silero = Session<Record<'speech_probs' | 'hn' | 'cn', Tensor>>;
 
 /** The next few seconds of a recording, and what is known about its speech so far. */
 export interface Heard {
@@ -51,10 +44,9 @@ async function* wholeFrames(
 export async function* listen(
   blocks: AsyncIterable<Float32Array> | Iterable<Float32Array>,
 ): AsyncGenerator<Heard> {
-  // The network is too small to gain from more threads or another device.
-  const silero: Silero = await Session.open(MODEL, { threads: 1, device: 'cpu' });
+  const silero = await openSilero();
   const finder = new SpanFinder();
-  let state = { h: zeros([1, 1, 128]), c: zeros([1, 1, 128]) };
+  let state = { h: zeros([1, 1, UNITS]), c: zeros([1, 1, UNITS]) };
   let context = new Float32Array(CONTEXT);
   let heard = 0;
   try {
@@ -69,8 +61,8 @@ export async function* listen(
         return framesOf(shown.subarray(CONTEXT), FRAME / LEVELS_PER_FRAME).map(levelOf);
       });
       const result = count > 0 ? await silero.run({ input, ...state }) : undefined;
-      if (result) state = { h: result.hn, c: result.cn };
-      const probabilities = result?.speech_probs.data ?? new Float32Array(0);
+      if (result) state = { h: result.nextH, c: result.nextC };
+      const probabilities = result?.speech.data ?? new Float32Array(0);
       for (const [index, probability] of probabilities.entries()) finder.add(probability, levels[index]!);
       heard += samples.length;
       if (last) finder.close(heard / SAMPLE_RATE);
