@@ -14,11 +14,11 @@ export async function evictUnused(folder: string): Promise<void> {
   }
 }
 
-/** Notes a graph's use in its file's time, once a day, and evicts as often. A read-only folder stays as it is. */
-export async function markUsed(path: string): Promise<void> {
+/** Notes a graph's use in its files' times, once a day, and evicts as often. A read-only folder stays as it is. */
+export async function markUsed(path: string, weights: string): Promise<void> {
   const now = new Date();
   const found = await stat(path).catch(() => undefined);
   if (!found || now.getTime() - found.mtimeMs < DAY_MS) return;
-  await utimes(path, now, now).catch(() => {});
+  for (const file of [path, weights]) await utimes(file, now, now).catch(() => {});
   await evictUnused(dirname(path));
 }

@@ -1,4 +1,11 @@
-import { type Attributes, type Dimension, ELEMENT_TYPE, encodeModel, type OnnxGraph } from './onnx.ts';
+import {
+  type Attributes,
+  type Dimension,
+  ELEMENT_TYPE,
+  encodeModel,
+  type OnnxGraph,
+  type WeightFile,
+} from './onnx.ts';
 import { type AnyTensor, type DataType, floats, int64s } from './tensor.ts';
 
 /** A number becomes a float scalar, a list an int64 vector, and `undefined` an omitted input. */
@@ -192,9 +199,9 @@ export class Graph {
     });
   }
 
-  /** The bytes of an `.onnx` file. */
-  encode(): Uint8Array {
-    return encodeModel(this.#onnx);
+  /** The bytes of an `.onnx` file. The large constants go into `weights`, if it is given. */
+  encode(weights?: WeightFile): Uint8Array {
+    return encodeModel(this.#onnx, weights);
   }
 
   #newName(kind: string): string {

@@ -33,6 +33,8 @@ export interface OnnxGraph {
 
 export const ELEMENT_TYPE: Record<DataType, number> = { float32: 1, uint8: 2, int8: 3, int32: 6, int64: 7 };
 
+/** Windows maps files in steps of this many bytes. Smaller constants stay in the graph. */
+const ALIGNMENT = 2 ** 16;
 const IR_VERSION = 10;
 const OPERATOR_SETS = { '': 21, 'com.microsoft': 1 };
 
@@ -80,10 +82,36 @@ function nodeMessage({ operator, inputs, outputs, attributes }: OnnxNode): Messa
     .add(7, operator.slice(0, Math.max(dot, 0)));
 }
 
-function constantMessage([name, tensor]: [string, AnyTensor]): Message {
+/** The bytes of a graph's large constants, for a file beside its own. ONNX Runtime maps that, and copies nothing. */
+export class WeightFile {
+  readonly name: string;
+  readonly chunks: Uint8Array[] = [];
+  #size = 0;
+
+  constructor(name: string) {
+    this.name = name;
+  }
+
+  /** Returns where the bytes are, in ONNX's terms. */
+  add(bytes: Uint8Array): Record<string, string> {
+    const place = { location: this.name, offset: `${this.#size}`, length: `${bytes.length}` };
+    const padding = new Uint8Array((ALIGNMENT - (bytes.length % ALIGNMENT)) % ALIGNMENT);
+    this.chunks.push(bytes, padding);
+    this.#size += bytes.length + padding.length;
+    return place;
+  }
+}
+
+function constantMessage([name, tensor]: [string, AnyTensor], file?: WeightFile): Message {
   const message = new Message();
   for (const length of tensor.dims) message.integer(1, length);
-  return message.integer(2, ELEMENT_TYPE[tensor.type]).add(8, name).add(9, bytesOf(tensor));
+  message.integer(2, ELEMENT_TYPE[tensor.type]).add(8, name);
+  const bytes = bytesOf(tensor);
+  if (!file || bytes.length < ALIGNMENT) return message.add(9, bytes);
+  const entries = Object.entries(file.add(bytes)).map(([key, value]) =>
+    new Message().add(1, key).add(2, value),
+  );
+  return message.add(13, ...entries).integer(14, 1);
 }
 
 function portMessage({ name, type, shape }: OnnxPort): Message {
@@ -97,22 +125,22 @@ function portMessage({ name, type, shape }: OnnxPort): Message {
   return message.add(2, new Message().add(1, tensorType));
 }
 
-function graphMessage(graph: OnnxGraph): Message {
+function graphMessage(graph: OnnxGraph, file?: WeightFile): Message {
   return new Message()
     .add(1, ...graph.nodes.map(nodeMessage))
     .add(2, 'segue')
-    .add(5, ...[...graph.constants].map(constantMessage))
+    .add(5, ...[...graph.constants].map((constant) => constantMessage(constant, file)))
     .add(11, ...graph.inputs.map(portMessage))
     .add(12, ...graph.outputs.map(portMessage));
 }
 
-export function encodeModel(graph: OnnxGraph): Uint8Array {
+export function encodeModel(graph: OnnxGraph, file?: WeightFile): Uint8Array {
   const operatorSets = Object.entries(OPERATOR_SETS).map(([domain, version]) =>
     new Message().add(1, domain).integer(2, version),
   );
   return new Message()
     .integer(1, IR_VERSION)
-    .add(7, graphMessage(graph))
+    .add(7, graphMessage(graph, file))
     .add(8, ...operatorSets)
     .writer.finish();
 }

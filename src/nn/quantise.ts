@@ -7,21 +7,41 @@ interface Quantised {
   scales: Tensor;
 }
 
+/** Graphs are kept on disk. Raise this when weights are rounded in another way. */
+export const ROUNDING_VERSION = 2;
+
 /** Rows that are transposed together: the bytes that they give one column fill a line of the processor's cache. */
 const BAND = 64;
 
+/** The magnitude in a row that is rounded to 127. */
+type Reach = (row: Float32Array) => number;
+
+function greatest(row: Float32Array): number {
+  let peak = 0;
+  for (let at = 0; at < row.length; at++) if (Math.abs(row[at]!) > peak) peak = Math.abs(row[at]!);
+  return peak;
+}
+
+/**
+ * Without VNNI, x64 adds each pair of neighbouring products in 16 bits, which overflow if the two weights add up
+ * to more than 128. Bounding the pairs' sums costs under half a bit, and one kernel is then fast and exact everywhere.
+ */
+function greatestPair(row: Float32Array): number {
+  let peak = greatest(row);
+  for (let at = 1; at < row.length; at += 2) {
+    const size = Math.abs(row[at - 1]! + row[at]!);
+    if (size > peak) peak = size;
+  }
+  return peak;
+}
+
 /** Rounds each row to 8 bits. */
-function quantiseRows({ data, dims }: Tensor): Quantised {
+function quantiseRows({ data, dims }: Tensor, reach: Reach): Quantised {
   const [rows, columns] = dims as [number, number];
   const values = new Int8Array(data.length);
   const scales = new Float32Array(rows);
   for (let row = 0, first = 0; row < rows; row++, first += columns) {
-    let peak = 0;
-    for (let at = first; at < first + columns; at++) {
-      const size = Math.abs(data[at]!);
-      if (size > peak) peak = size;
-    }
-    const scale = peak / 127 || 1;
+    const scale = reach(data.subarray(first, first + columns)) / 127 || 1;
     scales[row] = scale;
     // Math.round branches on each number, and takes several times as long.
     for (let at = first; at < first + columns; at++) values[at] = Math.floor(data[at]! / scale + 0.5);
@@ -29,10 +49,10 @@ function quantiseRows({ data, dims }: Tensor): Quantised {
   return { values: { type: 'int8', data: values, dims }, scales: floats(scales) };
 }
 
-/** The same, with the values as [columns, rows]. */
+/** A layer's weight [outputs, inputs], with the values as [inputs, outputs]. */
 function quantiseTransposed(weight: Tensor): Quantised {
   const [rows, columns] = weight.dims as [number, number];
-  const { values, scales } = quantiseRows(weight);
+  const { values, scales } = quantiseRows(weight, greatestPair);
   const [source, data] = [values.data, new Int8Array(rows * columns)];
   for (let band = 0; band < rows; band += BAND) {
     const end = Math.min(rows, band + BAND);
@@ -57,7 +77,7 @@ export function int8Linear(x: Value, weight: Tensor, bias?: Value): Value {
 /** Looks up rows of a table that is stored in 8 bits. */
 export function int8Embedding(ids: Value, table: Tensor): Value {
   const { graph } = ids;
-  const { values, scales } = quantiseRows(table);
+  const { values, scales } = quantiseRows(table, greatest);
   const rowScales = graph.constant(floats(scales.data, [scales.data.length, 1])).op('Gather', [ids]);
   return graph.constant(values).op('Gather', [ids]).cast('float32').mul(rowScales);
 }
@@ -111,7 +131,8 @@ function multiplyRows(x: Value, { values, scales }: Quantised): Value {
  */
 export function int8LinearByRow(x: Value, weight: Tensor): Value {
   const back = (up: Value): Value => {
-    const { values, scales } = quantiseRows(weight);
+    // Here the pairs lie in different rows, so each weight gets half of the range.
+    const { values, scales } = quantiseRows(weight, (row) => 2 * greatest(row));
     return multiplyRows(up.mul(up.graph.constant(scales)), { values, scales: floats([1]) });
   };
   return multiplyRows(x, quantiseTransposed(weight)).withGradient([x, back]);

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { SegueError } from '../core/errors.ts';
 import type { Device, SegueOptions } from '../core/options.ts';
 import { sum } from '../core/statistics.ts';
@@ -13,12 +13,14 @@ import { CATALOGUE } from '../models/catalogue.ts';
 import { evictUnused, markUsed } from '../models/prepared.ts';
 import { ModelStore } from '../models/store.ts';
 import type { Graph } from './graph.ts';
+import { WeightFile } from './onnx.ts';
 import { listTensors, PretrainedWeights, type StoredTensor } from './pretrained-weights.ts';
+import { ROUNDING_VERSION } from './quantise.ts';
 import type { Precision } from './scope.ts';
 import { type Hardware, Session } from './session.ts';
 import { sizeOf, type Tensor, type Weights } from './tensor.ts';
 
-/** ONNX holds no graph over 2 GB, and a parameter takes a byte at least. */
+/** A graph is built in memory, where a parameter takes a byte at least. */
 const MOST_PARAMETERS = 2e9;
 
 export type RuntimeOptions = Pick<SegueOptions, 'threads' | 'device' | 'cacheFolder'>;
@@ -86,26 +88,29 @@ export class Runtime implements Hardware {
     build: () => Promise<Graph>,
     open: (path: string) => Promise<Opened>,
   ): Promise<Opened> {
-    const key = digest([await this.identify(model), variant]);
+    const key = digest([await this.identify(model), variant, `${ROUNDING_VERSION}`]);
     const path = join(this.store.folder, 'prepared', `${key}.onnx`);
     // A damaged graph is built again; any other fault comes back on the second try.
     const kept = existsSync(path) && (await open(path).catch(() => undefined));
     if (!kept) return open(await saveGraph(path, build));
-    await markUsed(path);
+    await markUsed(path, weightsBeside(path));
     return kept;
   }
 }
 
+function weightsBeside(path: string): string {
+  return path.replace(/onnx$/, 'weights');
+}
+
 /** Returns where the graph is. If the cache takes no writes, that is a folder that lasts as long as the process. */
 async function saveGraph(path: string, build: () => Promise<Graph>): Promise<string> {
-  const bytes = (await build()).encode();
+  const weights = new WeightFile(basename(weightsBeside(path)));
+  const bytes = (await build()).encode(weights);
+  const saveAt = async (place: string): Promise<string> => {
+    await writeFileAtomic(weightsBeside(place), weights.chunks);
+    await writeFileAtomic(place, bytes);
+    return place;
+  };
   await evictUnused(dirname(path));
-  try {
-    await writeFileAtomic(path, bytes);
-    return path;
-  } catch {
-    const passing = join(await makeScratchFolder(), 'graph.onnx');
-    await writeFileAtomic(passing, bytes);
-    return passing;
-  }
+  return saveAt(path).catch(async () => saveAt(join(await makeScratchFolder(), basename(path))));
 }

@@ -3,7 +3,6 @@ import { isMainThread } from 'node:worker_threads';
 import ort from 'onnxruntime-node';
 import { messageOf, SegueError } from '../core/errors.ts';
 import type { Device } from '../core/options.ts';
-import { Graph } from './graph.ts';
 import type { AnyTensor, Tensor } from './tensor.ts';
 
 // ONNX Runtime reports each session to Microsoft unless this is set before its first one.
@@ -16,29 +15,6 @@ ort.env.logLevel = 'fatal';
 export interface Hardware {
   threads: number;
   device: Device;
-}
-
-let saturation: Promise<boolean> | undefined;
-
-/** Whether sums of 8-bit products overflow on this processor, as they do on x64 without VNNI. */
-async function saturates(): Promise<boolean> {
-  const size = 16;
-  const graph = new Graph();
-  const weights = graph.constant({
-    type: 'int8',
-    data: new Int8Array(size ** 2).fill(127),
-    dims: [size, size],
-  });
-  graph.output('sums', graph.input('x', 'uint8').op('MatMulInteger', [weights]));
-  const session = await ort.InferenceSession.create(graph.encode(), {
-    intraOpNumThreads: 1,
-    logSeverityLevel: 4,
-  });
-  const { sums } = await session.run({
-    x: new ort.Tensor(new Uint8Array(size ** 2).fill(255), [size, size]),
-  });
-  await session.release();
-  return sums!.data[0] !== size * 255 * 127;
 }
 
 /** A loaded graph. `Outputs` names the tensors that it returns. */
@@ -59,15 +35,12 @@ export class Session<Outputs = Record<string, Tensor>> {
       const advice = 'set ORT_DISABLE_TELEMETRY=1 in the main thread before starting the worker';
       throw new SegueError('usage', `A worker thread can't turn ONNX Runtime's telemetry off; ${advice}.`);
     }
-    saturation ??= saturates();
     const options: ort.InferenceSession.SessionOptions = {
       executionProviders: [device],
       intraOpNumThreads: threads,
       logSeverityLevel: 4,
       extra: {
         session: {
-          // The kernel that can't overflow takes twice as long, so it is used only where it must be.
-          x64quantprecision: (await saturation) ? '1' : '0',
           // Threads that spin between runs would take cores from the other sessions.
           force_spinning_stop: '1',
         },

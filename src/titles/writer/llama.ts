@@ -68,12 +68,11 @@ export function llama(
   const { graph } = root.network;
   const { num_attention_heads: heads, num_key_value_heads: keyHeads, rms_norm_eps: epsilon } = config;
   const size = headSize(config);
-  const ids = graph.input('ids', 'int32', ['batch', 'new']);
-  const rotate = rotation(graph, graph.input('positions', 'int32', ['batch', 'new']).cast('int64'), config);
+  // Given the inputs' shapes, ONNX Runtime spends seconds looking for buffers that it could share.
+  const ids = graph.input('ids', 'int32');
+  const rotate = rotation(graph, graph.input('positions', 'int32').cast('int64'), config);
   // The query heads that share a key head are stacked along the tokens, so the mask repeats for each.
-  const mask = graph
-    .input('mask', 'float32', ['batch', 1, 'new', 'seen'])
-    .op('Tile', [[1, 1, heads / keyHeads, 1]]);
+  const mask = graph.input('mask', 'float32').op('Tile', [[1, 1, heads / keyHeads, 1]]);
 
   const added: KeysAndValues[] = [];
   const attention = (x: Value, scope: Scope, earlier: KeysAndValues): Value => {
