@@ -1,3 +1,4 @@
+import { longestCommonSubsequence } from '../core/subsequence.ts';
 import { precisionRecall } from './precision-recall.ts';
 
 /** A run of letters and digits; or one Chinese or Japanese character, since those scripts have no spaces. */
@@ -6,19 +7,6 @@ const WORD =
 
 export function lowerCaseWords(text: string): string[] {
   return text.normalize().toLowerCase().match(WORD) ?? [];
-}
-
-function longestCommonSubsequence(first: readonly string[], second: readonly string[]): number {
-  const row = new Uint32Array(second.length + 1);
-  for (const word of first) {
-    let diagonal = 0;
-    for (let column = 1; column <= second.length; column++) {
-      const above = row[column]!;
-      row[column] = word === second[column - 1] ? diagonal + 1 : Math.max(above, row[column - 1]!);
-      diagonal = above;
-    }
-  }
-  return row[second.length]!;
 }
 
 /** The ROUGE-L F-measure of a title, over lower-cased words with no stemming. A title without words scores 0. */

@@ -13,7 +13,9 @@ export interface CallOptions {
   onProgress?: (progress: Progress) => void;
 }
 
-export interface TranscribeOptions extends CallOptions, Pick<ChapterSettings, 'language' | 'encoding'> {
+export interface TranscribeOptions
+  extends CallOptions,
+    Pick<ChapterSettings, 'language' | 'encoding' | 'hints'> {
   /** The audio's transcript. Default: a file with the same stem, else speech recognition, which `false` asks for. */
   transcript?: FileInput | false;
 }

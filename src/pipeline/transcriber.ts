@@ -3,12 +3,12 @@ import type { Episode } from '../core/episode.ts';
 import { messageOf, SegueError } from '../core/errors.ts';
 import { Loaded } from '../core/loaded.ts';
 import type { Task, Warning } from '../core/task.ts';
-import type { Span } from '../core/time.ts';
 import type { Transcript } from '../core/transcript.ts';
 import { isMediaPath, transcriptsBeside } from '../files/episodes.ts';
 import { jsonCodec, type ResultCache } from '../files/result-cache.ts';
 import { readText } from '../files/text.ts';
 import type { Runtime } from '../nn/runtime.ts';
+import type { RecogniseOptions } from '../speech/recogniser.ts';
 import { whisperName } from '../speech/whisper/config.ts';
 import { detectLanguage, requireLanguage } from '../transcripts/language.ts';
 import { readTranscript } from '../transcripts/read.ts';
@@ -100,18 +100,17 @@ export class Transcriber {
 
   async #transcriptOf(
     recording: Recording,
-    { transcript: named, wordTimes, encoding }: EpisodeOptions,
+    { transcript: named, wordTimes, encoding, hints }: EpisodeOptions,
     language: string | undefined,
     task: Task,
   ): Promise<Transcript> {
     let whole: Promise<Recognition> | undefined;
     const recogniseWhole = (): Promise<Recognition> => {
-      whole ??= this.#recognise(recording, language, task);
+      whole ??= this.#recognise(recording, { language, hints: hints || undefined }, task);
       return whole;
     };
     const recognise: Recognise = async (excerpts) =>
-      (await (excerpts ? this.#recognise(recording, undefined, task, excerpts) : recogniseWhole()))
-        .transcript;
+      (await (excerpts ? this.#recognise(recording, { excerpts }, task) : recogniseWhole())).transcript;
     const follow = async (path: string): Promise<Transcript> => {
       const { estimateDuration } = await import('../audio/decode.ts');
       const duration = await estimateDuration(recording.path);
@@ -145,14 +144,10 @@ export class Transcriber {
     return { ...transcript, source: 'speech recognition' };
   }
 
-  #recognise(
-    recording: Recording,
-    language: string | undefined,
-    task: Task,
-    excerpts?: Span[],
-  ): Promise<Recognition> {
+  #recognise(recording: Recording, options: RecogniseOptions, task: Task): Promise<Recognition> {
+    const { excerpts } = options;
     const key = async (): Promise<string[]> => [
-      `transcript ${await this.identify()} ${this.#runtime.precision} ${language} ${JSON.stringify(excerpts)}`,
+      `transcript ${await this.identify()} ${this.#runtime.precision} ${JSON.stringify(options)}`,
       await recording.digest(),
     ];
     return this.#cache.remember(key, jsonCodec(), task, async () => {
@@ -169,7 +164,7 @@ export class Transcriber {
       const warnings: Warning[] = [];
       const transcript = await recogniser.transcribe(
         recording.path,
-        excerpts ? { excerpts } : { language, listener: await recording.listener() },
+        excerpts ? options : { ...options, listener: await recording.listener() },
         {
           signal: task.signal,
           onProgress: excerpts ? undefined : task.onProgress,

@@ -1,4 +1,3 @@
-import { Tokenizer } from '@huggingface/tokenizers';
 import { clamp } from '../core/statistics.ts';
 import type { Task } from '../core/task.ts';
 import type { Runtime } from '../nn/runtime.ts';
@@ -6,7 +5,7 @@ import type { Weights } from '../nn/tensor.ts';
 import { Replica } from './replica.ts';
 import { readConfig, type WhisperConfig } from './whisper/config.ts';
 import { GRAPH_VERSION, hearingGraph, steppingGraph } from './whisper/graphs.ts';
-import type { Spell } from './words.ts';
+import { loadVocabulary, type Vocabulary } from './whisper/vocabulary.ts';
 
 /** A Whisper model that is ready to run. */
 export interface Whisper {
@@ -15,7 +14,7 @@ export interface Whisper {
   replicas: Replica[];
   /** How many windows a replica decodes at once. */
   batchSize: number;
-  spell: Spell;
+  vocabulary: Vocabulary;
 }
 
 /** A window's cache grows with the decoder's layers and heads: this is room for 12 of whisper-base's. */
@@ -38,7 +37,7 @@ function startReplicas({ threads, device }: Runtime, config: WhisperConfig, batc
 /** Opens both graphs in each replica. The weights are downloaded and read only if a graph must be built. */
 async function openGraphs(
   runtime: Runtime,
-  { name, config, replicas }: Omit<Whisper, 'spell'>,
+  { name, config, replicas }: Omit<Whisper, 'vocabulary'>,
   task: Task,
 ): Promise<void> {
   const { precision } = runtime;
@@ -60,20 +59,15 @@ async function openGraphs(
   }
 }
 
-async function loadSpelling(runtime: Runtime, name: string, task: Task): Promise<Spell> {
-  const tokenizer = new Tokenizer(await runtime.json(name, 'tokenizer.json', task), {});
-  return (ids) => tokenizer.decode(ids, { clean_up_tokenization_spaces: false });
-}
-
 /** `name` is a model on Hugging Face, or a folder. */
 export async function loadWhisper(runtime: Runtime, name: string, task: Task): Promise<Whisper> {
   const config = await readConfig(runtime, name, task);
   const batchSize = batchSizeFor(config);
   const whisper = { name, config, batchSize, replicas: startReplicas(runtime, config, batchSize) };
   try {
-    const spell = await loadSpelling(runtime, name, task);
+    const vocabulary = await loadVocabulary(runtime, name, task);
     await openGraphs(runtime, whisper, task);
-    return { ...whisper, spell };
+    return { ...whisper, vocabulary };
   } catch (error) {
     await Promise.all(whisper.replicas.map((replica) => replica.dispose()));
     throw error;

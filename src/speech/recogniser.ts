@@ -9,6 +9,8 @@ import { checkOneLanguage } from '../transcripts/language.ts';
 import { toSentences } from '../transcripts/sentences.ts';
 import { checkLanguage, standardCode, summariseLanguages } from './language.ts';
 import { loadWhisper, type Whisper } from './load.ts';
+import { Hints } from './names/hints.ts';
+import { unifySpellings } from './names/spellings.ts';
 import { Transcription } from './transcription.ts';
 import { findUtterances } from './utterances.ts';
 import { whisperName } from './whisper/config.ts';
@@ -17,6 +19,8 @@ import { packWindows } from './windows.ts';
 export interface RecogniseOptions {
   /** ISO 639-1 code. Default: detected, for each part of the recording. */
   language?: string;
+  /** Show notes or a list of names. Words that sound like one of its names are heard again with that in mind. */
+  hints?: string;
   /** Recognises only these, as if they were joined end to end. */
   excerpts?: readonly Span[];
   /** Hears the recording on its way to Whisper. */
@@ -57,7 +61,7 @@ export class Recogniser {
     options: RecogniseOptions,
     { signal, onProgress, onWarning }: Task,
   ): Promise<Transcript> {
-    const { config, name, replicas } = this.#whisper;
+    const { config, name, replicas, vocabulary } = this.#whisper;
     const given = options.language === undefined ? undefined : checkLanguage(options.language, config, name);
     let duration = 0;
     let total: number | undefined;
@@ -77,13 +81,20 @@ export class Recogniser {
     const windows = Readable.from(packWindows(findUtterances(recording())), {
       highWaterMark: replicas.length,
     });
-    const { words, stretches } = await new Transcription(this.#whisper, windows, given, {
-      signal,
-      onProgress: report,
-    }).run();
+    const hints = options.hints ? new Hints(options.hints, vocabulary.isCommon) : undefined;
+    const { words, stretches } = await new Transcription(
+      this.#whisper,
+      windows,
+      { language: given, hints },
+      {
+        signal,
+        onProgress: report,
+      },
+    ).run();
     onProgress?.({ stage: 'transcribe', done: duration, total: duration });
 
-    const sentences = toSentences([{ start: 0, end: duration, text: '', words }]);
+    const unified = unifySpellings(words, vocabulary.isCommon, hints);
+    const sentences = toSentences([{ start: 0, end: duration, text: '', words: unified }]);
     const { language, warning } = summariseLanguages(stretches, given);
     if (warning) onWarning?.(warning);
     // Whisper may also change language inside a window, unasked.

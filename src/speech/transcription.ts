@@ -2,10 +2,11 @@ import type { Task } from '../core/task.ts';
 import type { Word } from '../core/transcript.ts';
 import { electLanguage, type Stretch, type Vote } from './language.ts';
 import type { Whisper } from './load.ts';
+import { confirm, type Hints, promptFor, type Suspect } from './names/hints.ts';
 import type { Replica } from './replica.ts';
 import { type Attempt, isInvented, settleAttempt } from './retries.ts';
 import { Seams } from './seams.ts';
-import type { Reading } from './whisper/batch.ts';
+import type { Expectation, Reading } from './whisper/batch.ts';
 import { piecesOf, samplesOf, secondsOf, type Window } from './windows.ts';
 import { joinRuns, toWords } from './words.ts';
 
@@ -32,6 +33,14 @@ interface PassageAttempt extends Attempt {
   passage: Passage;
   /** Those that a part of a passage is expected in. A whole one is expected in the recording's. */
   languages?: string[];
+  /** For a second hearing that only checks names: which of the passage's runs they are in. */
+  check?: { run: number; suspects: Suspect[] };
+}
+
+/** What the user has said of a recording. Without a `language`, each part's is detected. */
+interface Given {
+  language?: string;
+  hints?: Hints;
 }
 
 /** One recording on its way through Whisper. Each replica takes the next window whenever it is free. */
@@ -46,15 +55,17 @@ export class Transcription {
   readonly #results = new Set<Results>();
   readonly #seams = new Seams<[PassageAttempt, Reading]>();
   readonly #isFixed: boolean;
+  readonly #hints: Hints | undefined;
   #language: string | undefined;
   #count = 0;
 
-  /** `task` hears of progress as `done` alone. Without a `language`, each part's is detected. */
-  constructor(whisper: Whisper, windows: AsyncIterable<Window>, language: string | undefined, task: Task) {
+  /** `task` hears of progress as `done` alone. */
+  constructor(whisper: Whisper, windows: AsyncIterable<Window>, { language, hints }: Given, task: Task) {
     this.#whisper = whisper;
     this.#windows = windows[Symbol.asyncIterator]();
     this.#language = language;
     this.#isFixed = language !== undefined;
+    this.#hints = hints;
     this.#task = task;
     this.#signal = AbortSignal.any([this.#failure.signal, ...(task.signal ? [task.signal] : [])]);
   }
@@ -81,8 +92,10 @@ export class Transcription {
   async #work(replica: Replica): Promise<void> {
     for (let batch = await this.#fill(replica); batch.length > 0; batch = await this.#fill(replica)) {
       this.#language ??= electLanguage(await Promise.all(this.#votes));
-      const languages = batch.map((attempt) => attempt.languages ?? [this.#language!]);
-      const readings = await replica.call('read', { languages, isFixed: this.#isFixed });
+      const readings = await replica.call(
+        'read',
+        batch.map((attempt) => this.#expectation(attempt)),
+      );
       this.#signal.throwIfAborted();
       for (const [place, attempt] of batch.entries()) {
         const reading = readings[place]!;
@@ -91,6 +104,11 @@ export class Transcription {
       }
       this.#release();
     }
+  }
+
+  #expectation({ languages = [this.#language!], check }: PassageAttempt): Expectation {
+    if (!check) return { languages, isFixed: this.#isFixed };
+    return { languages, isFixed: true, prompt: this.#whisper.vocabulary.tokenise(promptFor(check.suspects)) };
   }
 
   #newResults(): Results {
@@ -115,7 +133,14 @@ export class Transcription {
   }
 
   #settle(attempt: PassageAttempt, reading: Reading): void {
-    const { window, passage, languages } = attempt;
+    const { window, passage, languages, check } = attempt;
+    const { runs, stretches } = passage.results;
+    const { spell } = this.#whisper.vocabulary;
+    if (check) {
+      const again = toWords(reading.tokens, window, spell, languages![0]!);
+      runs[check.run] = confirm(runs[check.run]!, check.suspects, again);
+      return;
+    }
     const language = this.#isFixed ? this.#language! : reading.language;
     // Whisper skips some speech in another language, and translates the rest.
     if (languages && !languages.includes(language) && passage.index !== undefined) {
@@ -123,12 +148,14 @@ export class Transcription {
       return;
     }
     const tokens = isInvented(reading, attempt) ? [] : reading.tokens;
-    const { settled, again } = settleAttempt(attempt, toWords(tokens, window, this.#whisper.spell, language));
-    passage.results.runs.push(settled);
+    const { settled, again } = settleAttempt(attempt, toWords(tokens, window, spell, language));
+    const run = runs.push(settled) - 1;
+    const suspects = this.#hints?.suspectsIn(settled) ?? [];
+    if (suspects.length > 0)
+      this.#retries.push({ ...attempt, languages: [language], check: { run, suspects } });
     this.#retries.push(...again.map((retry) => ({ ...retry, passage, languages: [language] })));
     const seconds = secondsOf(window) - secondsOf(again.flatMap((retry) => retry.window));
-    if (settled.length > 0)
-      passage.results.stretches.push({ start: window[0]!.start, seconds, language: reading.language });
+    if (settled.length > 0) stretches.push({ start: window[0]!.start, seconds, language: reading.language });
   }
 
   /** Has a replica hear windows until its batch is full or none is left. */

@@ -2,10 +2,8 @@ import { clamp } from '../core/statistics.ts';
 import { roundToMillisecond } from '../core/time.ts';
 import type { Word } from '../core/transcript.ts';
 import type { Token } from './whisper/batch.ts';
+import type { Spell } from './whisper/vocabulary.ts';
 import { locate, type Window } from './windows.ts';
-
-/** Turns token ids into text. Half of a character comes out as U+FFFD. */
-export type Spell = (ids: number[]) => string;
 
 /** Languages that are written without spaces between words. */
 const UNSPACED = new Set(['zh', 'yue', 'ja', 'th', 'lo', 'km', 'my', 'bo']);

@@ -31,7 +31,7 @@ const methods = {
   },
   hear: (samples: Float32Array): Promise<void> => batch.hear(samples),
   languages: (): Promise<Record<string, number>> => batch.languages(),
-  read: (expectation: Expectation): Promise<Reading[]> => batch.read(expectation),
+  read: (expectations: Expectation[]): Promise<Reading[]> => batch.read(expectations),
   clear: async (): Promise<void> => batch.clear(),
   async close(): Promise<void> {
     await Promise.all([hearing?.dispose(), stepping?.dispose()]);

@@ -1,5 +1,5 @@
 // Spells each name one way: as the hints do, or else as the episode mostly does.
-import { rougeL } from '../evaluation/rouge.ts';
+import { bareLetters, likeness, soundOf } from '../transcripts/sounds.ts';
 import { Counts } from './counts.ts';
 import { EVERYDAY_RARITY, type Lexicon } from './lexicon.ts';
 import { capitalise, isMark, type Token, textOf, tokenise, wordToken } from './tokens.ts';
@@ -20,24 +20,7 @@ const FEWEST_VOTES = 2;
 const LONGEST_ACRONYM = 4;
 
 function lettersOf(tokens: readonly Token[]): string {
-  const keys = tokens.map(({ key }) => key).join('');
-  return keys.normalize('NFD').replace(/'s$|[^\p{L}\p{N}]/gu, '');
-}
-
-const LIKE_SOUNDS: [RegExp, string][] = [
-  [/ph|[vw]/g, 'f'],
-  [/c(?=[eiy])|z/g, 's'],
-  [/x/g, 'ks'],
-  [/[cgq]/g, 'k'],
-  [/b/g, 'p'],
-  [/d/g, 't'],
-  [/[aeiouyh]/g, ''],
-  [/(.)\1+/g, '$1'],
-];
-
-/** The consonants, with those that a recogniser confuses made one. */
-function soundOf(letters: string): string {
-  return LIKE_SOUNDS.reduce((sound, [pattern, like]) => sound.replace(pattern, like), letters);
+  return bareLetters(tokens.map(({ key }) => key).join(''));
 }
 
 function hasCapital({ text }: Token): boolean {
@@ -124,15 +107,15 @@ function resemblance(heard: Token[], name: Name, lexicon?: Lexicon): number {
 
   const isOdd = heard.some((token) => hasCapital(token) || (lexicon && !lexicon.usualForm(token.key)));
   if (!isOdd && heard.length === 1) return 0;
-  const alike = rougeL([...letters].join(' '), [...name.letters].join(' '));
+  const alike = likeness(letters, name.letters);
   return alike >= (!isOdd ? 0.85 : consonants >= 6 ? 0.55 : 0.7) ? alike : 0;
 }
 
-/** Puts each name in place of the words that sound like it, where `likeness` is above 0. */
+/** Puts each name in place of the words that sound like it, where `score` is above 0. */
 function replaceNames(
   lines: readonly Token[][],
   names: readonly Name[],
-  likeness: (heard: Token[], name: Name) => number,
+  score: (heard: Token[], name: Name) => number,
 ): void {
   const bySound = new Map<string, Map<string, Name>>();
   for (const name of names) {
@@ -151,7 +134,7 @@ function replaceNames(
       ) {
         const heard = line.slice(start, end);
         for (const name of bySound.get(soundOf(lettersOf(heard)))?.values() ?? []) {
-          const alike = likeness(heard, name);
+          const alike = score(heard, name);
           const longerName = best && alike > 0 && name.tokens.length > best.name.tokens.length;
           if (alike > (best?.alike ?? 0) || longerName) best = { name, heard, alike };
         }

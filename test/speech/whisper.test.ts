@@ -24,7 +24,7 @@ function largestError(actual: ArrayLike<number>, { step, values }: { step: numbe
   return Math.max(...values.map((value, index) => Math.abs(actual[index * step]! - value)));
 }
 
-const german = (count: number) => ({ languages: Array(count).fill(['de']), isFixed: true });
+const german = (count: number) => Array(count).fill({ languages: ['de'], isFixed: true });
 
 async function openBatch(precision: Precision, size: number) {
   const hearing = await Session.open(hearingGraph(weights, config, precision).encode(), runtime);

@@ -8,6 +8,7 @@ import { checkReplacing, writeFileAtomic } from '../../files/atomic.ts';
 import { isMediaPath } from '../../files/episodes.ts';
 import { checkWritable } from '../../files/folders.ts';
 import { withLock } from '../../files/lock.ts';
+import { readText } from '../../files/text.ts';
 import type { SegueOptions } from '../../pipeline/options.ts';
 import { segueOptions, withModelFlags } from '../flags.ts';
 import { withOptionFlags } from '../option-flags.ts';
@@ -20,6 +21,7 @@ interface Flags extends SegueOptions {
   language?: string;
   encoding?: string;
   transcript?: string;
+  hints?: string;
   headings?: string;
   words?: boolean;
   force?: boolean;
@@ -45,6 +47,8 @@ async function gatherWithModels(input: string, flags: Flags, needsChapters: bool
       transcript: flags.transcript ?? (false as const),
       language: flags.language,
       encoding: flags.encoding,
+      hints:
+        flags.hints && (await readText(flags.hints, { encoding: flags.encoding, onWarning: printWarning })),
       signal: interruption.signal,
       onProgress: showProgress,
     };
@@ -114,5 +118,5 @@ export function addTranscribeCommand(program: Command): void {
     .option('--words', 'time each word, in vtt and json')
     .option('--headings <file>', 'chapters for the headings of markdown (default: new ones)')
     .option('--force', 'replace an existing file');
-  withModelFlags(withOptionFlags(command, 'encoding')).action(transcribe);
+  withModelFlags(withOptionFlags(command, 'hints', 'encoding')).action(transcribe);
 }

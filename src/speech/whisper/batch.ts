@@ -22,10 +22,13 @@ export interface Reading {
   language: string;
 }
 
-/** The languages that each window is expected in. Unless it `isFixed`, one that is clearly in another is read in that. */
+/** What a window is read with. */
 export interface Expectation {
-  languages: string[][];
+  languages: string[];
+  /** Otherwise, a window that is clearly in another language is read in that. */
   isFixed: boolean;
+  /** Tokens of text that Whisper takes to have come before. */
+  prompt?: number[];
 }
 
 /** What the stepping graph gives, with a row for each window. */
@@ -35,16 +38,17 @@ export type Step = Record<'probability' | 'special' | 'alignment', Tensor> & { t
 interface Hypothesis {
   /** The length of its audio, without the padding. */
   seconds: number;
+  expected: Expectation;
+  /** The tokens that it is still to be told, before it picks its own. */
+  told: number[];
+  language: string;
   ids: number[];
   probabilities: number[];
   alignments: Float32Array[];
   noSpeech: number;
 }
 
-function toReading(
-  { seconds, ids, probabilities, alignments, noSpeech }: Hypothesis,
-  language: string,
-): Reading {
+function toReading({ seconds, ids, probabilities, alignments, noSpeech, language }: Hypothesis): Reading {
   const stateSeconds = WINDOW_SECONDS / (alignments[0]?.length ?? 1);
   const unpadded = alignments.map((weights) => weights.subarray(0, Math.ceil(seconds / stateSeconds)));
   const times = alignTokens(unpadded, stateSeconds);
@@ -65,6 +69,8 @@ export class Batch {
   readonly #config: WhisperConfig;
   readonly #audio: AudioCache;
   readonly #text: TextCache;
+  /** The length of each window that is still to be read. */
+  #seconds: number[] = [];
   /** The unfinished windows, by their rows in the caches. */
   #hypotheses: Hypothesis[] = [];
 
@@ -86,48 +92,64 @@ export class Batch {
     const padded = new Float32Array(WINDOW_SECONDS * SAMPLE_RATE);
     padded.set(samples);
     const audio = await this.#hearing.run({ samples: floats(padded) });
-    this.#audio.set(this.#hypotheses.length, audio);
-    const seconds = samples.length / SAMPLE_RATE;
-    this.#hypotheses.push({ seconds, ids: [], probabilities: [], alignments: [], noSpeech: 0 });
+    this.#audio.set(this.#seconds.length, audio);
+    this.#seconds.push(samples.length / SAMPLE_RATE);
   }
 
   /** The probability of each language, by its code, for the window that was added last. */
   async languages(): Promise<Record<string, number>> {
     this.#text.clear();
-    const { special } = await this.#step([this.#config.tokens.start], this.#hypotheses.length - 1);
+    const { special } = await this.#step([this.#config.tokens.start], this.#seconds.length - 1);
     return this.#languagesIn(special.data);
   }
 
   /** Decodes the windows, in the order they were added, and leaves the batch empty. */
-  async read({ languages: expected, isFixed }: Expectation): Promise<Reading[]> {
-    const { tokens, languages } = this.#config;
-    const hypotheses = [...this.#hypotheses];
-    const forAll = (token: number): number[] => hypotheses.map(() => token);
-
+  async read(expectations: Expectation[]): Promise<Reading[]> {
+    const { start, previous } = this.#config.tokens;
+    const hypotheses = this.#seconds.splice(0).map((seconds, index): Hypothesis => {
+      const expected = expectations[index]!;
+      const told = expected.prompt ? [previous, ...expected.prompt, start] : [start];
+      return {
+        seconds,
+        expected,
+        told,
+        language: '',
+        ids: [],
+        probabilities: [],
+        alignments: [],
+        noSpeech: 0,
+      };
+    });
+    this.#hypotheses = [...hypotheses];
     this.#text.clear();
-    const { special } = await this.#step(forAll(tokens.start));
-    for (const [index, hypothesis] of hypotheses.entries())
-      hypothesis.noSpeech = row(special, index)[tokens.noSpeech - tokens.end]!;
-    const heard = hypotheses.map(({ seconds }, index) =>
-      languageHeard(this.#languagesIn(row(special, index)), seconds, expected[index]!),
-    );
-    // A model of English alone is told neither the language nor the task.
-    if (expected[0]![0]! in languages) {
-      await this.#step((isFixed ? expected.flat() : heard).map((language) => languages[language]!));
-      await this.#step(forAll(tokens.transcribe!));
-    }
     while (this.#hypotheses.length > 0) {
-      const step = await this.#step(this.#hypotheses.map(({ ids }) => ids.at(-1) ?? tokens.noTimestamps));
+      const given = this.#hypotheses.map(({ told, ids }) => told.shift() ?? ids.at(-1)!);
+      const step = await this.#step(given);
       for (let index = this.#hypotheses.length - 1; index >= 0; index--) {
-        if (!this.#extend(this.#hypotheses[index]!, step, index)) this.#retire(index);
+        const hypothesis = this.#hypotheses[index]!;
+        if (given[index] === start) this.#begin(hypothesis, row(step.special, index));
+        else if (hypothesis.told.length === 0 && !this.#extend(hypothesis, step, index)) this.#retire(index);
       }
     }
-    return hypotheses.map((hypothesis, index) => toReading(hypothesis, heard[index]!));
+    return hypotheses.map(toReading);
   }
 
   /** Drops the windows, which ends a `read` at its next step. */
   clear(): void {
+    this.#seconds = [];
     this.#hypotheses = [];
+  }
+
+  /** After its start token, Whisper says whether there is speech, and in which language. */
+  #begin(hypothesis: Hypothesis, special: Float32Array): void {
+    const { tokens, languages } = this.#config;
+    const { expected, seconds, told } = hypothesis;
+    hypothesis.noSpeech = special[tokens.noSpeech - tokens.end]!;
+    hypothesis.language = languageHeard(this.#languagesIn(special), seconds, expected.languages);
+    const language = languages[expected.isFixed ? expected.languages[0]! : hypothesis.language];
+    // A model of English alone is told neither the language nor the task.
+    if (language !== undefined) told.push(language, tokens.transcribe!);
+    told.push(tokens.noTimestamps);
   }
 
   #languagesIn(special: Float32Array): Record<string, number> {

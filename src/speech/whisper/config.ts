@@ -24,7 +24,14 @@ export interface WhisperConfig {
   /** The cross-attention heads that follow the speech in time. */
   alignmentHeads: [layer: number, head: number][];
   /** Ids below `end` are text; the others steer the model. */
-  tokens: { end: number; start: number; noSpeech: number; noTimestamps: number; transcribe?: number };
+  tokens: {
+    end: number;
+    start: number;
+    previous: number;
+    noSpeech: number;
+    noTimestamps: number;
+    transcribe?: number;
+  };
   /** Symbols that nobody speaks, such as `♪` and `[`. */
   suppressed: number[];
   /** Each language's token, by its code. A model of English alone has none. */
@@ -86,7 +93,8 @@ export async function readConfig(runtime: Runtime, model: string, task: Task): P
     tokens: {
       end: generation.eos_token_id,
       start: generation.decoder_start_token_id,
-      // The file doesn't name this token, which comes just before that one in every vocabulary.
+      // Not every file names these two, which come just before that one in every vocabulary.
+      previous: generation.no_timestamps_token_id - 2,
       noSpeech: generation.no_timestamps_token_id - 1,
       noTimestamps: generation.no_timestamps_token_id,
       transcribe: generation.task_to_id?.transcribe,
