@@ -1,15 +1,17 @@
 import { once } from 'node:events';
-import { access } from 'node:fs/promises';
+import { access, chmod } from 'node:fs/promises';
 import { join, resolve, sep } from 'node:path';
+import envPaths from 'env-paths';
 import open from 'open';
 import { messageOf, SegueError } from '../core/errors.ts';
 import { isMediaPath } from '../files/episodes.ts';
 import { withFile } from '../files/file-error.ts';
+import { makeFolder } from '../files/folders.ts';
 import type { SegueOptions } from '../pipeline/options.ts';
 import type { GivenFile } from '../server/editor/episode-paths.ts';
 import { notedPorts, notePort } from '../server/editor/ports.ts';
 import { type RunningServer, type ServerOptions, startServer } from '../server/server.ts';
-import { isWebAddress } from './chapters/flags.ts';
+import { isWebAddress, type RunnerFlags } from './chapters/flags.ts';
 import { type EpisodeInput, findInputs } from './chapters/inputs.ts';
 import { checkOutputsDiffer } from './chapters/plan.ts';
 import { Planner } from './chapters/planner.ts';
@@ -21,7 +23,11 @@ interface ServerFlags extends SegueOptions {
   host: string;
 }
 
-export interface ServeFlags extends ServerFlags {
+export interface ServeFlags extends ServerFlags, RunnerFlags {
+  dataDir?: string;
+  keep: number;
+  redis?: string;
+  allowPrivate?: boolean;
   processes: number;
   maxUpload: number;
   maxQueue: number;
@@ -45,7 +51,7 @@ function serverOptions(flags: ServerFlags): ServerOptions {
     // An argument would show in the list of processes.
     token: process.env.SEGUE_TOKEN || undefined,
     // The editor serves one person, whose own disk is the limit.
-    maxUploadBytes: Number.POSITIVE_INFINITY,
+    service: { maxUploadBytes: Number.POSITIVE_INFINITY, keepSeconds: 3600, note: printNote },
     maxQueue: Number.POSITIVE_INFINITY,
     processes: 1,
     models: segueOptions(flags),
@@ -59,11 +65,32 @@ async function runUntilStopped(server: RunningServer, address: string, note: str
   await server.close();
 }
 
+/** A server finds its jobs again by its port. One that takes any free port is a stranger each time, and has none. */
+async function jobFolder({ dataDir, port = USUAL_PORT }: ServeFlags): Promise<string | undefined> {
+  if (dataDir || port === 0) return dataDir && resolve(dataDir);
+  const folder = join(envPaths('segue', { suffix: '' }).data, 'jobs', String(port));
+  await withFile('write', folder, () => makeFolder(folder).then(() => chmod(folder, 0o700)));
+  return folder;
+}
+
 export async function serve(flags: ServeFlags): Promise<void> {
-  const options = serverOptions({ ...flags, cache: flags.cache ?? false });
-  const { processes, maxUpload, maxQueue } = flags;
-  const server = await startServer({ ...options, processes, maxUploadBytes: maxUpload * 1e6, maxQueue });
-  await runUntilStopped(server, server.url, `The API is described at ${server.url}/openapi.json.`);
+  const { processes, maxUpload, maxQueue, keep, redis, allowPrivate, cache = false } = flags;
+  const folder = await jobFolder(flags);
+  const service = {
+    folder,
+    redis,
+    allowPrivate,
+    keepSeconds: keep,
+    maxUploadBytes: maxUpload * 1e6,
+    webhookSecret: process.env.SEGUE_WEBHOOK_SECRET,
+    defaults: await new Planner({ ...flags, cache }).plan(),
+    note: printNote,
+  };
+  const server = await startServer({ ...serverOptions({ ...flags, cache }), processes, maxQueue, service });
+  const kept = folder
+    ? `Jobs are kept in ${folder}`
+    : 'Jobs last until the server stops; --data-dir keeps them';
+  await runUntilStopped(server, server.url, `The API is described at ${server.url}/openapi.json. ${kept}.`);
 }
 
 /** Refuses inputs and flags that don't fit, and returns the episodes that the inputs stand for. */

@@ -23,8 +23,6 @@ export interface Option<Value = unknown> {
   names?: readonly string[];
   /** For an `Endpoint`, whose URL is the flag's value: the flags for its model and its time limit, and the variable with its key. */
   endpoint?: { modelFlag: string; timeoutFlag: string; keyVariable: string };
-  /** `POST /v1/jobs` takes it: as a part of the form if it is a file, else in the query. */
-  http?: true;
   /** Other answers to the same question. Two together are refused, and a flag overrides a show's other. */
   excludes?: readonly string[];
   /** Options that this one leaves with no effect. The command line treats them as excluded. */

@@ -24,17 +24,15 @@ export const CHAPTER_OPTIONS = {
     flag: '--transcript <file>',
     help: "the recording's transcript (default: one with the same stem, else speech recognition)",
     file: 'path',
-    http: true,
   },
   /** Exactly this many chapters, where the episode has room for them. */
-  count: { type: COUNT, scope: 'show', flag: '--chapters <n>', help: 'make this many chapters', http: true },
+  count: { type: COUNT, scope: 'show', flag: '--chapters <n>', help: 'make this many chapters' },
   /** Fewer or more chapters. Default: `normal`. */
   detail: {
     type: oneOf('coarse', 'normal', 'fine'),
     scope: 'show',
     flag: '--detail <level>',
     help: 'make fewer or more than normal',
-    http: true,
     excludes: ['count'],
   },
   /** Keep these start times, and only write the titles. */
@@ -54,7 +52,6 @@ export const CHAPTER_OPTIONS = {
     flag: '--outline <file>',
     help: 'your topics or running order, to place as the chapters (default: <stem>.outline.*)',
     file: 'outline',
-    http: true,
     excludes: ['count', 'detail', 'at'],
   },
   /** With `at`, the indices of the chapters to title. The others come back with empty titles. */
@@ -65,7 +62,6 @@ export const CHAPTER_OPTIONS = {
     scope: 'show',
     flag: '--min-length <time>',
     help: 'the shortest chapter, such as 90s or 2m',
-    http: true,
   },
   /** ISO 639-1 code. Default: detected. */
   language: {
@@ -73,7 +69,6 @@ export const CHAPTER_OPTIONS = {
     scope: 'show',
     flag: '--language <code>',
     help: 'the spoken language, such as de (default: detected)',
-    http: true,
   },
   /** The encoding of text files that are not UTF-8, such as `windows-1252`. Default: they are refused. */
   encoding: {
@@ -81,7 +76,6 @@ export const CHAPTER_OPTIONS = {
     scope: 'show',
     flag: '--encoding <name>',
     help: 'the encoding of text files that are not UTF-8, such as windows-1252',
-    http: true,
   },
   /** Show notes or a list of names, so that titles spell them right. */
   hints: {
@@ -90,7 +84,6 @@ export const CHAPTER_OPTIONS = {
     flag: '--hints <file>',
     help: 'show notes or a list of names, so that titles spell them right',
     file: 'text',
-    http: true,
   },
   /** An OpenAI-compatible server that chooses the starts and writes the words. Excerpts of the transcript are sent to it. */
   llm: {

@@ -41,11 +41,13 @@ async function writing(
 /** What to embed into, and how. */
 function embedding(job: Job): { media: string; options: EmbedOptions } {
   const { input: media, embed, force } = job;
+  const options = { output: embed?.copy, force };
+  if (embed?.media) return { media: embed.media, options };
   if (typeof media !== 'string' || !isMediaPath(media)) {
     const cause = `--embed needs a media file on this machine, which ${nameOf(job)} isn't`;
-    throw new SegueError('usage', `${cause}; write a chapter file instead.`);
+    throw new SegueError('usage', `${cause}; write a chapter file, or a copy with -o.`);
   }
-  return { media, options: { output: embed?.copy, force } };
+  return { media, options };
 }
 
 /**

@@ -13,6 +13,8 @@ export interface RemoteEpisode {
   url: string;
   /** Fetch nothing from a private address: the URLs come from a stranger. */
   publicOnly?: boolean;
+  /** A lower limit than the usual on the size of its files. */
+  maxBytes?: number;
   /** Changes whenever the audio does. Without it, only a download can tell. */
   revision?: string;
   /** URLs of transcripts, best first. One is used if its timeline fits the audio. */
@@ -34,8 +36,8 @@ export interface Job {
   outlineFrom?: string;
   /** The chapter file to write. */
   output?: { path: string; format: string };
-  /** Write the chapters into the input, or into a copy of it. */
-  embed?: { copy?: string };
+  /** Write the chapters into the input, or into a copy of it, or of `media` where the input is no file. */
+  embed?: { copy?: string; media?: string };
   /** Leave a receipt, so that the job can run again and tell its own result from a person's. */
   repeatable?: boolean;
   /** Replace whatever is there. */

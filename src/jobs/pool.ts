@@ -1,8 +1,8 @@
 import { setMaxListeners } from 'node:events';
 import { totalmem } from 'node:os';
 import { usableCores } from '../files/cores.ts';
-import type { CallOptions, ChapterResult, SegueOptions } from '../pipeline/options.ts';
-import type { Job, Outcome, RemoteEpisode } from './job.ts';
+import type { CallOptions, SegueOptions } from '../pipeline/options.ts';
+import type { Job, Outcome } from './job.ts';
 import { JobProcess } from './job-process.ts';
 
 /** What a process may need while it recognises speech. */
@@ -85,15 +85,6 @@ export class Pool {
       this.#waiting.add(start);
       this.#startNext();
     });
-  }
-
-  /** `Segue.chapters`, in a child. Given an `Analysis`, it only lays the chapters out again. */
-  async chapters(
-    input: Exclude<Job['input'], RemoteEpisode>,
-    { signal, onProgress, onStart, ...options }: Job['options'] & PoolCallOptions = {},
-  ): Promise<ChapterResult> {
-    const { result } = await this.run({ input, options }, { signal, onProgress, onStart });
-    return result!;
   }
 
   /** Cancels every job, and ends the children. */

@@ -97,12 +97,16 @@ export class RemoteSource implements JobSource {
     return { ...result, warnings };
   }
 
+  reworded<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.#copies.reworded(work);
+  }
+
   dispose(): Promise<void> {
     return this.#copies.dispose();
   }
 
   #fetch(url: string, kind: 'media' | 'text'): Promise<string> {
-    return this.#copies.fetch(url, kind, new AddressGuard(this.#episode.publicOnly));
+    return this.#copies.fetch(url, kind, new AddressGuard(this.#episode.publicOnly), this.#episode.maxBytes);
   }
 
   /** The chapters that the feed gives, which cost no download of the audio. */

@@ -54,13 +54,18 @@ export async function runJob(
   });
 
   const options = await optionsFor(job, task);
-  const done = await checkDelivery(job);
   const source = await openSource(job, task);
   const fingerprint = async (): Promise<string> => {
     const inputs = [await source.identify(), await Promise.all(filesOf(options).map(stampFile))];
     return digest([JSON.stringify([inputs, settingsOf(options), model, job.output?.format, job.embed])]);
   };
   try {
+    const { embed } = job;
+    // A recording on the web can take chapters only as a copy.
+    const target =
+      embed?.copy && source.media ? { ...job, embed: { ...embed, media: await source.media() } } : job;
+    const check = (): Promise<string | undefined> => checkDelivery(target);
+    const done = await (source.reworded?.(check) ?? check());
     // Taken before the work, so that an input which changes meanwhile is done again next time.
     const before = job.repeatable ? await fingerprint() : '';
     if (before === done) return { status: 'unchanged', model, warnings };
@@ -68,12 +73,12 @@ export async function runJob(
 
     const published = await source.published?.();
     if (published) {
-      await deliver(job, published, after, task);
+      await deliver(target, published, after, task);
       return { status: 'published', ...describe(published) };
     }
     const result = await source.chapters(segue, { ...options, ...call });
     warnings.push(...result.warnings);
-    await deliver(job, result, isUnfinished(result) ? async () => 'unfinished' : after, task);
+    await deliver(target, result, isUnfinished(result) ? async () => 'unfinished' : after, task);
     return {
       status: 'made',
       ...describe(result),

@@ -9,6 +9,10 @@ import type { Job, RemoteEpisode } from './job.ts';
 export interface JobSource {
   /** Plain data that changes whenever the input does. */
   identify(): Promise<unknown>;
+  /** For an input that is no file here: the path of its copy. */
+  media?(): Promise<string>;
+  /** Runs `work`, and has its error name the input in place of that copy. */
+  reworded?<Result>(work: () => Promise<Result>): Promise<Result>;
   /** The chapters that its publisher gave it, where those are to be kept. */
   published?(): Promise<ChapterList | undefined>;
   chapters(segue: Segue, options: ChapterOptions): Promise<ChapterResult>;

@@ -37,8 +37,9 @@ export class AddressGuard {
     return this.#publicOnly;
   }
 
-  /** The addresses at which `host`, a name or an address, may be reached. */
-  async admit(host: string): Promise<LookupAddress[]> {
+  /** The addresses at which a URL's host, a name or an address, may be reached. */
+  async admit(hostname: string): Promise<LookupAddress[]> {
+    const host = hostname.replace(/^\[|\]$/g, '');
     const addresses = isIP(host) ? [{ address: host, family: isIP(host) }] : await this.#resolve(host);
     const open = addresses.filter(isPublic);
     if (open.length > 0) this.#publicOnly = true;

@@ -11,7 +11,8 @@ const REDIRECTS = [301, 302, 303, 307, 308];
 
 export interface RequestOptions {
   /** Default: `GET`. */
-  method?: 'GET' | 'HEAD';
+  method?: 'GET' | 'HEAD' | 'POST';
+  body?: string;
   headers?: Record<string, string>;
   /** A bearer token. A redirect to another origin doesn't get it. */
   token?: string;
@@ -26,7 +27,7 @@ export interface RequestOptions {
 
 /** Connects straight to an address that the guard has admitted. */
 async function guardedRoute(url: URL, guard: AddressGuard): Promise<NodeOptions> {
-  const addresses = await guard.admit(url.hostname.replace(/^\[|\]$/g, ''));
+  const addresses = await guard.admit(url.hostname);
   return {
     // A pooled socket could lead to an address that another guard admitted.
     agent: false,
@@ -48,7 +49,7 @@ async function openRoute(url: URL, { timeout, signal }: NodeOptions): Promise<No
   return { agent: new HttpsProxyAgent(proxy, { ...CONNECT_ATTEMPT, timeout, signal }) };
 }
 
-function send(url: URL, options: NodeOptions & { timeout: number }): Promise<IncomingMessage> {
+function send(url: URL, options: NodeOptions & { timeout: number }, body?: string): Promise<IncomingMessage> {
   return new Promise((resolve, reject) => {
     let response: IncomingMessage | undefined;
     const request = (url.protocol === 'https:' ? requestHttps : requestHttp)(url, options);
@@ -60,7 +61,7 @@ function send(url: URL, options: NodeOptions & { timeout: number }): Promise<Inc
       (response ?? request).destroy(new Error(`no answer for ${options.timeout / 1000} s`)),
     );
     request.on('error', reject);
-    request.end();
+    request.end(body);
   });
 }
 
@@ -72,7 +73,7 @@ function webUrl(address: string, base?: string): URL {
 
 /** A request that follows redirects, and asks the guard before each connection. `fetch` offers no such hook. */
 export async function request(address: string, options: RequestOptions): Promise<IncomingMessage> {
-  const { method, token, guard, stopsAt, timeoutMs: timeout = 30_000, signal } = options;
+  const { method, body, token, guard, stopsAt, timeoutMs: timeout = 30_000, signal } = options;
   const first = webUrl(address);
   for (let url = first, redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
     const headers = {
@@ -81,7 +82,11 @@ export async function request(address: string, options: RequestOptions): Promise
       ...(token && url.origin === first.origin && { authorization: `Bearer ${token}` }),
     };
     const route = await (guard ? guardedRoute(url, guard) : openRoute(url, { timeout, signal }));
-    const response = await send(url, { ...CONNECT_ATTEMPT, ...route, method, headers, timeout, signal });
+    const response = await send(
+      url,
+      { ...CONNECT_ATTEMPT, ...route, method, headers, timeout, signal },
+      body,
+    );
     const { location } = response.headers;
     if (!REDIRECTS.includes(response.statusCode ?? 0) || !location || stopsAt?.(response)) return response;
     response.destroy();

@@ -92,7 +92,7 @@ export class Segue {
       const { duration, untimed } = transcript;
       return {
         chapters,
-        leftOut: options.at ? [] : leftOutOf(candidates, chapters),
+        leftOut: options.at || options.outline ? [] : leftOutOf(candidates, chapters),
         duration,
         generated: true,
         ...(untimed && { untimed }),

@@ -1,15 +1,30 @@
 import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
+import { doubtOf } from '../core/doubt.ts';
 import type { CallOptions, ChapterResult } from '../pipeline/options.ts';
 import { Refusal, toProblem } from './problems.ts';
 import type { Job as JobStatus } from './schemas.ts';
 
-/** An ended job is forgotten after this long, or once this many newer ones have ended. */
+/** An ended job that is kept nowhere else is forgotten after this long, or once this many newer ones have ended. */
 const KEEP_MS = 3_600_000;
 const KEEP_COUNT = 200;
 
 /** Chapters one episode, somewhere other than on the server's thread. */
 export type Work = (hooks: CallOptions & { onStart: () => void }) => Promise<ChapterResult>;
+
+/** Stores a job that is done or has failed, before anyone hears so, and returns it as stored. It never rejects. */
+type Keep = (ended: JobStatus) => Promise<JobStatus>;
+
+export function queued(name: string, id: string = randomUUID()): JobStatus {
+  return { id, name, state: 'queued', fraction: 0, createdAt: new Date().toISOString() };
+}
+
+/** Throws, saying why, unless the job is done. */
+export function requireDone({ state, error }: JobStatus): void {
+  if (state === 'done') return;
+  if (error) throw new Refusal(422, error.code, error.message);
+  throw new Refusal(409, 'not-done', `The job is ${state}; only one that is done has chapters.`);
+}
 
 /** One episode on its way to chapters. It emits `change` whenever its status does. */
 export class Job extends EventEmitter<{ change: [] }> {
@@ -19,11 +34,12 @@ export class Job extends EventEmitter<{ change: [] }> {
   readonly #cancellation = new AbortController();
   #result?: ChapterResult;
 
-  constructor(name: string, work: Work) {
+  /** `origin` is a new job's name, or a stored job. */
+  constructor(origin: string | JobStatus, work: Work, keep?: Keep) {
     super();
     this.setMaxListeners(0);
-    this.status = { id: randomUUID(), name, state: 'queued', fraction: 0 };
-    this.ended = this.#run(work);
+    this.status = typeof origin === 'string' ? queued(origin) : origin;
+    this.ended = this.#run(work, keep);
   }
 
   get active(): boolean {
@@ -32,10 +48,8 @@ export class Job extends EventEmitter<{ change: [] }> {
 
   /** Throws, saying why, unless the job is done. */
   get result(): ChapterResult {
-    if (this.#result) return this.#result;
-    const { state, error } = this.status;
-    if (error) throw new Refusal(422, error.code, error.message);
-    throw new Refusal(409, 'not-done', `The job is ${state}; only one that is done has chapters.`);
+    requireDone(this.status);
+    return this.#result!;
   }
 
   cancel(): Promise<void> {
@@ -43,13 +57,14 @@ export class Job extends EventEmitter<{ change: [] }> {
     return this.ended;
   }
 
-  async #run(work: Work): Promise<void> {
+  async #run(work: Work, keep?: Keep): Promise<void> {
     const { signal } = this.#cancellation;
     const update = (change: Partial<JobStatus>): void => {
       if (!this.active) return;
-      this.status = { ...this.status, progress: undefined, ...change };
+      this.status = { ...this.status, ...change };
       this.emit('change');
     };
+    let end: Partial<JobStatus>;
     try {
       this.#result = await work({
         signal,
@@ -57,18 +72,21 @@ export class Job extends EventEmitter<{ change: [] }> {
         onProgress: ({ stage, done, total, fraction = 0 }) =>
           update({
             state: 'running',
+            // A queue may start a job again on another worker.
             fraction: Math.max(fraction, this.status.fraction),
             progress: { stage, done, total },
           }),
       });
-      update({ state: 'done', fraction: 1, warnings: this.#result.warnings });
+      end = { state: 'done', fraction: 1, warnings: this.#result.warnings, doubt: doubtOf(this.#result) };
     } catch (error) {
-      update(signal.aborted ? { state: 'cancelled' } : { state: 'failed', error: toProblem(error) });
+      end = signal.aborted ? { state: 'cancelled' } : { state: 'failed', error: toProblem(error) };
     }
+    const ended = { ...this.status, progress: undefined, endedAt: new Date().toISOString(), ...end };
+    update(keep && ended.state !== 'cancelled' ? await keep(ended) : ended);
   }
 }
 
-/** The server's jobs. Those that haven't ended, uploads included, are limited in number. */
+/** The jobs in memory. Those that haven't ended, uploads included, are limited in number. */
 export class Jobs {
   readonly #limit: number;
   readonly #all = new Map<string, Job>();
@@ -89,16 +107,24 @@ export class Jobs {
       throw new Refusal(429, 'queue-full', `The queue is full at ${this.#limit} jobs; try again shortly.`);
     }
     this.#pending++;
-    const job = await prepare().catch((error) => {
+    try {
+      return this.resume(await prepare());
+    } finally {
       this.#pending--;
-      throw error;
-    });
+    }
+  }
+
+  /** Adds a job that was accepted already, whatever the limit. */
+  resume(job: Job): Job {
     const { id } = job.status;
+    this.#pending++;
     this.#all.set(id, job);
     void job.ended.then(() => {
       this.#pending--;
-      if (this.#ended.push(id) > KEEP_COUNT) this.#all.delete(this.#ended.shift()!);
-      setTimeout(() => this.#all.delete(id), KEEP_MS).unref();
+      // The store has it now.
+      if (job.status.expiresAt) return this.forget(id);
+      if (this.#ended.push(id) > KEEP_COUNT) this.forget(this.#ended.shift()!);
+      setTimeout(() => this.forget(id), KEEP_MS).unref();
     });
     return job;
   }
@@ -107,18 +133,8 @@ export class Jobs {
     return this.#all.get(id);
   }
 
-  get(id: string): Job {
-    const job = this.find(id);
-    if (job) return job;
-    throw new Refusal(404, 'not-found', 'There is no such job, or it has expired; send the file again.');
-  }
-
-  /** Cancels a job that hasn't ended, and forgets it either way. */
-  async remove(id: string): Promise<JobStatus> {
-    const job = this.get(id);
-    await job.cancel();
+  forget(id: string): void {
     this.#all.delete(id);
-    return job.status;
   }
 
   async cancelAll(): Promise<void> {

@@ -80,9 +80,28 @@ export const Job = z
       .optional(),
     warnings: z.array(Problem).optional(),
     error: Problem.optional(),
+    doubt: share.optional().describe('How wrong the boundaries are expected to be.'),
+    createdAt: z.iso.datetime(),
+    endedAt: z.iso.datetime().optional(),
+    expiresAt: z.iso.datetime().optional().describe('When the job and its results are deleted.'),
+    embed: z.boolean().optional().describe('The recording is kept, with the chapters in it.'),
+    webhook: z
+      .object({
+        state: z.enum(['pending', 'delivered', 'failed']),
+        attempts: z.int(),
+        error: Problem.optional(),
+      })
+      .optional(),
   })
   .openapi('Job');
 export type Job = z.infer<typeof Job>;
+
+export const JobList = z
+  .object({
+    jobs: z.array(Job),
+    next: z.string().optional().describe('Give it as `before` for the next page.'),
+  })
+  .openapi('JobList');
 
 export const Format = z
   .object({ name: z.string(), description: z.string(), extension: z.string(), mediaType: z.string() })

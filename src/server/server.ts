@@ -20,7 +20,9 @@ import { Jobs } from './jobs.ts';
 import { addAudioRoutes } from './routes/audio.ts';
 import { addEpisodeRoutes } from './routes/episodes.ts';
 import { addFormatRoutes } from './routes/formats.ts';
+import { addResultRoutes } from './routes/job-results.ts';
 import { addJobRoutes } from './routes/jobs.ts';
+import { type OpenOptions, openService } from './service/open.ts';
 
 const WEB_FOLDER = fileURLToPath(new URL('../../dist/web', import.meta.url));
 
@@ -30,12 +32,13 @@ export interface ServerOptions {
   ports: number[];
   /** Every request but `/health` must carry it. Required unless `host` is loopback. */
   token?: string;
-  maxUploadBytes: number;
   /** How many jobs may be uploading, waiting or running. */
   maxQueue: number;
   /** How many jobs run at once. */
   processes: number;
   models: SegueOptions;
+  /** How the jobs of the API are taken, run and kept. */
+  service: OpenOptions;
   /** Serves the editor too, with these episodes. */
   editor?: LibraryOptions & Pick<EpisodeServices, 'plan'>;
 }
@@ -44,7 +47,7 @@ export interface RunningServer {
   url: string;
   /** The ids of the episodes that the editor was given. */
   episodes: string[];
-  /** Cancels the jobs, removes their uploads and stops the models' processes. */
+  /** Stops the jobs in hand and the models' processes. */
   close(): Promise<void>;
 }
 
@@ -72,7 +75,7 @@ function addEditor(app: App, library: Library, maxUploadBytes: number): void {
 
 /** Starts the HTTP API and, where asked, the editor. Models run in child processes. */
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
-  const { host, token, models, processes, maxUploadBytes, editor } = options;
+  const { host, token, models, processes, editor } = options;
   if (!token && !isLoopback(host)) {
     throw new SegueError(
       'usage',
@@ -96,15 +99,21 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
 
   const episodes = (await library?.scan()) ?? [];
 
+  const service = await openService(options.service, jobs, pool);
   const app = createApp(token);
-  addJobRoutes(app, { jobs, pool, maxUploadBytes });
+  addJobRoutes(app, service, jobs);
+  addResultRoutes(app, service);
   addFormatRoutes(app);
-  if (library) addEditor(app, library, maxUploadBytes);
+  if (library) addEditor(app, library, options.service.maxUploadBytes);
 
   // A large upload may take any time, as long as it keeps moving.
   const server = createServer({ requestTimeout: 0, headersTimeout: 60_000 }, getRequestListener(app.fetch));
-  const url = await listen(server, host, options.ports);
-  pool.warm();
+  await service.resume();
+  const url = await listen(server, host, options.ports).catch(async (error) => {
+    await service.close();
+    throw error;
+  });
+  if (!options.service.redis) pool.warm();
   if (library) titlePool.warm();
   return {
     url,
@@ -112,7 +121,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     async close() {
       server.close();
       server.closeAllConnections();
-      await jobs.cancelAll();
+      await service.close();
       await Promise.all([pool.dispose(), titlePool.dispose(), library?.dispose()]);
     },
   };

@@ -25,7 +25,7 @@ export function formBody(parts: Parts<never>) {
 }
 
 /** A name that every file system takes, and that can't leave its folder or hide. */
-function safeName(name: string): string {
+export function safeName(name: string): string {
   const plain = filenamify(name, { replacement: '_', maxLength: 1000 }).replace(/^[.\s]+/, '');
   const extension = extname(plain).length <= 8 ? extname(plain) : '';
   const stem = truncateUtf8(plain.slice(0, plain.length - extension.length), 180);

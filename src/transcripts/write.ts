@@ -24,7 +24,7 @@ export interface TranscriptFormat {
 }
 
 /** Every format that Segue writes. The first is the default. */
-const TRANSCRIPT_FORMATS: readonly TranscriptFormat[] = [
+export const TRANSCRIPT_FORMATS: readonly TranscriptFormat[] = [
   {
     name: 'vtt',
     extension: '.vtt',

@@ -7,13 +7,14 @@ import { childrenOf, slowEpisode, tinyTranscript, until, write } from './support
 const pool = new Pool({ threads: 1, cache: false });
 afterAll(() => pool.dispose());
 
+const chapters = async (input, options = {}, call = {}) => (await pool.run({ input, options }, call)).result;
 const transcript = () => write(join(scratchFolder(), 'ep.vtt'), tinyTranscript());
 
 test('gives a whole result, and lays it out again from the analysis in the same child', async () => {
   const onProgress = vi.fn();
-  const first = await pool.chapters(transcript(), { count: 2, onProgress });
+  const first = await chapters(transcript(), { count: 2 }, { onProgress });
   const children = childrenOf(process.pid);
-  const again = await pool.chapters(first, { at: [0, 60, 240] });
+  const again = await chapters(first, { at: [0, 60, 240] });
   expect(first.scores).toHaveLength(6);
   expect(onProgress).toHaveBeenCalled();
   expect(again.chapters.map(({ start }) => start)).toEqual([0, 60, 240]);
@@ -21,7 +22,7 @@ test('gives a whole result, and lays it out again from the analysis in the same 
 });
 
 test('keeps an error’s code and message', async () => {
-  await expect(pool.chapters('nowhere.vtt')).rejects.toMatchObject({
+  await expect(chapters('nowhere.vtt')).rejects.toMatchObject({
     code: 'file',
     message: expect.stringContaining('nowhere.vtt'),
   });
@@ -35,7 +36,7 @@ test('cancels a running job and a waiting one', async () => {
   await until(() => requests.length);
   stop.abort('enough');
   expect(await Promise.allSettled(jobs)).toMatchObject([{ reason: 'enough' }, { reason: 'enough' }]);
-  expect((await pool.chapters(transcript())).duration).toBe(350);
+  expect((await chapters(transcript())).duration).toBe(350);
   expect(onStart).toHaveBeenCalledOnce();
 });
 
@@ -47,12 +48,12 @@ test('kills a child that doesn’t heed a cancellation', async () => {
   process.kill(childrenOf(process.pid)[0], 'SIGSTOP');
   stop.abort('enough');
   await expect(job).rejects.toBe('enough');
-  await expect(pool.chapters('nowhere.vtt')).rejects.toMatchObject({ code: 'file' });
+  await expect(chapters('nowhere.vtt')).rejects.toMatchObject({ code: 'file' });
 });
 
 test('replaces a child after 500 jobs, and loses none', async () => {
   const [worn] = childrenOf(process.pid);
-  const jobs = Array.from({ length: 500 }, () => pool.chapters('nowhere.vtt').catch(({ code }) => code));
+  const jobs = Array.from({ length: 500 }, () => chapters('nowhere.vtt').catch(({ code }) => code));
   expect(new Set(await Promise.all(jobs))).toEqual(new Set(['file']));
   expect(childrenOf(process.pid)).toEqual([expect.toSatisfy((pid) => pid !== worn)]);
 });
@@ -60,5 +61,5 @@ test('replaces a child after 500 jobs, and loses none', async () => {
 test('ends its children, and takes no job afterwards', async () => {
   await pool.dispose();
   expect(childrenOf(process.pid)).toEqual([]);
-  await expect(pool.chapters('nowhere.vtt')).rejects.toThrow(/closed/);
+  await expect(chapters('nowhere.vtt')).rejects.toThrow(/closed/);
 });

@@ -2,53 +2,21 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { Queue } from 'bullmq';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { scratchFolder, segue } from '../support/cli.ts';
+import { segue } from '../support/cli.ts';
 import { missing } from '../support/programs.ts';
+import { cluster, freePort } from './cluster.ts';
 import {
   childrenOf,
   recordIn,
   resultsIn,
   serve,
   slowEpisode,
-  start,
-  startSegue,
   tinyTranscript,
   until,
   write,
 } from './support.ts';
 
 vi.setConfig({ testTimeout: 400_000 });
-
-async function freePort() {
-  const { port, close } = await serve(() => {});
-  await close();
-  return port;
-}
-
-async function cluster(settings = '') {
-  const [folder, port] = [scratchFolder(), await freePort()];
-  const url = `redis://127.0.0.1:${port}`;
-  const out = join(folder, 'out');
-  const startRedis = async () => {
-    const redis = start(
-      'redis-server',
-      `--bind 127.0.0.1 --port ${port} --appendonly yes --dir ${folder} ${settings}`.trim().split(' '),
-    );
-    await until(() => redis.output.includes('Ready to accept'));
-    return redis;
-  };
-  return {
-    folder,
-    port,
-    url,
-    out,
-    startRedis,
-    redis: await startRedis(),
-    startWorker: () =>
-      startSegue(['worker', '--redis', url, '--threads', '1', '--no-cache', '--lock-time', '2s']),
-    submit: (...args: string[]) => startSegue([...args, '--out-dir', out, '--redis', url]),
-  };
-}
 
 test('an absent Redis is one sentence, without the password', async () => {
   const { code, stderr } = await segue([

@@ -15,12 +15,10 @@ const PART = '--x\r\nContent-Disposition: form-data; name="file"; filename="a.vt
 
 describe('segue serve', () => {
   const temporary = mkdtempSync(join(tmpdir(), 'segue-test-'));
-  const uploads = () => readdirSync(temporary).filter((name) => name.startsWith('.segue-'));
+  const uploads = () => readdirSync(temporary, { recursive: true }).filter((name) => name.endsWith('input'));
   let server: Served;
   beforeAll(async () => {
-    server = await startSegue(['serve', '--max-upload', '5', '--max-queue', '3'], {
-      env: { TMPDIR: temporary },
-    });
+    server = await startSegue(['serve', '--max-upload', '5', '--max-queue', '3', '--data-dir', temporary]);
   });
   afterAll(async () => {
     await server.stop();
@@ -77,6 +75,8 @@ describe('segue serve', () => {
     const events = await follow(await submit(parts));
     expect(events.at(-1).state).toBe('done');
     const stages = events.map(({ progress }) => progress?.stage);
+    const fractions = events.map(({ fraction }) => fraction);
+    expect([fractions, fractions.at(-1)]).toEqual([fractions.toSorted((a, b) => a - b), 1]);
     expect(stages).toContain('listen');
     expect(stages).not.toContain('transcribe');
   });
@@ -108,6 +108,14 @@ describe('segue serve', () => {
     ['a wrong option', '?detail=lots', formOf({ file: ['a.vtt', vtt] }), 400, /detail/],
     ['an unknown option', '?chapters=3', formOf({ file: ['a.vtt', vtt] }), 400, /chapters/],
     ['options that clash', '?count=3&detail=fine', formOf({ file: ['a.vtt', vtt] }), 400, /not both/],
+    ['an unknown language', '?language=xx', formOf({ file: ['a.vtt', vtt] }), 400, /xx/],
+    [
+      'starts and a count',
+      '?count=3',
+      formOf({ file: ['a.vtt', vtt], at: ['a.txt', '0:00 A\n1:00 B'] }),
+      400,
+      /not both/,
+    ],
     ['an unknown part', '', formOf({ file: ['a.vtt', vtt], audio: ['a.mp3', mp3] }), 400, /"audio"/],
     ['no file', '', formOf({ hints: ['a.txt', 'x'] }), 400, /no part named "file"/],
     ['a form that is cut short', '', new Blob([`${PART}WEBVTT`], { type: FORM }), 400, /cut short/],
@@ -120,6 +128,11 @@ describe('segue serve', () => {
       expect.stringMatching(message),
     ]);
     expect([uploads(), await pending()]).toEqual([[], 0]);
+  });
+
+  test('refuses a webhook that it could not sign', async () => {
+    const response = await submit({ file: ['a.vtt', vtt] }, `?webhook=${server.origin}`);
+    expect((await response.json()).error.message).toContain('SEGUE_WEBHOOK_SECRET');
   });
 
   test('stops an upload of unstated length at the limit', async () => {

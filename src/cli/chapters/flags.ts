@@ -49,12 +49,17 @@ export function withRunnerFlags(command: Command): Command {
     .option('--processes <n>', 'episodes at a time (default: one a core, as memory allows)', positiveInteger);
 }
 
+/** With a queue, whatever belongs to a machine is each worker's to set. */
+export function redisFlag(help: string): Option {
+  return new Option('--redis <url>', help).conflicts([
+    'processes',
+    ...flaggedOptions('machine').flatMap(keysOf),
+  ]);
+}
+
 export function withBatchFlags(command: Command): Command {
   withFlagsOf(command.optionsGroup('Chapters:'), optionsIn(CHAPTER_OPTIONS, 'show', 'batch'));
-  const onWorkers = ['processes', ...flaggedOptions('machine').flatMap(keysOf)];
   return withRunnerFlags(command).addOption(
-    new Option('--redis <url>', 'queue the episodes for `segue worker`, and follow them').conflicts(
-      onWorkers,
-    ),
+    redisFlag('queue the episodes for `segue worker`, and follow them'),
   );
 }

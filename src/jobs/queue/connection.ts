@@ -9,7 +9,12 @@ export const QUEUE_NAME = 'segue';
 export interface QueuedJob {
   version: 1;
   job: Job;
+  /** A server follows it: the worker reports its progress, heeds its cancellation and returns its whole result. */
+  followed?: boolean;
 }
+
+/** The key whose presence asks a worker to stop a job. */
+export const cancellationKey = (id: string): string => `bull:${QUEUE_NAME}:cancelled:${id}`;
 
 /** Where a queue's user hears of what happens to it. */
 export type Note = (message: string) => void;

@@ -8,10 +8,10 @@ import type { Job } from '../job.ts';
 import type { Report } from '../report.ts';
 import { connect, type Note, QUEUE_NAME, type QueuedJob, refusal } from './connection.ts';
 
-const POLL_MS = 200;
+export const POLL_MS = 200;
 const JOBS_PER_REQUEST = 500;
 /** How long a report waits in Redis for a follower that has gone. */
-const KEEP_SECONDS = 14 * 24 * 3600;
+export const KEEP_SECONDS = 14 * 24 * 3600;
 
 const JOB_OPTIONS: JobsOptions = {
   attempts: 3,
@@ -20,13 +20,17 @@ const JOB_OPTIONS: JobsOptions = {
   removeOnFail: { age: KEEP_SECONDS },
 };
 
-type JobQueue = Queue<QueuedJob, Report>;
+export type JobQueue = Queue<QueuedJob, Report>;
 
 /** Redis ignores a job whose id it has, so submitting twice queues nothing twice. */
-async function submit(queue: JobQueue, jobs: Map<string, Job>): Promise<void> {
+export async function submit(
+  queue: JobQueue,
+  jobs: Map<string, Job>,
+  how?: Pick<QueuedJob, 'followed'>,
+): Promise<void> {
   const entries = [...jobs].map(([jobId, job]) => ({
     name: 'chapters',
-    data: { version: 1 as const, job },
+    data: { version: 1 as const, job, ...how },
     opts: { ...JOB_OPTIONS, jobId },
   }));
   for (let first = 0; first < entries.length; first += JOBS_PER_REQUEST) {
@@ -35,7 +39,7 @@ async function submit(queue: JobQueue, jobs: Map<string, Job>): Promise<void> {
 }
 
 /** Hands over the reports of those of `jobs` that have ended, and clears them from Redis. */
-async function collect(
+export async function collect(
   queue: JobQueue,
   jobs: Map<string, Job>,
   take: (id: string, report: Report) => Promise<void>,
@@ -50,6 +54,12 @@ async function collect(
   }
 }
 
+export async function noteIfNoWorker(queue: JobQueue, note: Note): Promise<void> {
+  // Some hosted services refuse to list clients.
+  if ((await queue.getWorkersCount().catch(() => 1)) > 0) return;
+  note('Jobs will wait, as no worker is running yet; start `segue worker --redis URL`.');
+}
+
 export interface QueueListener extends BatchListener {
   /** A job that an earlier run submitted ended while nobody followed. It is checked again all the same. */
   onEarlierReport(job: Job, report: Report): Promise<void>;
@@ -62,10 +72,7 @@ async function follow(queue: JobQueue, jobs: readonly Job[], listener: QueueList
   const pending = new Map(jobs.map((job) => [`job-${digest([JSON.stringify(job)])}`, job]));
   await collect(queue, pending, (id, report) => listener.onEarlierReport(pending.get(id)!, report));
   await submit(queue, pending);
-  // Some hosted services refuse to list clients.
-  if ((await queue.getWorkersCount().catch(() => 1)) === 0) {
-    note('The jobs are queued, and no worker is running yet; start `segue worker --redis URL`.');
-  }
+  await noteIfNoWorker(queue, note);
   while (pending.size > 0) {
     await setTimeout(POLL_MS, undefined, { signal });
     const unfinished = await queue.getJobCountByTypes('waiting', 'active', 'delayed');

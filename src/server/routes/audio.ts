@@ -1,23 +1,15 @@
-import { createReadStream } from 'node:fs';
-import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { Readable } from 'node:stream';
-import { create as attachment } from 'content-disposition';
 import parseRange from 'range-parser';
-import { withFile } from '../../files/file-error.ts';
 import { type App, bytes, failures, json, params } from '../app.ts';
 import type { Library } from '../editor/library.ts';
 import { wavSize } from '../editor/playback.ts';
 import { Peaks } from '../editor/schemas.ts';
+import { bodyOf, fileResponse } from '../file-response.ts';
 import { Refusal } from '../problems.ts';
 
 /** What `parseRange` gives in place of ranges. */
 const UNSATISFIABLE = -1;
 const ABSENT_OR_MALFORMED = -2;
-
-function bodyOf(blocks: AsyncIterable<Buffer>): ReadableStream {
-  return Readable.toWeb(Readable.from(blocks, { objectMode: false })) as ReadableStream;
-}
 
 /** The routes by which the editor draws, plays and hands back an episode's audio. */
 export function addAudioRoutes(app: App, library: Library): void {
@@ -75,12 +67,7 @@ export function addAudioRoutes(app: App, library: Library): void {
     },
     async (context) => {
       const { media } = library.get(context.req.valid('param').id);
-      const { size } = await withFile('read', media, () => stat(media));
-      return context.body(bodyOf(createReadStream(media)), 200, {
-        'Content-Type': 'application/octet-stream',
-        'Content-Length': String(size),
-        'Content-Disposition': attachment(basename(media)),
-      });
+      return fileResponse(media, basename(media));
     },
   );
 }

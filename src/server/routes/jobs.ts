@@ -1,72 +1,44 @@
 import { once } from 'node:events';
-import type { IncomingMessage } from 'node:http';
-import { basename, join, sep } from 'node:path';
 import { z } from '@hono/zod-openapi';
-import { create as attachment } from 'content-disposition';
+import type { MiddlewareHandler } from 'hono';
 import { streamSSE } from 'hono/streaming';
-import { chapterFormat, formatChapters } from '../../chapters/formats.ts';
-import type { ChapterSettings } from '../../core/options.ts';
-import { stemOf } from '../../files/episodes.ts';
-import { makeScratchFolder, removeScratchFolder } from '../../files/scratch.ts';
-import type { Pool } from '../../jobs/pool.ts';
-import type { ChapterResult } from '../../pipeline/options.ts';
-import { type App, bytes, failures, json, params } from '../app.ts';
-import { JobOptions, OPTION_PARTS, optionsFromParts } from '../job-options.ts';
-import { Job, type Jobs } from '../jobs.ts';
-import { Job as JobStatus, Result } from '../schemas.ts';
-import { formBody, receiveFiles } from '../upload.ts';
-import { FormatQuery } from './formats.ts';
+import { type App, bytes, failures, json, jsonLimit, params, takesJson } from '../app.ts';
+import { JobBody, JobQuery, type JobRequest, LayoutBody, PARTS } from '../job-options.ts';
+import { type Jobs, requireDone } from '../jobs.ts';
+import { Refusal } from '../problems.ts';
+import { JobList, Job as JobStatus } from '../schemas.ts';
+import { laidOutAgain, onTheWeb, uploaded } from '../service/orders.ts';
+import type { JobService } from '../service/service.ts';
+import { cursorOf } from '../service/store.ts';
+import { formBody } from '../upload.ts';
 
 /** The least time between two events of a job's progress. */
 const EVENT_GAP_MS = 100;
-const PARTS = { file: 'Audio, video or a transcript.', ...OPTION_PARTS };
 const UNKNOWN = { 404: 'There is no such job, or it has expired.' };
-const NO_RESULT = { ...UNKNOWN, 409: 'The job is not done.', 422: 'The job failed.' };
+const FULL = { 429: 'The queue is full.' };
+export const NO_RESULT = { ...UNKNOWN, 409: 'The job is not done.', 422: 'The job failed.' };
 
-export interface JobServices {
-  jobs: Jobs;
-  pool: Pool;
-  maxUploadBytes: number;
-}
+const ListQuery = z.strictObject({
+  state: JobStatus.shape.state.optional(),
+  limit: z.coerce.number().int().min(1).max(1000).default(100),
+  before: z.string().optional().describe('The `next` of the page before.'),
+});
 
-/** Receives an upload and starts its job. The files last only as long as the job needs them. */
-async function startJob(
-  request: IncomingMessage,
-  options: ChapterSettings,
-  services: JobServices,
-): Promise<Job> {
-  const folder = await makeScratchFolder();
-  // Messages name the user's file, not the server's copy.
-  const hideFolder = (report: { message: string }): void => {
-    for (const part in PARTS) report.message = report.message.replaceAll(join(folder, part) + sep, '');
-  };
-  const fail = async (error: Error): Promise<never> => {
-    await removeScratchFolder(folder);
-    // An abort's message can't be changed.
-    if (!(error instanceof DOMException)) hideFolder(error);
-    throw error;
-  };
-  const files = await receiveFiles(request, PARTS, folder, services.maxUploadBytes).catch(fail);
-  const uploaded = await optionsFromParts(files, options.encoding).catch(fail);
-  return new Job(basename(files.file), async (hooks) => {
-    const settings = { ...options, ...uploaded, ...hooks };
-    const result = await services.pool.chapters(files.file, settings).catch(fail);
-    await removeScratchFolder(folder);
-    result.warnings.forEach(hideFolder);
-    return result;
-  });
-}
+const isForm = (contentType = ''): boolean => /^multipart\/form-data\b/i.test(contentType);
 
-function toResult({ transcript, chapters, duration, scores, candidates, warnings }: ChapterResult): Result {
-  const { language, untimed } = transcript;
-  const sentences = transcript.sentences.map(({ words: _, ...sentence }) => sentence);
-  return { duration, language, untimed, chapters, sentences, scores, candidates, warnings };
-}
+const formOrJson: MiddlewareHandler = (context, next) => {
+  const type = context.req.header('Content-Type') ?? '';
+  if (isForm(type)) return next();
+  if (/^application\/json\b/i.test(type)) return jsonLimit(context, next);
+  const advice =
+    'upload a file, as in curl -F file=@episode.mp3, or name one, as in curl --json \'{"url": "…"}\'';
+  throw new Refusal(415, 'usage', `The body is neither multipart/form-data nor application/json; ${advice}.`);
+};
 
-/** The routes by which a program uploads an episode, follows its job and fetches its chapters. */
-export function addJobRoutes(app: App, services: JobServices): void {
-  const { jobs } = services;
+const locationOf = ({ id }: JobStatus): Record<string, string> => ({ Location: `/v1/jobs/${id}` });
 
+/** The routes by which a program starts, lists, follows and deletes jobs. */
+export function addJobRoutes(app: App, service: JobService, jobs: Jobs): void {
   app.openapi(
     {
       method: 'get',
@@ -84,17 +56,65 @@ export function addJobRoutes(app: App, services: JobServices): void {
       method: 'post',
       path: '/v1/jobs',
       operationId: 'createJob',
-      summary: 'Upload an episode to chapter',
-      request: { query: JobOptions, body: formBody(PARTS) },
+      summary: 'Chapter an upload, or an episode at a URL',
+      middleware: formOrJson,
+      request: {
+        query: JobQuery,
+        body: { content: { ...formBody(PARTS).content, ...takesJson(JobBody).content } },
+      },
       responses: {
         202: json(JobStatus, 'The job is in the queue.'),
-        ...failures({ 413: 'The upload is too large.', 429: 'The queue is full.' }),
+        ...failures({ 413: 'The upload is too large.', ...FULL }),
       },
     },
     async (context) => {
-      const job = await jobs.add(() => startJob(context.env.incoming, context.req.valid('query'), services));
-      context.header('Location', `/v1/jobs/${job.status.id}`);
-      return context.json(job.status, 202);
+      const { req, env } = context;
+      const isUpload = isForm(req.header('Content-Type'));
+      const request: JobRequest = { ...req.valid('query'), ...(isUpload ? {} : await req.json()) };
+      const order = isUpload ? uploaded(env.incoming) : onTheWeb(request.url);
+      const job = await service.submit(request, order);
+      return context.json(job, 202, locationOf(job));
+    },
+  );
+
+  app.openapi(
+    {
+      method: 'post',
+      path: '/v1/jobs/{id}/layouts',
+      operationId: 'layOutAgain',
+      summary: 'Make other chapters from a job that is done, as a new job',
+      middleware: jsonLimit,
+      request: { params, body: takesJson(LayoutBody) },
+      responses: {
+        202: json(JobStatus, 'The new job is in the queue.'),
+        ...failures({ ...NO_RESULT, ...FULL }),
+      },
+    },
+    async (context) => {
+      const source = service.status(context.req.valid('param').id);
+      requireDone(source);
+      const request: JobRequest = context.req.valid('json');
+      const job = await service.submit(request, laidOutAgain(source, request.embed));
+      return context.json(job, 202, locationOf(job));
+    },
+  );
+
+  app.openapi(
+    {
+      method: 'get',
+      path: '/v1/jobs',
+      operationId: 'listJobs',
+      summary: 'List the jobs, the newest first',
+      request: { query: ListQuery },
+      responses: { 200: json(JobList, 'A page of jobs.'), ...failures() },
+    },
+    (context) => {
+      const { state, limit, before } = context.req.valid('query');
+      const found = service
+        .list()
+        .filter((job) => (!state || job.state === state) && (!before || cursorOf(job) < before));
+      const next = found.length > limit ? cursorOf(found[limit - 1]!) : undefined;
+      return context.json({ jobs: found.slice(0, limit), next }, 200);
     },
   );
 
@@ -107,7 +127,7 @@ export function addJobRoutes(app: App, services: JobServices): void {
       request: { params },
       responses: { 200: json(JobStatus, 'The job.'), ...failures(UNKNOWN) },
     },
-    (context) => context.json(jobs.get(context.req.valid('param').id).status, 200),
+    (context) => context.json(service.status(context.req.valid('param').id), 200),
   );
 
   app.openapi(
@@ -115,11 +135,11 @@ export function addJobRoutes(app: App, services: JobServices): void {
       method: 'delete',
       path: '/v1/jobs/{id}',
       operationId: 'deleteJob',
-      summary: 'Cancel a job, or forget one that has ended',
+      summary: 'Cancel a job, or delete one that has ended',
       request: { params },
       responses: { 200: json(JobStatus, 'The job as it ended.'), ...failures(UNKNOWN) },
     },
-    async (context) => context.json(await jobs.remove(context.req.valid('param').id), 200),
+    async (context) => context.json(await service.remove(context.req.valid('param').id), 200),
   );
 
   app.openapi(
@@ -132,8 +152,10 @@ export function addJobRoutes(app: App, services: JobServices): void {
       responses: { 200: bytes('text/event-stream', 'A Job in each event.'), ...failures(UNKNOWN) },
     },
     (context) => {
-      const job = jobs.get(context.req.valid('param').id);
+      const known = service.status(context.req.valid('param').id);
+      const job = jobs.find(known.id);
       return streamSSE(context, async (stream) => {
+        if (!job) return stream.writeSSE({ data: JSON.stringify(known) });
         while (!stream.aborted) {
           const { status, active } = job;
           await stream.writeSSE({ data: JSON.stringify(status) });
@@ -143,36 +165,5 @@ export function addJobRoutes(app: App, services: JobServices): void {
         }
       });
     },
-  );
-
-  app.openapi(
-    {
-      method: 'get',
-      path: '/v1/jobs/{id}/chapters',
-      operationId: 'getChapters',
-      summary: "Get a job's chapters in any format",
-      request: { params, query: FormatQuery },
-      responses: { 200: bytes('*/*', 'The chapter file.'), ...failures(NO_RESULT) },
-    },
-    (context) => {
-      const { result, status } = jobs.get(context.req.valid('param').id);
-      const { name, extension, mediaType } = chapterFormat(context.req.valid('query').format);
-      return context.body(formatChapters(result, name), 200, {
-        'Content-Type': `${mediaType}; charset=utf-8`,
-        'Content-Disposition': attachment(`${stemOf(status.name)}.chapters${extension}`),
-      });
-    },
-  );
-
-  app.openapi(
-    {
-      method: 'get',
-      path: '/v1/jobs/{id}/result',
-      operationId: 'getResult',
-      summary: "Get a job's chapters with its sentences and scores",
-      request: { params },
-      responses: { 200: json(Result, 'Everything that Segue found.'), ...failures(NO_RESULT) },
-    },
-    (context) => context.json(toResult(jobs.get(context.req.valid('param').id).result), 200),
   );
 }
