@@ -8,6 +8,7 @@ import { addGeneratorCommand } from './commands/generator.ts';
 import { addJobCommands } from './commands/jobs.ts';
 import { addJoinCommand } from './commands/join.ts';
 import { addModelsCommand } from './commands/models.ts';
+import { addSearchCommand } from './commands/search.ts';
 import { addServerCommands } from './commands/server.ts';
 import { addTrainCommand } from './commands/train.ts';
 import { addTranscribeCommand } from './commands/transcribe.ts';
@@ -25,6 +26,7 @@ export function createProgram(): Command {
   addChapterFileCommands(program);
   addServerCommands(program);
   addJobCommands(program);
+  addSearchCommand(program);
   addTrainCommand(program);
   addModelsCommand(program);
   addEvalCommand(program);

@@ -25,6 +25,6 @@ export function withFraction(onProgress: Task['onProgress']): Task['onProgress']
     origins.set(pass, origin);
     const share = total ? Math.min(1, done / total) : 0;
     fraction = Math.max(fraction, origin + (1 - origin) * SHARE_OF_REST[stage] * share);
-    onProgress?.({ ...progress, fraction });
+    onProgress?.({ ...progress, fraction: Math.floor(1000 * fraction) / 1000 });
   };
 }

@@ -1,6 +1,12 @@
 import { isRecord } from './json.ts';
 import { parseClock } from './time.ts';
 
+type JsonSchema = {
+  type: 'string' | 'integer' | 'number' | 'boolean' | 'array' | 'object';
+  enum?: string[];
+  items?: JsonSchema;
+};
+
 /** What an option may hold. These stand in for zod, whose import would double the time of `segue --help`. */
 export interface ValueType<Value> {
   /** Completes "It must be …". */
@@ -11,7 +17,7 @@ export interface ValueType<Value> {
   /** As `expected`, where text may be written in more ways. */
   expectedText?: string;
   /** For the OpenAPI document. */
-  json: { type: 'string' | 'integer' | 'number' | 'boolean' | 'array' | 'object'; enum?: string[] };
+  json: JsonSchema;
 }
 
 /** The value that `text` stands for, or nothing if it is not of this type. */
@@ -108,7 +114,7 @@ export function listOf<Item>(
     expected,
     accepts: (value): value is Item[] =>
       Array.isArray(value) && value.length >= fewest && value.every(item.accepts),
-    json: { type: 'array' },
+    json: { type: 'array', items: item.json },
   };
 }
 

@@ -9,6 +9,7 @@ import type { CallOptions } from '../pipeline/options.ts';
 import type { Segue } from '../pipeline/segue.ts';
 import { checkDelivery, deliver } from './delivery.ts';
 import { filesOf, isRemote, isUnfinished, type Job, type Outcome, settingsOf } from './job.ts';
+import { keepTranscript } from './kept-transcript.ts';
 import { type JobSource, localSource } from './source.ts';
 
 async function openSource({ input, options }: Job, task: Task): Promise<JobSource> {
@@ -78,6 +79,7 @@ export async function runJob(
     }
     const result = await source.chapters(segue, { ...options, ...call });
     warnings.push(...result.warnings);
+    await keepTranscript(job, result.transcript);
     await deliver(target, result, isUnfinished(result) ? async () => 'unfinished' : after, task);
     return {
       status: 'made',

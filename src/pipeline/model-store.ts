@@ -41,6 +41,7 @@ export async function listStore(cacheFolder: string): Promise<StoredItem[]> {
     name: "The editor's playback copies",
     bytes: await bytesUnder(join(cacheFolder, 'playback')),
   });
+  items.push({ name: 'Search indexes', bytes: await bytesUnder(join(cacheFolder, 'search')) });
   return items.filter(({ bytes }) => bytes > 0);
 }
 
@@ -55,7 +56,7 @@ export async function fillStore(options: SegueOptions, language: string, task: T
 
 /** Removes all that Segue made from episodes and, unless they are to stay, the models. */
 export async function clearStore(cacheFolder: string, { keepModels = false } = {}): Promise<void> {
-  const parts = ['results', 'playback', ...(keepModels ? [] : ['models'])];
+  const parts = ['results', 'playback', 'search', ...(keepModels ? [] : ['models'])];
   for (const folder of parts.map((part) => join(cacheFolder, part))) {
     await withFile('write', folder, () => rm(folder, { recursive: true, force: true }));
   }

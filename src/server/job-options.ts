@@ -44,6 +44,8 @@ const FIELDS: Field[] = [
 /** These decide the words, which a new layout keeps. */
 const OF_THE_WORDS = ['transcript', 'language', 'encoding', 'speechModel'];
 
+const IN_JSON = { path: 'a URL', text: 'the text', outline: 'the text', starts: 'start times to keep' };
+
 function parameter({ type, help }: Field): z.ZodType {
   return z
     .string()
@@ -55,10 +57,11 @@ function parameter({ type, help }: Field): z.ZodType {
 
 function property({ type: own, help, file }: Field): z.ZodType {
   const type = file === 'path' ? WEB_ADDRESS : own;
+  const description = file ? `${IN_JSON[file]}, in place of the form's file` : help;
   return z
     .custom(type.accepts, `expected ${type.expected}`)
     .optional()
-    .openapi({ ...type.json, description: help });
+    .openapi({ ...type.json, description });
 }
 
 function schemaOf(fields: Field[], describe: (field: Field) => z.ZodType) {
@@ -86,7 +89,9 @@ export const LayoutBody = schemaOf(
 /** The files in a new job's form, with their descriptions. */
 export const PARTS = {
   file: 'Audio, video or a transcript.',
-  ...Object.fromEntries(UPLOADED.map(({ name, help = '' }) => [name, help])),
+  ...Object.fromEntries(
+    UPLOADED.map(({ name, help = '' }) => [name, help.replace(/ \(default.*| or folder/, '')]),
+  ),
 };
 
 /** Throws a `usage` error for options that don't go together. */

@@ -1,10 +1,10 @@
 import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseBuffer } from 'music-metadata';
 import { describe, expect, test } from 'vitest';
 import { Webhooks } from '../../src/server/service/webhooks.ts';
 import { cluster } from '../jobs/cluster.ts';
 import { serve, slowEpisode, tinyTranscript, until, write } from '../jobs/support.ts';
+import { lacksTools, probe } from '../media/support.ts';
 import { example } from '../support/audio.ts';
 import { root, scratchFolder, segue } from '../support/cli.ts';
 import { missing } from '../support/programs.ts';
@@ -14,31 +14,33 @@ const LOCAL = ['--allow-private', '--threads', '1'];
 const WAIT = { timeout: 120_000 };
 const jobFolders = (folder) => readdirSync(folder).filter((name) => name.startsWith('job-'));
 
-test('a URL gives chapters, a transcript and chaptered media, which are laid out again with no download', async () => {
-  const files = await serve(({ url }, response) => response.end(readFileSync(example(url.slice(-3)))));
-  const api = await startApi(scratchFolder(), ...LOCAL);
-  const urls = { url: `${files.url}/My%20show.mp3`, transcript: `${files.url}/words.vtt` };
-  const first = await api.ended(await api.post({ ...urls, ...QUICK, embed: true }));
-  expect(first).toMatchObject({ state: 'done', name: 'My show.mp3', fraction: 1 });
-  expect(await (await api.call(`/${first.id}/transcript?format=srt`)).text()).toMatch(
-    /^1\n.* --> .*sourdough/is,
-  );
+test.skipIf(lacksTools)(
+  'a URL gives chapters, a transcript and chaptered media, which are laid out again with no download',
+  async () => {
+    const files = await serve(({ url }, response) => response.end(readFileSync(example(url.slice(-3)))));
+    const api = await startApi(scratchFolder(), ...LOCAL);
+    const urls = { url: `${files.url}/My%20show.mp3`, transcript: `${files.url}/words.vtt` };
+    const first = await api.ended(await api.post({ ...urls, ...QUICK, embed: true }));
+    expect(first).toMatchObject({ state: 'done', name: 'My show.mp3', fraction: 1 });
+    expect(await (await api.call(`/${first.id}/transcript?format=srt`)).text()).toMatch(
+      /^1\n.* --> .*sourdough/is,
+    );
 
-  const second = await api.post({ at: [0, 60, 120], only: [], embed: true }, `/${first.id}/layouts`);
-  await api.remove(first.id);
-  expect((await api.ended(second)).state).toBe('done');
-  const media = await api.call(`/${second.id}/media`);
-  expect(media.headers.get('Content-Disposition')).toContain('My show.mp3');
-  const { format } = await parseBuffer(Buffer.from(await media.arrayBuffer()), 'audio/mpeg', {
-    includeChapters: true,
-  });
-  expect(format.chapters.map(({ start }) => start)).toEqual([0, 60, 120]);
-  expect(files.requests).toHaveLength(2);
+    const second = await api.post({ at: [0, 60, 120], only: [], embed: true }, `/${first.id}/layouts`);
+    await api.remove(first.id);
+    expect((await api.ended(second)).state).toBe('done');
+    const media = await api.call(`/${second.id}/media`);
+    expect(media.headers.get('Content-Disposition')).toContain('My show.mp3');
+    const copy = write(join(scratchFolder(), 'copy.mp3'), Buffer.from(await media.arrayBuffer()));
+    expect(probe(copy)).toMatchObject({ packets: probe(example('mp3')).packets });
+    expect(probe(copy).chapters.map(([start]) => start)).toEqual([0, 60, 120]);
+    expect(files.requests).toHaveLength(2);
 
-  const third = await api.ended(await api.post(QUICK, `/${second.id}/layouts`));
-  expect((await api.get(`/${third.id}/media`)).error.code).toBe('no-media');
-  expect((await api.post({ embed: true }, `/${third.id}/layouts`)).error.code).toBe('no-media');
-});
+    const third = await api.ended(await api.post(QUICK, `/${second.id}/layouts`));
+    expect((await api.get(`/${third.id}/media`)).error.code).toBe('no-media');
+    expect((await api.post({ embed: true }, `/${third.id}/layouts`)).error.code).toBe('no-media');
+  },
+);
 
 test('kill -9 loses no finished job, no waiting one and no webhook', async () => {
   const [folder, slow] = [scratchFolder(), await slowEpisode()];

@@ -1,0 +1,80 @@
+import { stat } from 'node:fs/promises';
+import { join, relative } from 'node:path';
+import type { Chapter } from '../core/chapter.ts';
+import { visible } from '../core/chapter-list.ts';
+import { messageOf } from '../core/errors.ts';
+import { firstAtLeast } from '../core/search.ts';
+import type { Task } from '../core/task.ts';
+import type { Sentence } from '../core/transcript.ts';
+import { findEpisodes } from '../files/episodes.ts';
+import type { ReadOptions } from '../files/text.ts';
+import { keptTranscriptPath } from '../jobs/kept-transcript.ts';
+
+/** The files that an episode is indexed from. */
+export interface ArchivedEpisode {
+  /** Its path in the archive, without an extension. */
+  name: string;
+  /** A chapter file, or media that may hold chapters. */
+  chapters?: string;
+  transcript?: string;
+  /** Changes whenever those files do. */
+  stamp: string;
+}
+
+/** A chapter, with what is said in it. */
+export interface SpokenChapter extends Chapter {
+  sentences: Sentence[];
+}
+
+/** The first of `paths` that is there, with its size and time. */
+async function firstFound(...paths: (string | undefined)[]): Promise<[path?: string, stamp?: string]> {
+  for (const path of paths) {
+    const found = path && (await stat(path).catch(() => undefined));
+    if (found) return [path, `${found.size}@${found.mtimeMs}`];
+  }
+  return [];
+}
+
+/** The episodes under `folder`. `outDir` is where a batch wrote their chapters, if not beside them. */
+export async function listArchive(
+  folder: string,
+  outDir: string | undefined,
+  task: Task,
+): Promise<ArchivedEpisode[]> {
+  const stems = await findEpisodes(folder, (_, error) =>
+    task.onWarning?.({ code: 'folder-skipped', message: messageOf(error) }),
+  );
+  return Promise.all(
+    stems.map(async (files) => {
+      const name = relative(folder, files.stem);
+      const result = outDir ? join(outDir, name) : files.stem;
+      const [chapters, first] = await firstFound(
+        outDir && `${result}.chapters.json`,
+        files.chapters,
+        files.media,
+      );
+      const [transcript, second] = await firstFound(files.transcript, keptTranscriptPath(result));
+      return { name, chapters, transcript, stamp: `${first} ${second}` };
+    }),
+  );
+}
+
+/** What is said before the first chapter, or in an episode with none, is a chapter with no title. */
+export async function readEpisode(episode: ArchivedEpisode, options: ReadOptions): Promise<SpokenChapter[]> {
+  // A search of an archive that hasn't changed loads no reader.
+  const { readChapters } = await import('../chapters/files.ts');
+  const { readTranscript } = await import('../transcripts/read.ts');
+  const listed = episode.chapters ? visible(await readChapters(episode.chapters, options)) : [];
+  const { sentences = [] } = episode.transcript ? await readTranscript(episode.transcript, options) : {};
+  const middles = sentences.map(
+    ({ start, end }, index) => (start + Math.min(end, sentences[index + 1]?.start ?? end)) / 2,
+  );
+  return [{ start: 0, title: '' }, ...listed]
+    .map((chapter, index, all) => {
+      const [first, end] = [chapter.start, all[index + 1]?.start ?? Infinity].map((time) =>
+        firstAtLeast(middles, time),
+      );
+      return { ...chapter, sentences: sentences.slice(first, end) };
+    })
+    .filter(({ title, sentences }) => title || sentences.length > 0);
+}

@@ -1,0 +1,149 @@
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import sqlite from 'node-sqlite3-wasm';
+import { messageOf, SegueError } from '../core/errors.ts';
+import type { Task } from '../core/task.ts';
+import type { Sentence } from '../core/transcript.ts';
+import { withLock } from '../files/lock.ts';
+import type { SpokenChapter } from './archive.ts';
+import { bestExcerpt, CLOSE, matchesIn, OPEN, unmarked } from './excerpt.ts';
+import { indexable, type Query } from './query.ts';
+
+/** Raise it when the tables or what goes in them change. It is part of the file's name. */
+export const INDEX_VERSION = 1;
+
+/** A chapter says what it is about as it opens. */
+const OPENING_SECONDS = 30;
+/** Of a match in a chapter's title, its summary and keywords, its opening, and the rest. */
+const WEIGHTS = '4, 2, 2, 0.5';
+
+const SCHEMA = `
+  CREATE TABLE IF NOT EXISTS episodes (name TEXT PRIMARY KEY, stamp TEXT);
+  CREATE TABLE IF NOT EXISTS places (id INTEGER PRIMARY KEY, episode TEXT, start REAL, times TEXT);
+  CREATE INDEX IF NOT EXISTS places_by_episode ON places (episode);
+  CREATE VIRTUAL TABLE IF NOT EXISTS chapters USING fts5 (
+    title, about, opening, rest, tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* M*'"
+  );`;
+
+/** A chapter that matches a query. */
+export interface Hit {
+  /** Its path in the archive, without an extension. */
+  episode: string;
+  start: number;
+  /** Empty where the episode has no chapters. */
+  title: string;
+  /** BM25. It compares only with the other hits of the same search. */
+  score: number;
+  /** The words that matched, as they are written. */
+  words: string[];
+  /** The sentence that matches best, unless only the chapter's description does. */
+  excerpt?: { start: number; text: string };
+}
+
+/** One sentence a line, so that a match leads back to its time. */
+const linesOf = (sentences: Sentence[]): string =>
+  sentences.map(({ text }) => `${indexable(text)}\n`).join('');
+
+/** An archive's chapters in SQLite's full-text index, on disk. It is a cache: what is wrong with it is made again. */
+export class SearchIndex {
+  readonly #db: sqlite.Database;
+
+  private constructor(path: string) {
+    this.#db = new sqlite.Database(path);
+  }
+
+  /** Runs `work` on the index at `path`, which no other process uses meanwhile. */
+  static use<Result>(
+    path: string,
+    task: Task,
+    work: (index: SearchIndex) => Promise<Result>,
+  ): Promise<Result> {
+    // This build of SQLite locks by making a folder, which a killed process leaves with its changes half made.
+    const parts = [path, `${path}-journal`, `${path}.lock`];
+    const attempt = async (isAfresh: boolean): Promise<Result> => {
+      for (const part of isAfresh ? parts : []) await rm(part, { recursive: true, force: true });
+      const index = new SearchIndex(path);
+      try {
+        index.#db.exec(`${SCHEMA} BEGIN`);
+        // What was indexed before an interruption is kept.
+        return await work(index).finally(() => index.#db.inTransaction && index.#db.exec('COMMIT'));
+      } finally {
+        index.#db.close();
+      }
+    };
+    const isIndexFault = (error: unknown): boolean => error instanceof sqlite.SQLite3Error;
+    return withLock(path, task, () =>
+      attempt(existsSync(`${path}.lock`))
+        .catch((error) => (isIndexFault(error) ? attempt(true) : Promise.reject(error)))
+        .catch((cause) => {
+          if (!isIndexFault(cause)) throw cause;
+          const advice = 'free some space, or name another disk in SEGUE_CACHE_DIR';
+          throw new SegueError('file', `Can't write ${path} (${messageOf(cause)}); ${advice}.`, { cause });
+        }),
+    );
+  }
+
+  /** The stamp of each indexed episode, by its name. */
+  stamps(): Map<string, string> {
+    return new Map(this.#db.all('SELECT * FROM episodes').map(({ name, stamp }) => [`${name}`, `${stamp}`]));
+  }
+
+  add(name: string, stamp: string, chapters: SpokenChapter[]): void {
+    for (const { start, title, summary = '', keywords = [], sentences } of chapters) {
+      const times = JSON.stringify(sentences.map((sentence) => sentence.start));
+      const { lastInsertRowid: id } = this.#db.run('INSERT INTO places VALUES (NULL, ?, ?, ?)', [
+        name,
+        start,
+        times,
+      ]);
+      const opening = sentences.filter((sentence) => sentence.start < start + OPENING_SECONDS);
+      this.#db.run('INSERT INTO chapters (rowid, title, about, opening, rest) VALUES (?, ?, ?, ?, ?)', [
+        id,
+        indexable(title),
+        indexable([summary, ...keywords].join(', ')),
+        linesOf(opening),
+        linesOf(sentences.slice(opening.length)),
+      ]);
+    }
+    this.#db.run('INSERT INTO episodes VALUES (?, ?)', [name, stamp]);
+  }
+
+  remove(name: string): void {
+    this.#db.run('DELETE FROM chapters WHERE rowid IN (SELECT id FROM places WHERE episode = ?)', name);
+    this.#db.run('DELETE FROM places WHERE episode = ?', name);
+    this.#db.run('DELETE FROM episodes WHERE name = ?', name);
+  }
+
+  /** The best first. */
+  find({ words, phrases }: Query, limit: number): Hit[] {
+    const match = [...phrases, `(${[...phrases, ...this.#telling(words)].join(' OR ')})`].join(' AND ');
+    const marked = (column: number): string => `highlight(chapters, ${column}, :open, :close)`;
+    const rows = this.#db.all(
+      `SELECT rowid, rank, ${marked(0)} AS title, ${marked(1)} AS about, ${marked(2)} || ${marked(3)} AS speech
+       FROM chapters WHERE chapters MATCH :match AND rank MATCH 'bm25(${WEIGHTS})' ORDER BY rank LIMIT :limit`,
+      { ':match': match, ':open': OPEN, ':close': CLOSE, ':limit': limit },
+    );
+    return rows.map(({ rowid, rank, title, about, speech }) => {
+      const { episode, start, times } = this.#db.get('SELECT * FROM places WHERE id = ?', Number(rowid))!;
+      const best = bestExcerpt(`${speech}`);
+      return {
+        episode: `${episode}`,
+        start: Number(start),
+        title: unmarked(`${title}`),
+        score: Number((-Number(rank)).toPrecision(4)),
+        words: matchesIn(`${title} ${about} ${speech}`),
+        excerpt: best && { start: JSON.parse(`${times}`)[best.index], text: best.text },
+      };
+    });
+  }
+
+  /** BM25 gives no weight to a word in half of the chapters, which is slow to rank and would fill the excerpts. */
+  #telling(words: string[]): string[] {
+    const count = (sql: string, value?: string): number =>
+      Number(this.#db.get(`SELECT count(*) AS n FROM ${sql}`, value)!.n);
+    const half = count('places') / 2;
+    const counts = words.map((word) => count('chapters WHERE chapters MATCH ?', word));
+    const rare = words.filter((_, index) => counts[index]! > 0 && counts[index]! < half);
+    return rare.length > 0 ? rare : words;
+  }
+}
