@@ -17,9 +17,12 @@ import {
 function otherKind(times: ListedTime[], starts: number[]): string | undefined {
   if (Math.min(...starts) < OPENING_SECONDS) return undefined;
   if (times.every(({ written }) => isRoundHour(written))) return 'times of day';
-  if (!times.every(({ written }) => /^[1-9]\d*:(?!00)\d+$/.test(written))) return undefined;
-  const areConsecutive = median(starts.slice(1).map((start, n) => Math.abs(start - starts[n]!))) <= 3;
-  return areConsecutive || times.every(({ isLabel }) => isLabel) ? 'verses, scores or lengths' : undefined;
+  if (!times.every(({ written }) => /^0?[1-9]\d*:\d+$/.test(written))) return undefined;
+  const gap = median(starts.slice(1).map((start, n) => Math.abs(start - starts[n]!)));
+  // Chapters are spread over their episode, but the lengths of songs and the minutes of an evening lie close together.
+  const areHuddled = times.length > 2 && gap < 60 && Math.max(...starts) < 2 * Math.min(...starts);
+  const areLabels = times.every(({ isLabel, written }) => isLabel && /^[1-9]\d*:(?!00)/.test(written));
+  return gap <= 3 || areHuddled || areLabels ? 'verses, scores, lengths or times of day' : undefined;
 }
 
 /** An end was written as its start was, so it can't stay beside a start that has another meaning. */

@@ -56,11 +56,22 @@ function fitIn(starts: number[], duration = 0): boolean {
   return Math.max(...starts) < duration;
 }
 
+/** The times of a clock. A running order may leave out the seconds, if 18:00 and 18:02 would else be moments apart. */
+function onClock(times: ListedTime[], starts: number[], isTable = false): number[] | undefined {
+  const hasHours = times.map(({ written }) => /:.*:/.test(written));
+  if (hasHours.every(Boolean)) return starts;
+  const clock = starts.map((start, n) => (hasHours[n] ? start : start * 60));
+  const areOfDay = times.every(({ written }) => /^(0?[6-9]|1\d|2[0-3])(:[0-5]\d){1,2}$/.test(written));
+  const areInOrder = clock.every((time, n) => time > (clock[n - 1] ?? 0));
+  return isTable && areOfDay && areInOrder && meanGap(clock) < HOUR / 2 ? clock : undefined;
+}
+
 /** Editors' timelines and running orders. */
-const asTimeline: Rereader = (times, starts, { duration }) => {
+const asTimeline: Rereader = (times, atFaceValue, { duration, isTable }) => {
+  const starts = onClock(times, atFaceValue, isTable);
+  if (!starts || meanGap(starts) >= HOUR) return undefined;
   const origin = timelineOrigin(Math.min(...starts), Math.max(...starts), OPENING_SECONDS, duration);
-  if (!origin || meanGap(starts) >= HOUR || !times.every(({ written }) => /:.*:/.test(written)))
-    return undefined;
+  if (!origin) return undefined;
   return {
     meaning: `a clock on which the programme starts at ${formatClock(origin)}`,
     starts: starts.map((start) => Math.max(start - origin, 0)),

@@ -1,8 +1,8 @@
 import { parse } from '#csv-parse';
+import { parseCellTime } from '../core/cell-time.ts';
 import type { Chapter } from '../core/chapter.ts';
 import { checkCount, MAX_CHAPTERS, unreadable } from '../core/chapter-list.ts';
 import { messageOf } from '../core/errors.ts';
-import { parseClock } from '../core/time.ts';
 
 export const DELIMITERS = ['\t', ';', ',', '|'];
 /** How far down a header may stand, under a title and notes. */
@@ -106,14 +106,6 @@ export function readRows(text: string, { index, delimiter, names, places }: Head
   });
 }
 
-/** Also reads numbers as spreadsheets show them, such as `1,341.25`, `1.341,25` and `1.34E+03`. */
-function parseTime(cell: string): number | undefined {
-  const text = cell.normalize('NFKC');
-  if (/^\d+([.,]\d+)?e[+-]?\d+$/i.test(text)) return Number(text.replace(',', '.'));
-  const grouped = /^\d{1,3}(?:([ '])\d{3}(?:[.,]\d+)?|(,)\d{3}\.\d+|(\.)\d{3},\d+)$/.exec(text);
-  return parseClock(grouped ? text.replace(grouped[1] ?? grouped[2] ?? grouped[3]!, '') : text);
-}
-
 /** Reads rows as chapters. `perSecond` is how many of a plain number make a second. */
 export function rowsToChapters(
   rows: Row[],
@@ -125,7 +117,7 @@ export function rowsToChapters(
   const seconds = (row: Row, column: Column): number | undefined => {
     const cell = row[column] ?? '';
     if (cell === '' && column !== 'start') return undefined;
-    const read = parseTime(cell);
+    const read = parseCellTime(cell);
     // Such a mark may group thousands, if the other one occurs too or the times would go back.
     const isDoubtful =
       MAY_BE_GROUPED.test(cell) && (marks.size > 1 || (column === 'start' && read! < previous));

@@ -4,7 +4,8 @@ import { mentionAt } from './mentions.ts';
 
 const CLOCK = String.raw`\d{1,4}(?::\d\d?){1,2}(?:[.,]\d{1,6})?`;
 const IN_UNITS = String.raw`(?:\d{1,3}h ?)?\d{1,3}m ?\d\d?s|\d{1,3}h\d\d?m`;
-const TIME = String.raw`(${CLOCK}|${IN_UNITS})(?!\d|[:.]\d)`;
+/** A time that a letter cuts short, as in "10:3O" and "1:02:O5", is mistyped. */
+const TIME = String.raw`(${CLOCK}|${IN_UNITS})(?!\d|[:.]\d|(?<=:\d)[OlI]|:[OlI][\dO]\b)(?:-?ish\b)?`;
 /** A bullet or an emoji, a number in a list, and opening brackets or Markdown. */
 const OPENING = String.raw`[^\p{L}\p{N}]{0,12}(?:(?:chapter )?\d{1,4}[.):]?\s[^\p{L}\p{N}]{0,8})?`;
 const ROUGHLY = String.raw`(?:(?:ca?|circa|approx|about|around|etwa)\.? ?)?`;
@@ -18,7 +19,7 @@ const TRAILING = new RegExp(`(?:^|[\\s([*–—,;|-])${TIME}${CLOSING}$`, 'iu');
 const RANGE_END = new RegExp(`^(?:\\s*(?:[-–—]|-->|to)\\s*|\\t)[[(]?${TIME}${CLOSING}(.*)$`, 'iu');
 /** Letters that look like digits, another mark than a colon, or a space beside it. A date is none. */
 const NEARLY_A_TIME = new RegExp(
-  String.raw`^${OPENING}(?=.{0,4}\d)([\dOolI]{1,4}(?:[.;'’]| ?:+ ?)[\dOolI]{2})(?!\.\d{4}|\p{Ll}{3})`,
+  String.raw`^${OPENING}(?=.{0,4}\d)([\dOolI]{1,4}(?:[.;'’]| ?:+ ?)[\dOolI]{2}|\d\p{L}:\d\d)(?!\.\d{4}|\p{Ll}{3})`,
   'u',
 );
 /** Digits in another pattern, minutes in words, or a time that is still to be filled in. */

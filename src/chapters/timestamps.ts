@@ -23,6 +23,8 @@ const HTML =
 /** The gap before a time in the middle of a line. */
 const BEFORE_A_TIME = /\s(?=[[(]?\d{1,3}:\d\d)/;
 const WIDE_TIME = /[\d０-９]{1,2}(?:：[\d０-９]{2})+/g;
+/** Broadcasters write the first minute's times as ":45". */
+const SECONDS_ONLY = /(?<=^[-*•[( ]{0,3}):[0-5]\d\b/gm;
 const ANY_TIME = /(?<![\d:])\d{1,3}(?::\d\d){1,2}/;
 const LENGTHS_HEADING = /^\W*(?:\p{L}+ ){0,3}\(?(?:durations?|lengths?|run(?:ning)? ?times?|dauer)\W*$/iu;
 /** Characters. A time further into a description is not the line's own. */
@@ -34,6 +36,7 @@ function linesOf(notes: string): string[] {
   const lines = text
     .replace(WIDE_TIME, (time) => time.normalize('NFKC'))
     .replaceAll('\u00a0', ' ')
+    .replace(SECONDS_ONLY, '0$&')
     .split(/\r\n?|\n/);
   const entries = findEntries(lines);
   if (entries.length > 1) return lines;
@@ -128,6 +131,7 @@ function checkLeftOut(
       throw unreadable(name, `the times start again at ${restart}`, 'keep one list');
     const message = `${name} holds timestamps outside its list of chapters; Segue left them out, from ${quote(lines, other[0]!.index)}.`;
     task.onWarning?.({ code: 'several-lists', message });
+    if (isSchedule) for (const entry of other) entry.mention = 'sure';
   }
   const lost = findLostLine(list, entries, lines);
   if (lost >= 0) {

@@ -53,7 +53,7 @@ describe("a spreadsheet's times", () => {
 
   it('may be whole minutes', () => {
     const text = table('Start', '0', '3', '14');
-    expect(judge(text)).toEqual({ starts: [0, 3, 14], warnings: ['times-reread'] });
+    expect(() => judge(text)).toThrow('may be minutes');
     expect(judge(text, 1200).starts).toEqual([0, 180, 840]);
   });
 
@@ -69,9 +69,18 @@ describe("a spreadsheet's times", () => {
 
 it.each([
   table('On air', '18:00:00', '18:02:30', '18:14:05'),
+  table('Planned start', '18:00', '18:02:30', '18:14:05'),
   '01:00:00 Headlines\n01:02:30 Ferries\n01:14:05 Weather',
 ])("counts a timeline's or a running order's times from its start (%#)", (text) => {
   expect(judge(text)).toEqual({ starts: MEANT, warnings: ['times-reread'] });
+});
+
+it('reads a running order in hours and minutes', () => {
+  expect(judge(table('On air', '09:05', '09:07', '09:19'), 3600).starts).toEqual([0, 120, 840]);
+});
+
+it('reads times without their minutes', () => {
+  expect(judge(':00 Hello\n:45 Tides\n14:05 Bye').starts).toEqual([0, 45, 845]);
 });
 
 it('reads 1:10 after 55:20 as hours and minutes, unless the episode is shorter', () => {
@@ -86,6 +95,8 @@ it.each([
   ['verses', '5:14 You are the light\n5:15 Nor do people light a lamp\n5:16 In the same way'],
   ['times of day', '8:00 am Breakfast\n11:15 a.m. Walk'],
   ['times of day', '18:30 Doors open\n19:45 Concert'],
+  ['times of day', '18:00 Headlines\n18:02 Ferries\n18:14 Weather'],
+  ['lengths', '1. Ebb (3:20)\n2. Flood (3:58)\n3. Slack water (4:41)'],
   ['times of day', table('Time', '18:30', '19:45')],
 ])('finds no chapters in %s (%#)', (kind, text) => {
   expect(() => read(text)).toThrow(kind);
@@ -104,19 +115,23 @@ it.each([
   expect(judge(text).starts).toEqual([0, 151, 247]);
 });
 
-it('quotes a last line whose time is misplaced', () => {
-  expect(() => read('00:00 Hello\n04:00 Tides\nafter 11:20 Post')).toThrow('after 11:20 Post');
+it.each(['after 11:20 Post', '1S:20 Post', '1:02:O5 Post'])('quotes the last line %j', (line) => {
+  expect(() => read(`00:00 Hello\n04:00 Tides\n${line}`)).toThrow(line);
 });
 
 describe('a line in the middle', () => {
   const around = (line: string) => `00:00 Hello\n04:00 Tides\n${line}\n20:00 Bye`;
 
-  it.each(['approx. 11:20 Post', '~11:20 Post', 'Post - 11:20'])('is read from %j', (line) => {
-    expect(read(around(line))[2]).toEqual([680, 'Post']);
-  });
+  it.each(['approx. 11:20 Post', '~11:20 Post', '11:20ish Post', 'Post - 11:20'])(
+    'is read from %j',
+    (line) => {
+      expect(read(around(line))[2]).toEqual([680, 'Post']);
+    },
+  );
 
   it.each([
     'l1:2O Post',
+    '11:2O Post',
     '11 :20 Post',
     "11'20 Post",
     '1120 Post',

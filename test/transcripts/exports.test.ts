@@ -202,3 +202,13 @@ test.each(['[', '{"a":', '[{"segments":'])('a long run of %j is refused by its n
       'a.json has over 200 levels of nesting',
     );
 });
+
+test.each([
+  'start,end,text\n5E-01,2,Beans grow.\n"1,250.5","1,252.0",Do they?',
+  'start;end;text\n0,5;2;Beans grow.\n1.250,5;1 252;Do they?',
+])("a table's numbers are read as a spreadsheet shows them (%#)", (table) => {
+  expect(read(table).sentences).toMatchObject([
+    { start: 0.5, end: 2 },
+    { start: 1250.5, end: 1252 },
+  ]);
+});

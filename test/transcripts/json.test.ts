@@ -56,6 +56,13 @@ describe('files that time each word', () => {
       ['Ada', 'Ben'],
     ],
     [
+      'Vosk',
+      TURNS.map(({ text, words }) => ({
+        text,
+        result: words.map((w) => ({ word: w.text, start: w.start, end: w.end })),
+      })),
+    ],
+    [
       'Whisper',
       {
         text: ' Beans grow. Do they?',

@@ -21,7 +21,7 @@ function partsOfSecond(tracks: string[]): number {
 function readTrack(text: string, index: number, perSecond: number, name: string): Chapter {
   const time = INDEX.exec(text);
   if (!time) throw unreadable(name, `track ${index + 1} has no line such as INDEX 01 01:30:00`);
-  const title = /^[ \t]*TITLE[ \t](.*)$/im.exec(text)?.[1]?.trim() ?? '';
+  const title = /^[ \t]*TITLE[ \t\u00a0](.*)$/im.exec(text)?.[1]?.trim() ?? '';
   const start = Number(time[1]) * 60 + Number(time[2]) + Number(time[3]) / perSecond;
   return { start, title: title.replace(/^"(.*)"$/, '$1') };
 }

@@ -30,7 +30,7 @@ const TEXT = names(
   'punctuatedword display text body transcript content sentence utterance caption line word value',
 );
 const SPEAKER = names('speakername voice speaker speakerlabel speakerid speakertag channellabel');
-const WORDS = names('words elements items tokens');
+const WORDS = names('words elements items tokens result');
 const LANGUAGE = names('language languagecode detectedlanguage lang');
 /** Lists of timed text that is not the speech itself. */
 const NOT_SPEECH = /chapters|entities|highlights|summar|topics/i;

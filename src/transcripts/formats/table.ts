@@ -1,9 +1,11 @@
 import { parse } from '#csv-parse';
+import { parseCellTime } from '../../core/cell-time.ts';
 import { messageOf, SegueError } from '../../core/errors.ts';
 import type { Reading, TranscriptSource } from '../reader.ts';
 import { findSegments, readSegments } from './segments.ts';
 
 const TIME_COLUMN = /^(?:start|begin|time)[\w ()-]{0,16}$/i;
+const END_COLUMN = /^(?:end|stop|dur)/i;
 const TEXT_COLUMN = /^(?:text|transcript|body|content|sentence|utterance|caption)$/i;
 /** Lines that may stand above the header. */
 const TITLE_LINES = 10;
@@ -25,6 +27,15 @@ function refuseTableWithoutText({ lines, name }: TranscriptSource): void {
   );
 }
 
+/** A clock time stays text, since a column's unit doesn't apply to it. */
+function withNumbers(row: Record<string, string>): Record<string, string | number> {
+  const cells = Object.entries(row).map(([column, cell]) => {
+    const isNumber = (TIME_COLUMN.test(column) || END_COLUMN.test(column)) && !cell.includes(':');
+    return [column, (isNumber ? parseCellTime(cell) : undefined) ?? cell];
+  });
+  return Object.fromEntries(cells);
+}
+
 /** CSV or TSV with a column of starts and one of text, from Whisper, Premiere Pro or a spreadsheet. */
 export function readTable(source: TranscriptSource): Reading | undefined {
   const { lines, name } = source;
@@ -38,7 +49,7 @@ export function readTable(source: TranscriptSource): Reading | undefined {
   const isWhisper = lines[top] === 'start\tend\ttext' && /^\d+\t\d{3,}\t/.test(lines[top + 1] ?? '');
   let json: unknown;
   try {
-    json = parse(lines.slice(top).join('\n'), {
+    json = parse<Record<string, string>>(lines.slice(top).join('\n'), {
       delimiter,
       columns: true,
       quote: !isWhisper && '"',
@@ -46,7 +57,7 @@ export function readTable(source: TranscriptSource): Reading | undefined {
       relaxColumnCountLess: true,
       skipEmptyLines: true,
       skipRecordsWithEmptyValues: true,
-    });
+    }).map(withNumbers);
   } catch (error) {
     const message = `${name} is a damaged table (${messageOf(error)}); put text that holds a separator in quotes.`;
     throw new SegueError('input', message, { cause: error });
