@@ -6,11 +6,13 @@ import { join } from 'node:path';
 import { decodeAudio, SAMPLE_RATE } from '../src/audio/decode.ts';
 import { median, quantile } from '../src/core/statistics.ts';
 import type { Job } from '../src/server/schemas.ts';
+import { parseTranscript } from '../src/transcripts/parse.ts';
 import { readTranscript } from '../src/transcripts/read.ts';
 import { formatTranscript } from '../src/transcripts/write.ts';
 import { seekingErrors } from '../test/support/seeking.ts';
 import { formOf, launchChromium, startSegue } from '../test/support/server.ts';
 import { measureEditing } from './server/editing.ts';
+import { measureSearching } from './server/searching.ts';
 import type { Bench } from './support/area.ts';
 import { execute, root } from './support/measure.ts';
 import { printTable } from './support/table.ts';
@@ -18,7 +20,7 @@ import { printTable } from './support/table.ts';
 const EXAMPLE = join(root, 'examples/show');
 const JOBS = 50;
 
-export const flags = { only: { type: 'string' } } as const;
+export const flags = { only: { type: 'string' }, transcript: { type: 'string' } } as const;
 
 /** The example's transcript `times` over, each time `period` seconds later. */
 async function repeatedTranscript(times: number, period: number): Promise<string> {
@@ -79,14 +81,20 @@ async function measureLoad(): Promise<void> {
   }
 }
 
-/** `--only load`, `editing` or `seeking` runs one part. */
-export async function run({ work, runs = 3, flags: { only } }: Bench): Promise<void> {
+/** `--only load`, `editing`, `searching` or `seeking` runs one part. `--transcript` names one to search. */
+export async function run({ work, runs = 3, flags: { only, transcript } }: Bench): Promise<void> {
   const wanted = (part: string): boolean => only === undefined || only === part;
   if (wanted('load')) await measureLoad();
   if (only === 'load') return;
   const browser = await launchChromium();
   try {
     if (wanted('editing')) await measureEditing(browser, await fourHours(work), runs);
+    if (wanted('searching')) {
+      const long = transcript
+        ? await readTranscript(String(transcript))
+        : parseTranscript(await repeatedTranscript(52, 277));
+      await measureSearching(browser, long, work);
+    }
     if (!wanted('seeking')) return;
     const errors = await seekingErrors(browser, work);
     printTable('Playing from a mark in a VBR MP3 with no index', [

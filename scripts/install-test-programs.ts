@@ -5,7 +5,9 @@ import { spawnSync } from 'node:child_process';
 /** Debian's packages, each with a command that succeeds once it is there. */
 const PACKAGES: Record<string, string[]> = {
   chromium: ['which', 'chromium'],
+  cuetools: ['which', 'cueprint'],
   ffmpeg: ['which', 'ffmpeg', 'ffprobe'],
+  'firefox-esr': ['which', 'firefox-esr'],
   flac: ['which', 'flac'],
   procps: ['which', 'ps'],
   'python3-mutagen': ['which', 'mutagen-inspect'],

@@ -19,19 +19,22 @@ const RECORD_FRAMES = `{
   requestAnimationFrame(note);
 }`;
 
-/** Runs a gesture step by step, and reports the page's frames and its main thread's work meanwhile. */
-async function timeGesture(page: Page, name: string, step: (index: number) => Promise<void>): Promise<Row> {
+/** A clock of the processor seconds that the page's main thread has used. */
+export async function mainThreadClock(page: Page): Promise<() => Promise<number>> {
   const session = await page.context().newCDPSession(page);
   await session.send('Performance.enable', { timeDomain: 'threadTicks' });
-  const busy = async (): Promise<number> =>
-    (await session.send('Performance.getMetrics')).metrics.find((metric) => metric.name === 'TaskDuration')!
-      .value;
+  return async () =>
+    (await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration')!.value;
+}
+
+/** Runs a gesture step by step, and reports the page's frames and its main thread's work meanwhile. */
+async function timeGesture(page: Page, name: string, step: (index: number) => Promise<void>): Promise<Row> {
+  const busy = await mainThreadClock(page);
   await page.evaluate(RECORD_FRAMES);
   const before = await busy();
   for (let index = 0; index < STEPS; index++) await step(index);
   const seconds = (await busy()) - before;
   const frames = await page.evaluate<number[]>('window.recorded');
-  await session.detach();
   const gaps = frames.slice(1).map((time, index) => time - frames[index]!);
   return {
     Gesture: name,

@@ -2,7 +2,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
-import { type Browser, chromium } from 'playwright-core';
+import { type Browser, chromium, firefox } from 'playwright-core';
 
 // The benchmark and the scripts use these too, so nothing here depends on the test runner.
 
@@ -23,14 +23,16 @@ interface Launch {
   node?: string;
   /** Another install's command. */
   command?: string;
+  /** False leaves the choice of a port to the command. */
+  anyPort?: boolean;
 }
 
 /** Runs the built `segue serve` or `segue review`, on a free port unless `args` names one. */
 export async function startSegue(
   [name, ...args]: ['serve' | 'review', ...string[]],
-  { cwd, env, node = process.execPath, command = COMMAND }: Launch = {},
+  { cwd, env, node = process.execPath, command = COMMAND, anyPort = true }: Launch = {},
 ): Promise<Served> {
-  const usual = ['--port', '0', ...(name === 'review' ? ['--no-open'] : [])];
+  const usual = [...(anyPort ? ['--port', '0'] : []), ...(name === 'review' ? ['--no-open'] : [])];
   const child = spawn(node, [command, name, ...usual, ...args], {
     cwd,
     env: { ...process.env, ...env },
@@ -50,10 +52,13 @@ export async function startSegue(
   };
 }
 
-/** The `chromium` on the PATH, kept off the network. */
+const pathOf = (program: string): string => execFileSync('which', [program], { encoding: 'utf8' }).trim();
+
+/** The `chromium` on the PATH, kept off the network, and with the back/forward cache that users have. */
 export function launchChromium(): Promise<Browser> {
   return chromium.launch({
-    executablePath: execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim(),
+    executablePath: pathOf('chromium'),
+    ignoreDefaultArgs: ['--disable-back-forward-cache'],
     args: [
       '--disable-gpu',
       '--disable-quic',
@@ -63,6 +68,11 @@ export function launchChromium(): Promise<Browser> {
       '--disable-sync',
     ],
   });
+}
+
+/** Debian's own Firefox, driven through WebDriver BiDi. */
+export function launchFirefox(): Promise<Browser> {
+  return firefox.launch({ channel: 'moz-firefox', executablePath: pathOf('firefox-esr') });
 }
 
 /** A form of files, from `{ part: [fileName, contents] }`. */
