@@ -137,6 +137,13 @@ describe('segue convert', () => {
     expect([stdout, stderr]).toEqual([expect.stringContaining('00:01:00.000 --> 00:04:3'), '']);
   });
 
+  it('settles doubtful times by that media', async () => {
+    const cwd = scratchFolder();
+    writeFileSync(join(cwd, 'ep.csv'), 'Start,Title\n0,A\n1.30,B\n4.05,C\n');
+    copyFileSync(example('mp3'), join(cwd, 'ep.mp3'));
+    expect((await segue(['convert', 'ep.csv'], { cwd })).stdout).toBe('00:00 A\n01:30 B\n04:05 C\n');
+  });
+
   it('tells wrong usage from a missing file', async () => {
     expect(await segue(['convert', 'none.txt', '--format', 'docx'])).toMatchObject({
       code: 2,

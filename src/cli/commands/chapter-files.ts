@@ -54,14 +54,15 @@ async function convert(
   const { lengthOf, writeChapters } = await import('../../chapters/files.ts');
   const { chooseChapterFormat, formatChapters } = await import('../../chapters/formats.ts');
   const format = chooseChapterFormat(flags.format, flags.output).name;
-  const found = await readSomeChapters(input, flags);
+  const media = await mediaOf(input);
+  const length = flags.duration ?? (await lengthOf(media));
+  const found = await readSomeChapters(input, { ...flags, duration: length });
   const lastStart = found.chapters.at(-1)!.start;
   if (flags.duration !== undefined && flags.duration <= lastStart) {
     const cause = `The last chapter in ${input} starts at ${formatClock(lastStart)}`;
     throw new SegueError('usage', `${cause}; give a longer --duration, such as 52:10.`);
   }
-  const media = await mediaOf(input);
-  const known = flags.duration ?? found.duration ?? (await lengthOf(media));
+  const known = flags.duration ?? found.duration ?? length;
   const list = { ...found, duration: known && known > lastStart ? known : found.duration };
   if (flags.output)
     await writeChapters(flags.output, list, { ...terminalTask, media, format, force: flags.force });
