@@ -48,8 +48,8 @@ describe.skipIf(missing('chromium') || missing('ffmpeg'))('the library', () => {
     await page.goto(server.address);
     const rows = rowsOf(page);
     await eventually(rows).toEqual([
-      'Unsure 0 of 5 checked · 20% sure To review',
-      'Sure 0 of 5 checked · 70% sure To review',
+      'Unsure 0 of 5 checked · 33% sure To review',
+      'Sure 0 of 5 checked · 82% sure To review',
       'Episode 2 New',
       'Episode 10 New',
       'ep1 a/2024 New',

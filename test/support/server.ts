@@ -70,7 +70,7 @@ export function launchChromium(): Promise<Browser> {
   });
 }
 
-/** Debian's own Firefox, driven through WebDriver BiDi. */
+/** Debian's Firefox, through WebDriver BiDi. From 1.65, Playwright opens each page with a command that it lacks. */
 export function launchFirefox(): Promise<Browser> {
   return firefox.launch({ channel: 'moz-firefox', executablePath: pathOf('firefox-esr') });
 }
