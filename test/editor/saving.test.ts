@@ -154,6 +154,29 @@ describe.skipIf(missing('chromium'))('the editor keeps every decision', () => {
     await button('Check 1 title').waitFor();
   });
 
+  test("a pasted list becomes chapters with the person's titles, as one step to undo", async () => {
+    const { page, press, button, saved, settle, contents } = await open();
+    const paste = async (lines) => {
+      await page.getByLabel('Topics').fill(lines.join('\n'));
+      await button('Place them').click();
+    };
+    await button('Paste a list').click();
+    await paste([' ', '---']);
+    await page.locator('dialog .banner').waitFor();
+    expect(contents()).toBe(generated());
+
+    const topics = ['Sourdough at home', "Jupiter's moons", 'Bicycle punctures', 'Bees', 'Compound interest'];
+    await paste(topics);
+    await page.locator('dialog').waitFor({ state: 'detached' });
+    const own = (await saved()).filter(({ segue }) => !segue.unchecked.includes('title'));
+    expect(own.map(({ title, segue }) => [title, segue.unchecked.includes('start')])).toEqual(
+      topics.map((topic) => [topic, true]),
+    );
+    await press('Control+z');
+    await settle();
+    expect(contents()).toBe(generated());
+  });
+
   test('edits wait for a server that died before it answered', async () => {
     const { page, title, stop, start, saved } = await open();
     const die = async (route) => {

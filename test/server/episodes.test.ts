@@ -131,6 +131,22 @@ test("the analysis follows the show's settings, and is redone only when a file c
   expect(await analyse()).not.toBe(job);
 });
 
+test("an outline beside the episode gives its chapters, and another episode's list gives none", async () => {
+  const place = (outline) => call('POST', `episodes/${ids.batch}/outline`, { outline });
+  expect(await place('Verdi and the opera\nKabuki costumes\nOffside in football')).toMatchObject({
+    status: 422,
+    body: { error: { message: expect.stringContaining('None of these topics') } },
+  });
+
+  const topics = ['Sourdough at home', "Jupiter's moons", 'Bicycle punctures', 'Bees', 'Compound interest'];
+  writeFileSync(show('batch.outline.txt'), topics.join('\n'));
+  onTestFinished(() => rmSync(show('batch.outline.txt')));
+  const { id } = (await call('POST', `episodes/${ids.batch}/analysis`)).body;
+  await (await fetch(`${server.origin}/v1/jobs/${id}/events`)).text();
+  const { chapters } = (await call('GET', `jobs/${id}/result`)).body;
+  expect(chapters.map(({ title }) => title)).toEqual(expect.arrayContaining(topics));
+});
+
 test('any range of the playback copy holds the samples of that time', async () => {
   const rate = 24_000;
   const first = 44 + 2 * rate * 200;

@@ -2,8 +2,8 @@ import type {
   Embedded,
   Episode,
   Library,
-  MarkedChapter,
   Peaks,
+  Placed,
   Review,
   Stored,
 } from '../../src/server/editor/schemas.ts';
@@ -54,7 +54,7 @@ export const api = {
     request('PUT', `episodes/${id}/chapters/text`, { text, revision }),
   titles: (id: string, starts: number[], only: number[]): Promise<Title[]> =>
     request('POST', `episodes/${id}/titles`, { starts, only }),
-  place: (id: string, outline: string): Promise<{ chapters: MarkedChapter[]; warnings: Problem[] }> =>
+  place: (id: string, outline: string): Promise<Placed> =>
     request('POST', `episodes/${id}/outline`, { outline }),
   export: (id: string, format: string, review?: Review): Promise<Converted> =>
     request('POST', `episodes/${id}/export?format=${format}`, { review }),

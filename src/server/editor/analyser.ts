@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { stampFile } from '../../files/digest.ts';
 import { jsonCodec, ResultCache } from '../../files/result-cache.ts';
-import type { Job } from '../../jobs/job.ts';
+import { isUnfinished, type Job } from '../../jobs/job.ts';
 import { identifyModels } from '../../jobs/model-id.ts';
 import type { Pool, PoolCallOptions } from '../../jobs/pool.ts';
 import type { ChapterResult, SegueOptions } from '../../pipeline/options.ts';
@@ -19,13 +19,17 @@ export class Analyser {
   }
 
   /** `stamp` changes whenever the job's files do. */
-  run(job: Job, stamp: string, call: PoolCallOptions): Promise<ChapterResult> {
-    const key = async (): Promise<string[]> => [
+  async run(job: Job, stamp: string, call: PoolCallOptions): Promise<ChapterResult> {
+    const key = [
       JSON.stringify([job, stamp, this.#models.device]),
       await identifyModels({ ...this.#models, ...job.models }),
       // Another release may give other chapters from the same models.
       await stampFile(fileURLToPath(import.meta.url)),
     ];
-    return this.#cache.remember(key, jsonCodec(), {}, async () => (await this.#pool.run(job, call)).result!);
+    const kept = await this.#cache.find(key, jsonCodec<ChapterResult>());
+    if (kept) return kept;
+    const result = (await this.#pool.run(job, call)).result!;
+    if (!isUnfinished(result)) await this.#cache.keep(key, jsonCodec(), result, {});
+    return result;
   }
 }

@@ -1,9 +1,11 @@
 import { basename, dirname } from 'node:path';
+import { SegueError } from '../../core/errors.ts';
 import type { CacheParts } from '../../files/cache-folder.ts';
 import { digest, stampFile } from '../../files/digest.ts';
-import { transcriptsBeside } from '../../files/episodes.ts';
+import { outlineBeside, transcriptsBeside } from '../../files/episodes.ts';
 import type { Job as PoolJob } from '../../jobs/job.ts';
 import type { Pool } from '../../jobs/pool.ts';
+import { parseOutline } from '../../outline/read.ts';
 import type { ChapterResult } from '../../pipeline/options.ts';
 import { Job, type Jobs } from '../jobs.ts';
 import { Refusal } from '../problems.ts';
@@ -12,7 +14,7 @@ import type { Analyser } from './analyser.ts';
 import { ChapterStore } from './chapter-store.ts';
 import type { EpisodePaths } from './episode-paths.ts';
 import { Playback } from './playback.ts';
-import type { Embedded, Episode as Summary } from './schemas.ts';
+import type { Embedded, Placed, Episode as Summary } from './schemas.ts';
 
 /** What the episodes of a server share. */
 export interface EpisodeServices {
@@ -81,7 +83,11 @@ export class LibraryEpisode {
   /** The job that analyses the files as they are now: one under way or done, else a new one. */
   async analyse(): Promise<Job> {
     const { jobs, analyser, plan } = this.#services;
-    const [stamp, { options, models }] = await Promise.all([this.#readStamp(), plan(dirname(this.input))]);
+    const [stamp, outlineFrom, { options, models }] = await Promise.all([
+      this.#readStamp(),
+      outlineBeside(this.input),
+      plan(dirname(this.input)),
+    ]);
     const job = this.#job;
     if (job && (job.active || job.status.state === 'done') && stamp === this.#stamp) {
       // The list of jobs forgets old ones, but an episode's analysis is good for as long as its files are.
@@ -93,7 +99,7 @@ export class LibraryEpisode {
     this.#stamp = stamp;
     const transcript = this.paths.media && this.paths.transcript;
     return jobs.add(async () => {
-      const work = { input: this.input, options: { ...options, transcript }, models };
+      const work = { input: this.input, options: { ...options, transcript }, outlineFrom, models };
       this.#job = new Job(basename(this.input), (hooks) => analyser.run(work, stamp, hooks));
       return this.#job;
     });
@@ -111,8 +117,24 @@ export class LibraryEpisode {
     const wanted = (only?.flatMap((index) => starts[index] ?? []) ?? starts).map((start) =>
       at.indexOf(start),
     );
-    const chapters = await this.#layOut({ at, only: [...new Set(wanted)] });
+    const { chapters } = await this.#layOut({ at, only: [...new Set(wanted)] });
     return wanted.map((index) => Title.parse(chapters[index]));
+  }
+
+  /** Chapters from a list of topics. Its titles are the person's own, and the starts are still to check. */
+  async place(text: string): Promise<Placed> {
+    const outline = parseOutline(text, 'the list');
+    const { chapters, warnings } = await this.#layOut({ outline });
+    const titles = new Set(outline.map(({ title }) => title));
+    if (!chapters.some(({ title }) => titles.has(title)))
+      throw new SegueError('input', "None of these topics was found; check that the list is this episode's.");
+    return {
+      chapters: chapters.map(({ alternatives: _, ...chapter }) => ({
+        ...chapter,
+        ...(titles.has(chapter.title) && { named: true }),
+      })),
+      warnings,
+    };
   }
 
   async embed(revision: string, replace?: boolean): Promise<Embedded> {
@@ -133,18 +155,19 @@ export class LibraryEpisode {
     await playback?.dispose();
   }
 
-  async #layOut(layout: PoolJob['options']): Promise<ChapterResult['chapters']> {
+  async #layOut(layout: PoolJob['options']): Promise<ChapterResult> {
     const { titlePool, plan } = this.#services;
     const input = { ...(await this.result()), warnings: [] };
     const { options, models } = await plan(dirname(this.input));
-    const { result } = await titlePool.run({ input, options: { ...layout, hints: options?.hints }, models });
-    return result!.chapters;
+    const { hints, llm, titleEndpoint } = options;
+    const job = { input, options: { ...layout, hints, llm, titleEndpoint }, models };
+    return (await titlePool.run(job)).result!;
   }
 
   async #readStamp(): Promise<string> {
     const { media, transcript } = this.paths;
     const beside = media ? await transcriptsBeside(media) : [];
-    const files = [media, transcript, ...beside.map(({ path }) => path)];
+    const files = [media, transcript, await outlineBeside(this.input), ...beside.map(({ path }) => path)];
     // A file that has gone is for the job to report.
     return (await Promise.all(files.map((path) => path && stampFile(path).catch(() => '')))).join();
   }

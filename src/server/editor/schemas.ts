@@ -80,6 +80,13 @@ export const Starts = z.strictObject({
   only: z.array(z.int().min(0)).optional().describe('The indices of the starts to title. Default: all.'),
 });
 
+export const Placing = z.strictObject({
+  outline: z.string().describe('A list of topics, show notes or a running order.'),
+});
+
+export const Placed = z.object({ chapters: z.array(MarkedChapter), warnings: z.array(Problem) });
+export type Placed = z.infer<typeof Placed>;
+
 export const Exporting = z.strictObject({
   review: Review.optional().describe('Default: what the chapter file holds.'),
 });

@@ -169,6 +169,25 @@ export function addEpisodeRoutes(app: App, library: Library, maxUploadBytes: num
   app.openapi(
     {
       method: 'post',
+      path: '/v1/episodes/{id}/outline',
+      operationId: 'placeOutline',
+      summary: 'Make chapters from a list of topics, without saving them',
+      middleware: jsonLimit,
+      request: { params, body: takesJson(schemas.Placing) },
+      responses: {
+        200: json(schemas.Placed, 'The chapters, and the topics that were not found.'),
+        ...failures({ 422: 'The text has no topic of this episode.' }),
+      },
+    },
+    async (context) => {
+      const episode = library.get(context.req.valid('param').id);
+      return context.json(await episode.place(context.req.valid('json').outline), 200);
+    },
+  );
+
+  app.openapi(
+    {
+      method: 'post',
       path: '/v1/episodes/{id}/embedding',
       operationId: 'embedChapters',
       summary: 'Write the saved chapters into the media file',
