@@ -1,4 +1,4 @@
-import { stat } from 'node:fs/promises';
+import { statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { Chapter } from '../core/chapter.ts';
 import { visible } from '../core/chapter-list.ts';
@@ -26,11 +26,16 @@ export interface SpokenChapter extends Chapter {
   sentences: Sentence[];
 }
 
-/** The first of `paths` that is there, with its size and time. */
-async function firstFound(...paths: (string | undefined)[]): Promise<[path?: string, stamp?: string]> {
+/** The first of `paths` that is there, with its size and time. Thousands of promises would be slow. */
+function firstFound(...paths: (string | undefined)[]): [path?: string, stamp?: string] {
   for (const path of paths) {
-    const found = path && (await stat(path).catch(() => undefined));
-    if (found) return [path, `${found.size}@${found.mtimeMs}`];
+    try {
+      const found = path && statSync(path, { throwIfNoEntry: false });
+      if (found) return [path, `${found.size}@${found.mtimeMs}`];
+    } catch {
+      // Reading it will say what is wrong.
+      return [path];
+    }
   }
   return [];
 }
@@ -44,19 +49,13 @@ export async function listArchive(
   const stems = await findEpisodes(folder, (_, error) =>
     task.onWarning?.({ code: 'folder-skipped', message: messageOf(error) }),
   );
-  return Promise.all(
-    stems.map(async (files) => {
-      const name = relative(folder, files.stem);
-      const result = outDir ? join(outDir, name) : files.stem;
-      const [chapters, first] = await firstFound(
-        outDir && `${result}.chapters.json`,
-        files.chapters,
-        files.media,
-      );
-      const [transcript, second] = await firstFound(files.transcript, keptTranscriptPath(result));
-      return { name, chapters, transcript, stamp: `${first} ${second}` };
-    }),
-  );
+  return stems.map((files) => {
+    const name = relative(folder, files.stem);
+    const result = outDir ? join(outDir, name) : files.stem;
+    const [chapters, first] = firstFound(outDir && `${result}.chapters.json`, files.chapters, files.media);
+    const [transcript, second] = firstFound(files.transcript, keptTranscriptPath(result));
+    return { name, chapters, transcript, stamp: `${first} ${second}` };
+  });
 }
 
 /** What is said before the first chapter, or in an episode with none, is a chapter with no title. */

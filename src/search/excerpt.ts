@@ -23,7 +23,9 @@ export function bestExcerpt(speech: string): { index: number; text: string } | u
   const sentences = speech
     .replace(MARKED, (match) => match.replaceAll('\n', `${CLOSE}\n${OPEN}`))
     .split('\n');
-  const counts = sentences.map((sentence) => matchesIn(sentence).length);
+  // Forms of one word, which begin alike, count once.
+  const stemOf = (match: string): string => match.toLowerCase().slice(0, 4);
+  const counts = sentences.map((sentence) => new Set(matchesIn(sentence).map(stemOf)).size);
   const most = counts.reduce((a, b) => Math.max(a, b), 0);
   if (most === 0) return undefined;
   const index = counts.indexOf(most);

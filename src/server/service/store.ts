@@ -172,5 +172,5 @@ export class JobStore {
 
 /** A job's place in the order of arrival, which still means something after the job has gone. */
 export function cursorOf({ createdAt, id }: JobStatus): string {
-  return `${Date.parse(createdAt)}.${id}`;
+  return `${createdAt}_${id}`;
 }
