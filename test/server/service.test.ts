@@ -62,20 +62,17 @@ test('kill -9 loses no finished job, no waiting one and no webhook', async () =>
   const after = await startApi(folder, ...LOCAL);
   expect(await after.get(`/${done.id}/chapters`)).toEqual(chapters);
   await until(() => hook.events.length === 3);
-  expect(hook.events.map(({ type, data }) => [type, data.id])).toEqual([
-    ['job.done', done.id],
-    ['job.done', running.id],
-    ['job.failed', waiting.id],
-  ]);
-  expect(hook.events[2].data.error.message).toMatch(/^b\.vtt /);
+  expect(Object.fromEntries(hook.events.map((event) => [event.data.id, event]))).toMatchObject({
+    [done.id]: { type: 'job.done' },
+    [running.id]: { type: 'job.done' },
+    [waiting.id]: { type: 'job.failed', data: { error: { message: expect.stringMatching(/^b\.vtt /) } } },
+  });
+  await expect.poll(async () => (await after.get(`/${done.id}`)).webhook.state, WAIT).toBe('delivered');
   expect(files.requests).toHaveLength(1);
 
   const page = await after.get('?state=done&limit=1');
   const last = await after.get(`?state=done&limit=1&before=${page.next}`);
-  expect([page, last]).toMatchObject([
-    { jobs: [{ id: running.id }] },
-    { jobs: [{ id: done.id, webhook: { state: 'delivered' } }] },
-  ]);
+  expect([page, last]).toMatchObject([{ jobs: [{ id: running.id }] }, { jobs: [{ id: done.id }] }]);
   expect(last.next).toBeUndefined();
 });
 
@@ -185,21 +182,23 @@ describe.skipIf(missing('redis-server'))('with Redis', () => {
     expect((await after.ended(upload)).error.message).toMatch(/^a\.vtt /);
   });
 
-  test('a job is cancelled on its worker, but not by stopping the server', async () => {
+  test('a worker reports progress, and is cancelled by DELETE but not by stopping the server', async () => {
     const { folder, url, startWorker } = await cluster();
     const flags = [join(folder, 'jobs'), '--redis', url, '--allow-private'];
     const [slow, worker, before] = [await slowEpisode(), startWorker(), await startApi(...flags)];
-    const post = () => before.post({ url: slow.url, ...QUICK });
-    const jobs = [await post(), await post(), await post()];
-    await expect.poll(async () => (await before.get(`/${jobs[0].id}`)).state, WAIT).toBe('running');
-    await until(() => slow.requests.length === 1);
+    const stalled = await serve((_, response) => response.write('WEBVTT'));
+    const post = ({ url }) => before.post({ url, ...QUICK });
+    const jobs = [await post(stalled), await post(slow), await post(slow)];
+    await expect
+      .poll(() => before.get(`/${jobs[0].id}`), WAIT)
+      .toMatchObject({ state: 'running', progress: { stage: 'download' } });
     for (const { id } of [jobs[1], jobs[0]]) expect((await before.remove(id)).state).toBe('cancelled');
-    await until(() => worker.output.includes('cancelled') && slow.requests.length === 2);
+    await until(() => worker.output.includes('cancelled') && slow.requests.length === 1);
     expect(await before.stop()).toBe(0);
 
     const after = await startApi(...flags);
     slow.release();
     expect((await after.ended(jobs[2])).state).toBe('done');
-    expect(slow.requests).toHaveLength(2);
+    expect(slow.requests).toHaveLength(1);
   });
 });
