@@ -1,7 +1,7 @@
 // npm run bench -- accuracy --data DIR [--folder podcasts/dev] [--episodes N] [--model PATH] [--baselines | --tune]
 import { rm } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
-import { writeChapters } from '../src/chapters/files.ts';
+import { readChapters, writeChapters } from '../src/chapters/files.ts';
 import { groupByShow } from '../src/evaluation/averages.ts';
 import { evenStarts, lexicalTiling } from '../src/evaluation/baselines.ts';
 import { type Evaluation, evaluate } from '../src/evaluation/evaluate.ts';
@@ -9,6 +9,7 @@ import { type LabelledEpisode, readLabelledFolder } from '../src/evaluation/labe
 import type { Summary } from '../src/evaluation/report.ts';
 import { formatScore } from '../src/evaluation/report-text.ts';
 import { BIN_SECONDS } from '../src/evaluation/time-bins.ts';
+import { type Marked, printCalibration } from './accuracy/calibration.ts';
 import { chapterFile, type Outputs, runBaseline, runSegue } from './accuracy/systems.ts';
 import { tuneTiling } from './accuracy/tune-tiling.ts';
 import type { Area, Bench } from './support/area.ts';
@@ -108,6 +109,15 @@ export async function run(bench: Bench): Promise<void> {
       ),
     })),
   );
+  if (!flags.baselines) {
+    const marked: Marked[] = [];
+    for (const episode of episodes) {
+      const made = await readChapters(chapterFile(outputsOf('Segue').placed, episode)).catch(() => undefined);
+      const marks = (made?.chapters ?? []).map(({ start, confidence = 1 }) => ({ start, confidence }));
+      marked.push({ boundaries: episode.chapters.map(({ start }) => start), marks });
+    }
+    printCalibration(marked);
+  }
   console.log("Brackets hold 95% bootstrap intervals. A baseline's title is the chapter's first six words.");
   console.error(`The chapters are in ${results}`);
 }

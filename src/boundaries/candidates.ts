@@ -1,6 +1,6 @@
 import type { Candidate } from '../core/chapter.ts';
 import { firstAtLeast } from '../core/search.ts';
-import { clamp, runningTotals } from '../core/statistics.ts';
+import { sum } from '../core/statistics.ts';
 import type { Span } from '../core/time.ts';
 import type { Transcript } from '../core/transcript.ts';
 
@@ -15,68 +15,76 @@ export interface Scored {
   jingles?: Span[];
 }
 
-/** Seconds. A cold open or a sign-off may be shorter than other chapters, unless the user has set the length. */
-export const SHORTEST_EDGE = 10;
-/** One boundary's probability is spread over the sentences within this many seconds. */
-const POOL_SECONDS = 12;
-/** Of pools that hold the same probability, this favours the one centred on it. */
-const OWN_WEIGHT = 1.5;
-/** How much of its confidence a candidate loses right beside a better one. */
-const CROWDING = 0.8;
-/** Crowding fades over two minimum lengths, and is gone after this many. */
-const CROWDING_REACH = 12;
+/** A candidate, with the sentence that it starts on and those whose scores make up its confidence. */
+export interface Peak extends Candidate {
+  sentence: number;
+  pool: number[];
+}
 
-/** Short episodes have short chapters. */
-export function naturalMinLength(duration: number): number {
-  return clamp(duration / 40, 15, 30);
+/** Seconds. One boundary's probability is spread this far, so no two candidates are closer unless asked to be. */
+export const REACH = 12;
+/** Seconds. A cold open or a sign-off may be this short, unless the user has set the length. */
+const SHORTEST_EDGE = 10;
+/** Of pools that hold the same probability, this favours the one centred on it. */
+export const OWN_WEIGHT = 1.5;
+
+/** Where a chapter that opens on each sentence would start, and whether one may. */
+export function placesOf(
+  { transcript, jingles = [] }: Scored,
+  minLength?: number,
+): { starts: number[]; isOpen: boolean[] } {
+  const edge = minLength ?? SHORTEST_EDGE;
+  const leadIns = new Map(jingles.filter(({ start }) => start >= edge).map(({ start, end }) => [end, start]));
+  const starts = transcript.sentences.map(({ start }) => leadIns.get(start) ?? start);
+  const isOpen = starts.map(
+    (start, index) => index > 0 && start > 0 && start >= edge && transcript.duration - start >= edge,
+  );
+  return { starts, isOpen };
+}
+
+/** The peaks of the scores, best first. No sentence counts towards two. */
+export function findPeaks(scored: Scored, minLength?: number): Peak[] {
+  const { scores } = scored;
+  const { starts, isOpen } = placesOf(scored, minLength);
+  const around = (index: number, reach: number): number[] => {
+    const first = firstAtLeast(starts, starts[index]! - reach);
+    const { length } = starts;
+    let end = first;
+    while (end < length && starts[end]! <= starts[index]! + reach) end++;
+    return Array.from({ length: end - first }, (_, offset) => first + offset);
+  };
+
+  const unclaimed = Float64Array.from(scores);
+  const meritOf = (index: number): number =>
+    isOpen[index]
+      ? sum(around(index, REACH).map((other) => unclaimed[other]!)) + OWN_WEIGHT * scores[index]!
+      : -1;
+  const merits = Float64Array.from(starts, (_, index) => meritOf(index));
+
+  const peaks: Peak[] = [];
+  for (;;) {
+    let centre = 0;
+    for (let index = 1; index < merits.length; index++) if (merits[index]! > merits[centre]!) centre = index;
+    if (!isOpen[centre]) return peaks.sort((left, right) => right.confidence - left.confidence);
+    const pool = around(centre, REACH).filter((index) => unclaimed[index]! > 0);
+    const sentence = pool.reduce(
+      (best, index) => (isOpen[index] && scores[index]! > scores[best]! ? index : best),
+      centre,
+    );
+    const confidence = Math.min(1, sum(pool.map((index) => unclaimed[index]!)));
+    peaks.push({ start: starts[sentence]!, confidence, sentence, pool });
+
+    for (const index of pool) unclaimed[index] = 0;
+    const spacing = minLength ?? REACH;
+    for (const index of around(sentence, spacing)) {
+      const distance = Math.abs(starts[index]! - starts[sentence]!);
+      if (distance === 0 || distance < spacing) isOpen[index] = false;
+    }
+    for (const index of around(sentence, Math.max(spacing, 3 * REACH))) merits[index] = meritOf(index);
+  }
 }
 
 /** Every place where a chapter could start, best first, no two closer than `minLength` seconds. */
-export function rankCandidates(
-  { transcript, scores, jingles = [] }: Scored,
-  minLength?: number,
-): Candidate[] {
-  const { sentences, duration } = transcript;
-  const natural = naturalMinLength(duration);
-  const spacing = minLength ?? natural;
-  const edge = minLength ?? SHORTEST_EDGE;
-  const leadIns = new Map(jingles.filter(({ start }) => start >= edge).map(({ start, end }) => [end, start]));
-  const starts = sentences.map(({ start }) => leadIns.get(start) ?? start);
-  const totals = runningTotals(scores);
-  const within = (time: number, reach: number): [number, number] => [
-    firstAtLeast(starts, time - reach),
-    firstAtLeast(starts, time + reach),
-  ];
-
-  const pooled = starts.map((start) => {
-    const [first, end] = within(start, POOL_SECONDS);
-    return totals[end]! - totals[first]!;
-  });
-  const standing = Float64Array.from(starts, (start, index) =>
-    Number(index > 0 && start > 0 && start >= edge && duration - start >= edge),
-  );
-  const merit = (index: number): number => standing[index]! * (pooled[index]! + OWN_WEIGHT * scores[index]!);
-  const ownScore = (index: number): number => scores[index]!;
-  const bestOf = ([first, end]: [number, number], measure: (index: number) => number): number | undefined => {
-    let best: number | undefined;
-    for (let index = first; index < end; index++) {
-      if (standing[index]! > 0 && (best === undefined || measure(index) > measure(best))) best = index;
-    }
-    return best;
-  };
-
-  const candidates: Candidate[] = [];
-  for (;;) {
-    const peak = bestOf([0, starts.length], merit);
-    if (peak === undefined) return candidates.sort((left, right) => right.confidence - left.confidence);
-    const start = starts[bestOf(within(starts[peak]!, POOL_SECONDS), ownScore)!]!;
-    candidates.push({ start, confidence: Math.min(1, pooled[peak]!) * standing[peak]! });
-
-    const [first, end] = within(start, Math.max(spacing, CROWDING_REACH * natural));
-    for (let index = first; index < end; index++) {
-      const distance = Math.abs(starts[index]! - start);
-      const tooClose = distance === 0 || distance < spacing;
-      standing[index]! *= tooClose ? 0 : 1 - CROWDING * Math.exp(-distance / (2 * natural));
-    }
-  }
+export function rankCandidates(scored: Scored, minLength?: number): Candidate[] {
+  return findPeaks(scored, minLength).map(({ start, confidence }) => ({ start, confidence }));
 }

@@ -1,6 +1,7 @@
 import type { Detail } from '../core/options.ts';
 import { sum } from '../core/statistics.ts';
-import { type Candidate, naturalMinLength, rankCandidates, type Scored } from './candidates.ts';
+import { type Candidate, REACH, rankCandidates, type Scored } from './candidates.ts';
+import { crowdedCandidates } from './crowding.ts';
 import type { DecoderConfig } from './model.ts';
 import { usualCount } from './pace.ts';
 
@@ -8,6 +9,8 @@ export interface Constraints {
   count?: number;
   detail?: Detail;
   minLength?: number;
+  /** The show's own pace, in place of the model's. */
+  chaptersPerHour?: number;
 }
 
 const DETAIL_FACTORS: Record<Detail, number> = { coarse: 0.55, normal: 1, fine: 1.7 };
@@ -15,8 +18,10 @@ const DETAIL_FACTORS: Record<Detail, number> = { coarse: 0.55, normal: 1, fine: 
 const LEAST_CONFIDENCE = 0.12;
 /** Seconds below which a recording is a clip, and has no parts. */
 const SHORTEST_EPISODE = 45;
-/** The F1 that a count gives up for being e times the usual one. Clear evidence outweighs it. */
-const PULL_TO_USUAL = 0.1;
+/** The F1 that a count gives up for being e times the usual one: the model's, or the show's own. Clear evidence outweighs it. */
+const PULL = { toModels: 0.1, toShows: 0.3 };
+/** Seconds. A candidate this near a better one may be its rival. */
+const NEAR = 30;
 
 /**
  * How many candidates to keep: the number with the highest expected F1. Confidences are probabilities, so
@@ -26,8 +31,10 @@ function naturalCount(
   scored: Scored,
   candidates: Candidate[],
   { calibrationScale, chaptersPerHour }: DecoderConfig,
+  showsPace?: number,
 ): number {
-  const usual = chaptersPerHour && usualCount(chaptersPerHour, scored.transcript.duration);
+  const [pace, pull] = showsPace ? [showsPace, PULL.toShows] : [chaptersPerHour, PULL.toModels];
+  const usual = pace && usualCount(pace, scored.transcript.duration);
   const expected = calibrationScale * sum(scored.scores);
   let hits = 0;
   let best = { count: 0, merit: Number.NEGATIVE_INFINITY };
@@ -35,19 +42,33 @@ function naturalCount(
     if (calibrationScale * confidence < LEAST_CONFIDENCE) break;
     hits += Math.min(1, calibrationScale * confidence);
     const f1 = (2 * hits) / (index + 1 + expected);
-    const merit = usual ? f1 - PULL_TO_USUAL * Math.log((index + 2) / usual) ** 2 : f1;
+    const merit = usual ? f1 - pull * Math.log((index + 2) / usual) ** 2 : f1;
     if (merit > best.merit) best = { count: index + 1, merit };
   }
   return best.count;
 }
 
-/** Chapters crowd closer than they naturally would when that is the only way to reach `count`. */
-function candidatesFor(scored: Scored, { count = 0, minLength }: Constraints): Candidate[] {
-  let candidates = rankCandidates(scored, minLength);
-  if (minLength !== undefined) return candidates;
-  const natural = naturalMinLength(scored.transcript.duration);
-  for (const spacing of [natural / 2, natural / 4, 0]) {
-    if (candidates.length < count - 1) candidates = rankCandidates(scored, spacing);
+/** Without each candidate that may be only another place for a better one: the two add up to one boundary at most. */
+function withoutRivals(candidates: Candidate[]): Candidate[] {
+  const kept: Candidate[] = [];
+  for (const { start, confidence } of candidates) {
+    if (!kept.some((other) => Math.abs(other.start - start) < NEAR && other.confidence + confidence <= 1))
+      kept.push({ start, confidence });
+  }
+  return kept;
+}
+
+/** Best first. Chapters come closer than they naturally would when that is the only way to reach `count`. */
+function candidatesFor(
+  scored: Scored,
+  { isRanked }: DecoderConfig,
+  { count = 0, minLength }: Constraints,
+): Candidate[] {
+  const find = isRanked ? rankCandidates : crowdedCandidates;
+  if (minLength !== undefined) return find(scored, minLength);
+  let candidates = isRanked ? withoutRivals(find(scored)) : find(scored);
+  for (const spacing of [REACH, REACH / 2, 0]) {
+    if (candidates.length < count - 1) candidates = find(scored, spacing);
   }
   return candidates;
 }
@@ -68,11 +89,11 @@ function candidatesAbove({ transcript: { sentences }, scores }: Scored, threshol
 export function decode(scored: Scored, config: DecoderConfig, constraints: Constraints = {}): Candidate[] {
   const { threshold } = config;
   const above = threshold === undefined ? undefined : candidatesAbove(scored, threshold);
-  const { count, detail = 'normal', minLength } = constraints;
+  const { count, detail = 'normal', minLength, chaptersPerHour } = constraints;
   if (above && count === undefined && minLength === undefined && detail === 'normal') return above;
   if (count === undefined && scored.transcript.duration < SHORTEST_EPISODE) return [];
-  const candidates = candidatesFor(scored, constraints);
-  const natural = above?.length ?? naturalCount(scored, candidates, config);
+  const candidates = candidatesFor(scored, config, constraints);
+  const natural = above?.length ?? naturalCount(scored, candidates, config, chaptersPerHour);
   const chapters = count ?? Math.round((natural + 1) * DETAIL_FACTORS[detail]);
   return candidates.slice(0, Math.max(0, chapters - 1)).sort((left, right) => left.start - right.start);
 }

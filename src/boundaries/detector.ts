@@ -3,15 +3,15 @@ import { SegueError } from '../core/errors.ts';
 import { Loaded } from '../core/loaded.ts';
 import type { Task } from '../core/task.ts';
 import type { Encoders } from '../features/encoders.ts';
-import { withAnnouncements } from './announcements.ts';
 import { withSound } from './audio.ts';
-import { blend } from './blend.ts';
 import type { Scored } from './candidates.ts';
+import { combine } from './combine.ts';
 import type { Evidence } from './evidence.ts';
 import type { Model } from './model.ts';
+import { rank } from './ranker/rank.ts';
 import { SCORERS } from './scorers/registry.ts';
 
-/** Runs a boundary model's stages: its scorers, the combiner, and the correction by the audio. */
+/** Runs a boundary model's stages: its scorers, the combiner, the ranker, and the correction by the audio. */
 export class Detector {
   readonly #model: Model;
   readonly #encoders: Encoders;
@@ -38,13 +38,11 @@ export class Detector {
     const model = this.#model;
     const { transcript } = episode;
     if (transcript.sentences.length === 0) return withSound(model, episode, new Float32Array());
-    const probabilities = blend(await this.evidence(episode, task));
-    // A paper's model gets no help that the paper didn't give it.
-    return withSound(
-      model,
-      episode,
-      model.preset ? probabilities : withAnnouncements(transcript, probabilities),
-    );
+    const evidence = await this.evidence(episode, task);
+    const probabilities = combine(evidence, model.combiner);
+    if (!model.ranker) return withSound(model, episode, probabilities);
+    const embeddings = await this.#encoders.encode('minilm', episode, task);
+    return withSound(model, episode, rank(model, { transcript, evidence, probabilities, embeddings }));
   }
 
   dispose(): Promise<void> {

@@ -16,6 +16,8 @@ const DecoderConfig = z.object({
   calibrationScale: z.number(),
   /** The chapters in an hour-long episode. Doubtful counts lean towards it. */
   chaptersPerHour: z.optional(positive),
+  /** Whether a ranker has weighed the candidates against each other. If not, each crowds out those near it. */
+  isRanked: z.optional(z.boolean()),
   /** Where set, every sentence that scores above it starts a chapter, and the other settings go unused. */
   threshold: z.optional(z.number()),
 });
@@ -31,6 +33,10 @@ const Design = z.object({
   textModel: z.string(),
   /** The `reranker` scorer's pretrained model, and how many candidates it reads in an hour-long episode. */
   reranker: z.optional(z.object({ textModel: z.string(), candidatesPerHour: positive })),
+  /** The fitted weight of each column of evidence. */
+  combiner: z.optional(z.record(z.string(), z.number())),
+  /** The columns that the ranker reads, and the chapters an hour that it leans towards. */
+  ranker: z.optional(z.object({ columns: z.array(z.string()), chaptersPerHour: positive })),
   network: z.object({
     layers: count,
     /** In each direction. */

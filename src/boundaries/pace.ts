@@ -9,12 +9,17 @@ export function usualCount(pace: number, duration: number): number {
   return pace * (duration / 3600) ** GROWTH;
 }
 
+/** The inverse of `usualCount`. */
+export function paceOfCount(chapters: number, duration: number): number {
+  return chapters / usualCount(1, Math.max(duration, 1));
+}
+
 /** How many chapters these episodes' makers give to an hour-long one. */
 export function paceOf(examples: readonly Example[]): number {
   return meanOverShows(
     examples.map(({ show, boundaries, transcript }) => ({
       show,
-      score: (boundaries.length + 1) / usualCount(1, Math.max(transcript.duration, 1)),
+      score: paceOfCount(boundaries.length + 1, transcript.duration),
     })),
   );
 }

@@ -35,6 +35,13 @@ export const CHAPTER_OPTIONS = {
     help: 'make fewer or more than normal',
     excludes: ['count'],
   },
+  /** How many chapters the show usually gives an hour-long episode. Doubtful counts lean towards it. */
+  chaptersPerHour: {
+    type: COUNT,
+    scope: 'show',
+    flag: '--per-hour <n>',
+    help: "the show's usual chapters in an hour (default: as in its other episodes)",
+  },
   /** Keep these start times, and only write the titles. */
   at: {
     type: listOf(SECONDS, 'a list of one or more times in seconds'),

@@ -42,6 +42,8 @@ export function episodeStem(path: string): string {
   return isMediaPath(path) ? stemOf(path) : stemOf(path).replace(/\.transcript$/i, '');
 }
 
+const byStem = (left: EpisodeFiles, right: EpisodeFiles): number => (left.stem < right.stem ? -1 : 1);
+
 function groupByStem(folder: string, names: string[]): EpisodeFiles[] {
   const episodes = new Map<string, EpisodeFiles>();
   for (const kind of ['media', 'transcript', 'chapters'] as const) {
@@ -54,6 +56,15 @@ function groupByStem(folder: string, names: string[]): EpisodeFiles[] {
     }
   }
   return [...episodes.values()];
+}
+
+/** The stems in `folder` itself, in order. */
+export async function episodesIn(folder: string): Promise<EpisodeFiles[]> {
+  const names = await withFile('read', folder, () => readdir(folder));
+  return groupByStem(
+    folder,
+    names.filter((name) => !PASSED_OVER.test(name)),
+  ).sort(byStem);
 }
 
 /**
@@ -76,7 +87,7 @@ export async function findEpisodes(
       onUnreadable(join(folder, name), error);
     }
   }
-  return episodes.sort((left, right) => (left.stem < right.stem ? -1 : 1));
+  return episodes.sort(byStem);
 }
 
 /** The `<stem>.outline.*` of a recording or a transcript. */

@@ -54,13 +54,13 @@ export class RemoteSource implements JobSource {
 
   async identify(): Promise<unknown> {
     const { revision, transcripts } = this.#episode;
-    if (revision) return [revision, transcripts, await this.#listedChapters()];
+    if (revision) return [revision, transcripts, await this.listedChapters()];
     return digestFile(await this.media(), this.#task);
   }
 
   async published(): Promise<ChapterList | undefined> {
     if (!this.#episode.published) return undefined;
-    const listed = await this.#listedChapters();
+    const listed = await this.listedChapters();
     if (listed) return listed;
     const media = await this.media();
     if (!isMediaPath(media)) return undefined;
@@ -110,7 +110,7 @@ export class RemoteSource implements JobSource {
   }
 
   /** The chapters that the feed gives, which cost no download of the audio. */
-  #listedChapters(): Promise<ChapterList | undefined> {
+  listedChapters(): Promise<ChapterList | undefined> {
     const { url, list } = this.#episode.published ?? {};
     const read = async (): Promise<ChapterList | undefined> =>
       url ? readChapters(await this.#fetch(url, 'text'), this.#task) : undefined;

@@ -17,8 +17,8 @@ export const STAGE_VERSIONS = {
   recognition: 5,
   /** Spans of speech, and the interludes between them. */
   listening: 3,
-  /** Combining the scorers' evidence, and decoding. */
-  boundaries: 1,
+  /** Combining the scorers' evidence, ranking and decoding. */
+  boundaries: 2,
   kinds: 2,
   outline: 1,
   llm: 1,

@@ -94,7 +94,9 @@ async function startingModel(options: TrainOptions, examples: Example[], weights
     : {
         network: USUAL_NETWORK,
         scorers: options.reviewer ? ['bilstm', 'reranker'] : ['bilstm'],
-        decoder: { calibrationScale: CALIBRATION_SCALE[options.reviewer ? 'reranked' : 'alone'] },
+        decoder: {
+          calibrationScale: CALIBRATION_SCALE[options.reviewer ? 'reranked' : 'alone'],
+        },
       };
   return {
     ...design,
@@ -110,6 +112,15 @@ async function startingModel(options: TrainOptions, examples: Example[], weights
       : undefined,
     network: { ...design.network, fusion: options.fusion ?? 'early' },
     weights,
+  };
+}
+
+function withPace(model: Model, chaptersPerHour: number): Model {
+  const { decoder, ranker } = model;
+  return {
+    ...model,
+    decoder: { ...decoder, chaptersPerHour },
+    ranker: ranker && { ...ranker, chaptersPerHour },
   };
 }
 
@@ -187,8 +198,10 @@ export async function train(folders: readonly string[], options: TrainOptions): 
 
   const f1Before = options.from ? await score(start) : undefined;
   const learned = await runStages(start, context, config, task);
-  const chaptersPerHour = start.preset ? undefined : paceOf(split.training);
-  const model = withJingles({ ...learned, decoder: { ...learned.decoder, chaptersPerHour } }, split.training);
+  const model = withJingles(
+    start.preset ? learned : withPace(learned, paceOf(split.training)),
+    split.training,
+  );
   await writeModel(output, model);
   const f1 = await score(model);
   await rm(checkpoints, { recursive: true, force: true });

@@ -12,8 +12,8 @@ function scored(scores) {
 }
 
 const peaks = (length, heights) => scored(Array.from({ length }, (_, index) => heights[5 * index] ?? 0.001));
-const starts = (episode, constraints) =>
-  decode(episode, { calibrationScale: 1.3 }, constraints).map(({ start }) => start);
+const starts = (episode, constraints, isRanked = true) =>
+  decode(episode, { calibrationScale: 1.3, isRanked }, constraints).map(({ start }) => start);
 
 test('a boundary whose chance is spread over neighbours lands once, on the likeliest', () => {
   expect(starts(peaks(200, { 295: 0.2, 300: 0.4, 305: 0.2, 700: 0.6, 900: 0.04 }))).toEqual([300, 700]);
@@ -39,6 +39,16 @@ test("the show's usual pace settles a doubtful count, but not a clear one", () =
   expect(counts([...Array(7).fill(0.95), 0.1, 0.1])).toEqual([7, 7]);
 });
 
+test("a show's own pace outranks the model's", () => {
+  const episode = peaks(
+    720,
+    Object.fromEntries(Array.from({ length: 12 }, (_, index) => [250 * (index + 1), 0.6 - index / 40])),
+  );
+  const config = { calibrationScale: 1, chaptersPerHour: 15 };
+  expect(decode(episode, config).length).toBeGreaterThan(10);
+  expect(decode(episode, config, { chaptersPerHour: 4 }).length).toBeLessThan(7);
+});
+
 test('a jingle too near the top to start a chapter leaves the start to its sentence', () => {
   const episode = peaks(200, { 20: 0.9, 300: 0.9 });
   const jingles = [
@@ -59,19 +69,34 @@ test('an episode on one subject, a clip and silence are one chapter each', () =>
 const anyScores = fc.array(fc.double({ min: 0, max: 1, noNaN: true }), { minLength: 20, maxLength: 150 });
 
 test('a count is met exactly while there are sentences enough', () => {
-  const holds = (scores, count) => {
-    expect(new Set(starts(scored(scores), { count })).size).toBe(count - 1);
+  const holds = (scores, count, isRanked) => {
+    expect(new Set(starts(scored(scores), { count }, isRanked)).size).toBe(count - 1);
   };
-  fc.assert(fc.property(anyScores, fc.integer({ min: 1, max: 20 }), holds), { seed: 1 });
+  fc.assert(fc.property(anyScores, fc.integer({ min: 1, max: 20 }), fc.boolean(), holds), { seed: 1 });
 });
 
 test('no chapter is shorter than the minimum, the first and last included', () => {
-  const holds = (scores, minLength) => {
-    const edges = [0, ...starts(scored(scores), { minLength, detail: 'fine' }), 5 * scores.length];
+  const holds = (scores, minLength, isRanked) => {
+    const edges = [0, ...starts(scored(scores), { minLength, detail: 'fine' }, isRanked), 5 * scores.length];
     for (const [index, end] of edges.slice(1).entries())
       expect(end - edges[index]).toBeGreaterThanOrEqual(minLength);
   };
-  fc.assert(fc.property(anyScores, fc.integer({ min: 1, max: 100 }), holds), { seed: 1 });
+  fc.assert(fc.property(anyScores, fc.integer({ min: 1, max: 100 }), fc.boolean(), holds), { seed: 1 });
+});
+
+test('coarse starts are among the normal ones, and those among the fine ones', () => {
+  const holds = (scores) => {
+    const [coarse, normal, fine] = ['coarse', 'normal', 'fine'].map((detail) =>
+      starts(scored(scores), { detail }),
+    );
+    expect(normal).toEqual(expect.arrayContaining(coarse));
+    expect(fine).toEqual(expect.arrayContaining(normal));
+  };
+  fc.assert(fc.property(anyScores, holds), { seed: 1 });
+});
+
+test('two sure boundaries may enclose a brief, and two doubtful ones as near are one boundary', () => {
+  expect(starts(peaks(200, { 300: 0.8, 320: 0.7, 700: 0.45, 720: 0.4 }))).toEqual([300, 320, 700]);
 });
 
 test('a label is shared between the starts nearest to its time', () => {

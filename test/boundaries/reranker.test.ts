@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { blend } from '../../src/boundaries/blend.ts';
+import { combine } from '../../src/boundaries/combine.ts';
 import { readModel } from '../../src/boundaries/model.ts';
 import { reranker } from '../../src/boundaries/scorers/reranker.ts';
 import { shippedModel } from '../../src/boundaries/shipped.ts';
@@ -39,9 +39,9 @@ test('a boundary moves to the sentence that opens the new subject, and a second 
   const evidence = await scorer
     .score({ transcript }, { bilstm: early }, {})
     .finally(() => scorer.dispose?.());
-  const blended = blend({ bilstm: early, ...evidence });
-  expect(blended.indexOf(Math.max(...blended))).toBe(6);
-  expect(sum(blended)).toBeCloseTo(sum(early), 3);
+  const combined = combine({ bilstm: early, ...evidence });
+  expect(combined.indexOf(Math.max(...combined))).toBe(6);
+  expect(sum(combined)).toBeCloseTo(sum(early), 3);
 
   const steps = [];
   const task = { onProgress: (step) => steps.push(step) };
@@ -50,11 +50,11 @@ test('a boundary moves to the sentence that opens the new subject, and a second 
 });
 
 test('probabilities of exactly 0 and 1 stay numbers from 0 to 1', () => {
-  const blended = blend({
+  const combined = combine({
     bilstm: Float32Array.of(0, 1, 0),
     reranker: Float32Array.of(3, -5, 1),
     reranked: Float32Array.of(1, 1, 1),
   });
-  expect(blended.every((probability) => probability >= 0 && probability <= 1)).toBe(true);
-  expect(sum(blended)).toBeCloseTo(1, 3);
+  expect(combined.every((probability) => probability >= 0 && probability <= 1)).toBe(true);
+  expect(sum(combined)).toBeCloseTo(1, 3);
 });

@@ -6,6 +6,7 @@ import { readModel } from '../../src/boundaries/model.ts';
 import { logit, mean } from '../../src/core/statistics.ts';
 import { readChapters, Segue } from '../../src/index.ts';
 import { decodeSafetensors, encodeSafetensors } from '../../src/nn/safetensors.ts';
+import { withoutPrefix } from '../../src/nn/tensor.ts';
 import { readGenerator } from '../../src/papers/generator/file.ts';
 import { CLIP_RATE, melPower } from '../../src/sound/embedder/mel.ts';
 import { openGenerator, stack } from '../../src/sound/embedder/network.ts';
@@ -23,7 +24,7 @@ const relabelled = (change) => (bytes) => {
 };
 
 describe('a trained model', () => {
-  test.each(['model', 'reviewed'])(
+  test.each(['model', 'reviewed', 'jingled'])(
     '%s keeps its design, and scores every sentence as it did',
     async (name) => {
       const { design, scores } = json(`${name}.expected.json`);
@@ -44,6 +45,18 @@ describe('a trained model', () => {
       expect(mean(errors)).toBeLessThan(0.05);
     },
   );
+
+  test('keeps the jingles that it learned', async () => {
+    const path = fixture('jingled.safetensors');
+    const stored = decodeSafetensors(readFileSync(path)).weights;
+    expect(withoutPrefix((await readModel(path)).weights, 'jingles.')).toEqual(
+      new Map([
+        ['fingerprint.0', stored.get('jingles.print.0')],
+        ['probabilities', stored.get('jingles.chances')],
+        ['coverage', stored.get('jingles.coverage')],
+      ]),
+    );
+  });
 
   test.each([
     ['from a newer Segue', relabelled({ version: '99' }), /newer Segue; upgrade/],

@@ -10,7 +10,7 @@ import { MATRIX } from '../../features/encoders.ts';
 import { TextModel, textModelAsset } from '../../features/text-model.ts';
 import { digestWeights } from '../../nn/safetensors.ts';
 import { column, type Tensor, withoutPrefix } from '../../nn/tensor.ts';
-import { rankCandidates } from '../candidates.ts';
+import { crowdedCandidates } from '../crowding.ts';
 import type { Scorer } from '../evidence.ts';
 import { usualCount } from '../pace.ts';
 
@@ -25,7 +25,7 @@ const MARGIN = 32;
 /** The times of the best candidates. An episode that seems to have many chapters gets more. */
 function shortlist(transcript: Transcript, scores: Float32Array, candidatesPerHour: number): number[] {
   const usual = usualCount(candidatesPerHour, transcript.duration);
-  return rankCandidates({ transcript, scores })
+  return crowdedCandidates({ transcript, scores })
     .slice(0, Math.ceil(Math.max(usual, CANDIDATES_PER_CHAPTER * sum(scores))))
     .map(({ start }) => start);
 }

@@ -10,6 +10,8 @@ import { stemsIn } from '../../feeds/names.ts';
 import { feedPages } from '../../feeds/open.ts';
 import { withPictureFiles } from '../../feeds/pictures.ts';
 import { claimResult, writeResult } from '../../jobs/receipts.ts';
+import { RemoteSource } from '../../jobs/remote-source.ts';
+import { paceOfEpisodes } from '../../jobs/show-pace.ts';
 import { withoutPassword } from '../../net/url.ts';
 import { interruption, printNote, printWarning, terminalTask } from '../terminal.ts';
 import { type BatchFlags, isWebAddress } from './flags.ts';
@@ -126,6 +128,19 @@ async function readPages(source: string, flags: FeedFlags): Promise<Feed[]> {
   return pages;
 }
 
+/** How finely the publisher cuts the episodes whose chapters the feed gives. No audio is downloaded for it. */
+function paceOfFeed(items: FeedItem[], { encoding }: FeedFlags): Promise<number | undefined> {
+  return paceOfEpisodes(
+    items.map(({ id, episode }) => [
+      id,
+      () => {
+        const source = new RemoteSource(episode, { signal: interruption.signal, encoding });
+        return source.listedChapters().finally(() => source.dispose());
+      },
+    ]),
+  );
+}
+
 export async function runFeed(source: string, flags: FeedFlags): Promise<void> {
   const { outDir, force } = flags;
   const planner = new Planner(flags);
@@ -147,6 +162,7 @@ export async function runFeed(source: string, flags: FeedFlags): Promise<void> {
   for (const { episode, warnings } of items) if (!episode.published?.url) warnings.forEach(printWarning);
   if (flags.forTraining) return saveTrainingFolder(items, stemOf, flags);
 
+  choices.options.chaptersPerHour ??= await paceOfFeed(distinct, flags);
   const jobs = items.map((item) => ({
     ...choices,
     input: item.episode,

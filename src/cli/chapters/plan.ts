@@ -5,6 +5,7 @@ import { SegueError } from '../../core/errors.ts';
 import { valueAt } from '../../core/option-schema.ts';
 import { isMediaPath, outlineBeside } from '../../files/episodes.ts';
 import { type Job, nameOf } from '../../jobs/job.ts';
+import { FolderPaces } from '../../jobs/show-pace.ts';
 import { flaggedOptions, longName } from '../option-flags.ts';
 import { type ChaptersFlags, isWebAddress } from './flags.ts';
 import type { EpisodeInput } from './inputs.ts';
@@ -74,6 +75,7 @@ async function planEpisode(
   { source, stem, folder }: EpisodeInput,
   flags: ChaptersFlags,
   planner: Planner,
+  paces: FolderPaces,
 ): Promise<PlannedJob> {
   const { outDir, at, embed } = flags;
   const { format: usualFormat, ...choices } = await planner.plan(folder);
@@ -83,6 +85,8 @@ async function planEpisode(
   const format = chooseChapterFormat(flags.format ?? fallback, file).name;
   const path = outDir ? join(outDir, `${stem}.chapters${chapterFormat(format).extension}`) : file;
   const outline = await outlineFor(source, flags);
+  if (!(at || outline || choices.options.count || isWebAddress(source)))
+    choices.options.chaptersPerHour ??= await paces.besides(source);
   const job: Job = {
     ...choices,
     input: isWebAddress(source) ? { url: source } : planner.path(source),
@@ -114,8 +118,9 @@ export async function planJobs(episodes: EpisodeInput[], flags: ChaptersFlags): 
     refuse('Those are all chapter files or settings; name recordings or transcripts.');
   checkFlags(episodes, flags);
   const planner = new Planner(flags);
+  const paces = new FolderPaces();
   const planned: PlannedJob[] = [];
-  for (const episode of episodes) planned.push(await planEpisode(episode, flags, planner));
+  for (const episode of episodes) planned.push(await planEpisode(episode, flags, planner, paces));
   checkOutputsDiffer(planned.map(({ job }) => [nameOf(job), job.output?.path]));
   const unprintable =
     planned.length > 1 && !flags.outDir && !flags.embed && planned.find(({ format }) => format !== 'text');

@@ -1,0 +1,30 @@
+import { sum } from '../../core/statistics.ts';
+import type { Model } from '../model.ts';
+import { apparentPace, atPace, latticeOf, type Observed, shortlist } from './features.ts';
+import { marginals } from './lattice.ts';
+
+/**
+ * Weighs an episode's candidates against each other. Returns the sentences' probabilities, with those of each
+ * candidate scaled to sum to the probability that makers would start a chapter there.
+ */
+export function rank(
+  { ranker, weights }: Pick<Model, 'ranker' | 'weights'>,
+  observed: Observed,
+): Float32Array {
+  const { columns, chaptersPerHour } = ranker!;
+  const peaks = shortlist(observed);
+  // What an episode sounds like tells only half of how finely its makers would cut it.
+  const pace = Math.sqrt(chaptersPerHour * apparentPace(observed));
+  const { starts } = marginals(atPace(latticeOf(observed, peaks, columns), pace), {
+    starts: weights.get('ranker.starts')!.data,
+    arcs: weights.get('ranker.arcs')!.data,
+  });
+
+  const { probabilities } = observed;
+  const result = probabilities.slice();
+  peaks.forEach(({ pool }, index) => {
+    const total = sum(pool.map((at) => probabilities[at]!));
+    for (const at of pool) result[at] = (starts[index]! * probabilities[at]!) / total;
+  });
+  return result;
+}

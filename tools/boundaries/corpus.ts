@@ -1,0 +1,48 @@
+// The episodes that the shipped models learn from.
+import { join } from 'node:path';
+import { readFragments } from '../../bench/speech/recordings.ts';
+import type { Example } from '../../src/core/episode.ts';
+import type { Sentence } from '../../src/core/transcript.ts';
+import { readText } from '../../src/files/text.ts';
+import type { Transcriber } from '../../src/pipeline/transcriber.ts';
+import { readExamples } from '../../src/training/examples.ts';
+import { readTranscript } from '../../src/transcripts/read.ts';
+
+/** The most episodes to take from each show, by the folder that holds the shows. */
+export type Quotas = Record<string, number>;
+
+/** Shows that share their makers count as one. */
+const FAMILY = /(?<=\/(?:yale|ami|coding-train))-[^/]+$/;
+
+export async function readPodcasts(
+  data: string,
+  quotas: Quotas,
+  transcriber: Transcriber,
+): Promise<Example[]> {
+  const examples: Example[] = [];
+  for (const [folder, perShow] of Object.entries(quotas))
+    examples.push(
+      ...(await readExamples([join(data, 'podcasts', folder)], transcriber, {}, [], { perShow })),
+    );
+  return examples.map((example) => ({ ...example, show: example.show.replace(FAMILY, '') }));
+}
+
+/** The sentences of each news story that `excluded` doesn't name, up to its reader's sign-off. */
+export async function readNews(data: string, excluded: string): Promise<Sentence[][]> {
+  const folder = join(data, 'audio/news-stories');
+  const stories: Sentence[][] = [];
+  for (const { id, duration, signOffStart } of await readFragments(folder)) {
+    if (excluded.includes(id)) continue;
+    const { sentences } = await readTranscript(join(folder, `${id}.vtt`));
+    stories.push(sentences.filter(({ start }) => start < (signOffStart ?? duration)));
+  }
+  return stories;
+}
+
+/** By `show/episode`, those of the makers' starts that open a new subject. They are model-labelled, from the titles. */
+export async function readMajorStarts(): Promise<Map<string, number[]>> {
+  const lines = (await readText(join(import.meta.dirname, 'major-starts.tsv'))).trim().split('\n');
+  return new Map(
+    lines.map((line) => line.split('\t')).map(([name, starts]) => [name!, starts!.split(' ').map(Number)]),
+  );
+}

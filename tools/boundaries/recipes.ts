@@ -1,0 +1,135 @@
+// What each shipped model learns from, after its networks have been trained on `podcasts/train` alone.
+import { basename } from 'node:path';
+import { Detector } from '../../src/boundaries/detector.ts';
+import type { Model } from '../../src/boundaries/model.ts';
+import { cueColumns } from '../../src/boundaries/scorers/cues.ts';
+import type { Example } from '../../src/core/episode.ts';
+import { Random } from '../../src/core/random.ts';
+import type { Task } from '../../src/core/task.ts';
+import { floats, type Weights } from '../../src/nn/tensor.ts';
+import type { PipelineContext } from '../../src/pipeline/context.ts';
+import { withEncoders } from '../../src/training/stages.ts';
+import { type Quotas, readNews, readPodcasts } from './corpus.ts';
+import { type CueSample, cueSamples, fitCues, fitSignposts } from './fit-cues.ts';
+import { crossFit } from './folds.ts';
+import { bulletins, presentedEpisodes } from './made-up.ts';
+import type { Scanned } from './second-stage.ts';
+
+/** Every eleventh Chinese show, by name. No model learns from them. */
+const CHINESE_SET_ASIDE = ['xyz-009c3e0d', 'xyz-3e990703', 'xyz-46b0c2bd', 'xyz-8a158d29', 'xyz-dd9b6d53'];
+
+export interface Sources {
+  data: string;
+  /** Text that names the news stories that are kept for testing. */
+  excluded: string;
+  context: PipelineContext;
+  task: Task;
+}
+
+/** A model up to its combiner, and episodes with the evidence that it would give if it had never seen them. */
+export interface FirstStage {
+  model: Model;
+  episodes: Scanned[];
+  columns: string[];
+}
+
+async function read({ data, context }: Sources, quotas: Quotas): Promise<Example[]> {
+  const examples = await readPodcasts(data, quotas, context.transcriber);
+  return examples.filter(({ show }) => !CHINESE_SET_ASIDE.includes(basename(show)));
+}
+
+/** The weights of a language's cue phrases, learned from all shows, and for each show from the others. */
+function learnCues(samples: CueSample[], language: string): { all: Weights; without: Map<string, Weights> } {
+  const fit = (learnsFrom: (show: string) => boolean): Weights =>
+    new Map([
+      [
+        `cues.${language}`,
+        floats(
+          fitCues(
+            samples.filter(({ show }) => learnsFrom(show)),
+            new Random(1),
+          ),
+        ),
+      ],
+    ]);
+  return {
+    all: fit(() => true),
+    without: crossFit(
+      samples.map(({ show }) => show),
+      fit,
+    ),
+  };
+}
+
+function scan(
+  { context, task }: Sources,
+  model: Model,
+  examples: Example[],
+  cuesFor: (show: string) => Weights,
+): Promise<Scanned[]> {
+  return withEncoders(context, model, task, async (encoders, quiet) => {
+    const detector = new Detector(model, encoders);
+    const scanned: Scanned[] = [];
+    for (const [done, example] of examples.entries()) {
+      task.onProgress?.({ stage: 'train', subject: 'scoring episodes', done, total: examples.length });
+      // The encoders keep an episode's features for as long as it is in use.
+      const episode = { ...example };
+      const evidence = {
+        ...(await detector.evidence(episode, quiet)),
+        ...cueColumns(episode.transcript, cuesFor(example.show)),
+      };
+      scanned.push({
+        ...example,
+        evidence,
+        embeddings: await encoders.encode('minilm', episode, quiet),
+        isSeen: false,
+      });
+    }
+    await detector.dispose();
+    return scanned;
+  });
+}
+
+const samplesOf = (examples: Example[]): CueSample[] =>
+  examples.flatMap((example, index) => cueSamples(example, new Random(index)));
+
+export async function english(networks: Model, sources: Sources): Promise<FirstStage> {
+  const many = await read(sources, { train: 60 });
+  const talk = await read(sources, { 'more/talk': 25, 'more/talk-coarse': 25 });
+  const others = await read(sources, { 'more/lectures': 1, 'more/meetings': 3 });
+  const ordinary = samplesOf(many);
+  const cues = learnCues([...ordinary, ...samplesOf([...talk, ...others])], 'en');
+  const signposts = floats(fitSignposts(presentedEpisodes(many, 600), ordinary, new Random(1)));
+  const withSignposts = (weights: Weights): Weights => new Map([...weights, ['signposts.en', signposts]]);
+  const cuesFor = (show: string): Weights => withSignposts(cues.without.get(show) ?? cues.all);
+
+  const model = { ...networks, scorers: ['bilstm', 'reranker', 'context'] };
+  const madeUp = [
+    ...bulletins(await readNews(sources.data, sources.excluded), 50),
+    ...presentedEpisodes(talk, 24),
+  ];
+  const seen = await scan(sources, model, await read(sources, { train: 4 }), cuesFor);
+  const unseen = await scan(sources, model, [...talk, ...others, ...madeUp], cuesFor);
+  return {
+    model: {
+      ...model,
+      scorers: [...model.scorers, 'cues'],
+      weights: new Map([...model.weights, ...withSignposts(cues.all)]),
+    },
+    episodes: [...unseen, ...seen.map((episode) => ({ ...episode, isSeen: true }))],
+    columns: ['bilstm', 'reranker', 'context', 'cues', 'signposts'],
+  };
+}
+
+/** English talk stands in for the languages whose cue phrases it doesn't know. */
+export async function multilingual(networks: Model, sources: Sources): Promise<FirstStage> {
+  const chinese = (perShow: number): Quotas => ({ 'more/chinese': perShow, 'more/chinese-coarse': perShow });
+  const cues = learnCues(samplesOf(await read(sources, chinese(12))), 'zh');
+  const model = { ...networks, scorers: ['bilstm'] };
+  const examples = await read(sources, { 'more/talk': 6, 'more/talk-coarse': 6, ...chinese(2) });
+  return {
+    model: { ...model, scorers: ['bilstm', 'cues'], weights: new Map([...model.weights, ...cues.all]) },
+    episodes: await scan(sources, model, examples, (show) => cues.without.get(show) ?? cues.all),
+    columns: ['bilstm', 'cues'],
+  };
+}
