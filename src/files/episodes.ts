@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, extname, join } from 'node:path';
 import { withFile } from './file-error.ts';
@@ -90,11 +91,16 @@ export async function findEpisodes(
   return episodes.sort(byStem);
 }
 
+/** Most of the names that are tried don't exist, and a `stat` that fails takes many times as long to say so. */
+async function isFile(path: string): Promise<boolean> {
+  return existsSync(path) && Boolean((await stat(path).catch(() => undefined))?.isFile());
+}
+
 /** The `<stem>.outline.*` of a recording or a transcript. */
 export async function outlineBeside(episode: string): Promise<string | undefined> {
   for (const extension of OUTLINES.flatMap((lower) => [lower, lower.toUpperCase()])) {
     const path = `${episodeStem(episode)}.outline${extension}`;
-    if ((await stat(path).catch(() => undefined))?.isFile()) return path;
+    if (await isFile(path)) return path;
   }
   return undefined;
 }
@@ -106,7 +112,7 @@ export async function transcriptsBeside(media: string): Promise<{ path: string; 
   for (const extension of [...KINDS.transcript, ...POSSIBLE_TRANSCRIPTS]) {
     for (const spelling of [extension, extension.toUpperCase()]) {
       const path = join(dirname(media), stem + spelling);
-      if (!(await stat(path).catch(() => undefined))?.isFile()) continue;
+      if (!(await isFile(path))) continue;
       found.push({ path, certain: KINDS.transcript.includes(extension) });
       break;
     }

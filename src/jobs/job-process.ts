@@ -49,6 +49,7 @@ export class JobProcess {
   /** Settles only when the child is free or dead, even if the job is cancelled. */
   async run(job: Job, options: SegueOptions, { signal, onProgress }: CallOptions): Promise<Outcome> {
     let hung = false;
+    let outcome: Outcome | undefined;
     let grace: NodeJS.Timeout | undefined;
     const silence = setTimeout(() => {
       hung = true;
@@ -60,7 +61,7 @@ export class JobProcess {
     };
     signal?.addEventListener('abort', cancel);
     try {
-      return await new Promise<Outcome>((resolve, reject) => {
+      outcome = await new Promise<Outcome>((resolve, reject) => {
         this.#onEnd = (cause) =>
           reject(new CrashError(job, hung ? `hung for ${SILENCE_MINUTES} minutes` : cause));
         this.#child.on('message', (message: FromChild) => {
@@ -71,13 +72,15 @@ export class JobProcess {
         });
         this.#send({ type: 'run', job, options });
       });
+      return outcome;
     } finally {
       clearTimeout(silence);
       clearTimeout(grace);
       signal?.removeEventListener('abort', cancel);
       this.#child.removeAllListeners('message');
       this.#onEnd = undefined;
-      if (++this.#jobsRun === JOBS_PER_PROCESS) await this.stop();
+      // A job that was already done has run no network.
+      if (outcome?.status !== 'unchanged' && ++this.#jobsRun === JOBS_PER_PROCESS) await this.stop();
     }
   }
 
