@@ -19,7 +19,8 @@ const heard = (text: string): Word[] =>
 const textOf = (words: Word[]) => words.map(({ text }) => text).join(' ');
 
 describe('hints', () => {
-  const notes = '<h1>Building Better Tools</h1><p>We ask Ingrid Kovalchuk about Kubernetes and OpenAI.</p>';
+  const notes =
+    '<h1>Building Better Tools</h1><p>We ask Victor Kovalchuk of Victoria about Kubernetes and OpenAI.</p>';
   const hints = new Hints(notes, isCommon);
 
   test.each([
@@ -30,10 +31,12 @@ describe('hints', () => {
     expect(promptFor(hints.suspectsIn(heard(text)))).toBe(prompt);
   });
 
-  test.each(['on ~Kubernetes, ~and ~OpenAI', 'we are ~building ~better ~tools', 'the cabinets are ~new'])(
-    'leave "%s" alone',
-    (text) => expect(hints.suspectsIn(heard(text))).toEqual([]),
-  );
+  test.each([
+    'on ~Kubernetes, ~and ~OpenAI',
+    'we are ~building ~better ~tools',
+    'the cabinets are ~new',
+    'so ~Victor said',
+  ])('leave "%s" alone', (text) => expect(hints.suspectsIn(heard(text))).toEqual([]));
 
   test('change only what the second hearing confirms, and keep its punctuation and times', () => {
     const words = heard('~Kovalchik likes "~Cooper ~Netties\'s" logo');
@@ -62,6 +65,7 @@ describe('a name', () => {
 
   test.each([
     ['a word of its own', 'Australia and Australia or ~Austria'],
+    ['a contraction', "There is. There was. ~They're not"],
     ['heard clearly', 'Kovalchek and Kovalchek or Kovalchik'],
     ['another form', 'Kovalchek and Kovalchek or the ~Kovalcheks'],
     ['as well supported', '~Kovalchek and ~Kovalchek or ~Kovalchik and ~Kovalchik'],

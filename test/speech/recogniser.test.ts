@@ -107,6 +107,14 @@ test('a sentence that is really said six times is written six times', async () =
   expect(textOf(transcript).match(/listening/g)).toHaveLength(6);
 });
 
+test('hints spell a name that is spoken, and change nothing else', async () => {
+  const path = wav(spoken(18, 21));
+  const plain = textOf(await recogniser.transcribe(path));
+  const hinted = textOf(await recogniser.transcribe(path, { hints: 'Gannymead, Kubernetes, Mercutio' }));
+  expect(hinted).toMatch(/of them, Gannymead,/);
+  expect(hinted.replace('Gannymead', '')).toBe(plain.replace(/(?<=of them, )[^,]+/, ''));
+});
+
 describe('the language', () => {
   test('is detected from the speech, not from the opening', async () => {
     const transcript = await recogniser.transcribe(wav(silence(20), music(20), german));
@@ -127,7 +135,7 @@ describe('the language', () => {
       textOf({ sentences: sentences.filter(({ start }) => start < change === early) }),
     );
     expect(rougeL(textOf({ sentences: script.sentences.slice(0, count) }), first)).toBeGreaterThan(0.9);
-    expect(second).toMatch(/^(Guten Morgen und herzlich .* über .*){2}$/);
+    expect(second).toMatch(/^(Guten Morgen und herzlich .* Heute sprechen .*){2}$/);
     expect(warnings).toEqual([expect.stringMatching(/speech in (German|English) from/)]);
   });
 

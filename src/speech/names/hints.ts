@@ -56,6 +56,11 @@ function withoutInitials(text: string): string {
   return text.replace(/(?<=^| )\p{Lu}/gu, (initial) => initial.toLowerCase());
 }
 
+function isPartOf(part: Name, whole: Name): boolean {
+  const padded = ({ text }: Name): string => ` ${text.toLowerCase()} `;
+  return part.letters !== whole.letters && padded(whole).includes(padded(part));
+}
+
 /** The names in show notes, an outline or a list. */
 export class Hints {
   readonly #spellings: Set<string>;
@@ -64,7 +69,8 @@ export class Hints {
   /** `isCommon` tells the words that Whisper needs no help with. */
   constructor(hints: string, isCommon: (word: string) => boolean) {
     const names = namesIn(hints, isCommon);
-    this.#spellings = new Set(names.map(({ text }) => withoutInitials(text)));
+    const capitalised = (hints.match(WORD) ?? []).filter(hasCapital);
+    this.#spellings = new Set([...capitalised, ...names.map(({ text }) => text)].map(withoutInitials));
     this.#soundingLike = indexBySound(names);
   }
 
@@ -77,12 +83,11 @@ export class Hints {
     const mentions = [...mentionsIn(words)];
     const right = mentions.filter(({ text }) => this.has(text));
     const suspects = mentions.flatMap((heard) => {
-      if (heard.confidence >= SURE && !hasCapital(heard.text)) return [];
+      if (right.includes(heard) || (heard.confidence >= SURE && !hasCapital(heard.text))) return [];
       const within = right.filter((other) => other.words.some((word) => heard.words.includes(word)));
+      // Words that are already as hinted may only become part of a longer name.
       return this.#soundingLike(heard.letters)
-        .filter(({ letters }) =>
-          within.every((other) => letters !== other.letters && letters.includes(other.letters)),
-        )
+        .filter((name) => name.letters === heard.letters || within.every((other) => isPartOf(other, name)))
         .map((name) => ({ heard, name, alike: likeness(heard.letters, name.letters) }));
     });
     return suspects.filter(({ alike }) => alike >= ALIKE).sort((left, right) => right.alike - left.alike);

@@ -62,14 +62,21 @@ export function correct(words: readonly Word[], corrections: readonly Correction
   return words.flatMap((word) => replacements.get(word) ?? word);
 }
 
-/** A spelling's sound, and that sound with each consonant left out in turn. */
-function keysOf(letters: string): Set<string> {
-  const sound = [...soundOf(letters)];
-  const shorter = sound.length < 3 ? [] : sound.map((_, index) => sound.toSpliced(index, 1).join(''));
-  return new Set([sound.join(''), ...shorter]);
+/** A sound of so many consonants may differ by one, and by two. Those after the `most` don't count. */
+const CONSONANTS = { oneOff: 3, twoOff: 7, most: 16 };
+
+function withOneLeftOut(sound: string): string[] {
+  return [...sound].map((_, index, all) => all.toSpliced(index, 1).join(''));
 }
 
-/** Finds the names that sound like some letters but for one consonant, without comparing them with all. */
+function keysOf(letters: string): Set<string> {
+  const sound = soundOf(letters).slice(0, CONSONANTS.most);
+  const shorter = sound.length >= CONSONANTS.oneOff ? withOneLeftOut(sound) : [];
+  const shortest = sound.length >= CONSONANTS.twoOff ? shorter.flatMap(withOneLeftOut) : [];
+  return new Set([sound, ...shorter, ...shortest]);
+}
+
+/** Finds the names that sound nearly like some letters, without comparing them with all. */
 export function indexBySound<Name extends { letters: string }>(
   names: Iterable<Name>,
 ): (letters: string) => Name[] {

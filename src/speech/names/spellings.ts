@@ -5,20 +5,23 @@ import { likeness, soundOf } from '../../transcripts/sounds.ts';
 import type { Hints } from './hints.ts';
 import { type Correction, correct, indexBySound, type Mention, mentionsIn } from './mentions.ts';
 
-/** How alike two spellings of a name are, if they sound the same, and if a consonant differs. */
-const ALIKE = { sameSound: 0.7, otherSound: 0.8 };
+/** How alike two spellings of a name are: if they sound the same, if a consonant differs, and if one was a guess. */
+const ALIKE = { sameSound: 0.7, otherSound: 0.8, guess: 0.55 };
 /** Shorter names that are spelt alike are as often two names. */
 const FEWEST_LETTERS = 5;
-/** A spelling that Whisper was ever this sure of is a name of its own. */
-const SURE = 0.8;
-/** The spelling that stays must have this many times the other's support. */
-const MAJORITY = 1.5;
+/** A spelling that Whisper was ever so sure of is a name of its own. One that it was never surer of is a guess. */
+const CONFIDENCE = { sure: 0.8, guess: 0.15 };
+/** The spelling that stays must have this much support, and so many times the other's. */
+const SUPPORT = { least: 0.6, majority: 1.5 };
 
 interface Spelling {
+  text: string;
   letters: string;
   mentions: Mention[];
   /** The sum of its mentions' confidences. */
   support: number;
+  /** The highest of them. */
+  surest: number;
 }
 
 function spellingsIn(words: readonly Word[]): Spelling[] {
@@ -35,17 +38,20 @@ function spellingsIn(words: readonly Word[]): Spelling[] {
     if (mention.letters.length < FEWEST_LETTERS) continue;
     if (!byText.get(mention.text)?.push(mention)) byText.set(mention.text, [mention]);
   }
-  return [...byText.values()].map((mentions) => ({
+  return [...byText].map(([text, mentions]) => ({
+    text,
     letters: mentions[0]!.letters,
     mentions,
     support: sum(mentions.map(({ confidence }) => confidence)),
+    surest: mentions.reduce((highest, { confidence }) => Math.max(highest, confidence), 0),
   }));
 }
 
-function isSlipFor(slip: string, name: string): boolean {
+function isSlipFor({ letters: slip, surest }: Spelling, { letters: name }: Spelling): boolean {
   if (slip === name) return true;
   // One has an ending or a word more, or is another form of the same word.
   if (slip.includes(name) || name.includes(slip) || /\d/.test(slip + name)) return false;
+  if (surest <= CONFIDENCE.guess) return likeness(slip, name) >= ALIKE.guess;
   return likeness(slip, name) >= (soundOf(slip) === soundOf(name) ? ALIKE.sameSound : ALIKE.otherSound);
 }
 
@@ -55,19 +61,25 @@ export function unifySpellings(
   isCommon: (word: string) => boolean,
   hints?: Hints,
 ): Word[] {
-  const isRare = (text: string): boolean =>
-    !isCommon(text) && !isCommon(text.toLowerCase()) && !hints?.has(text);
-  const spellings = spellingsIn(words).sort((left, right) => right.support - left.support);
-  const soundingLike = indexBySound(spellings.filter(({ mentions }) => mentions.length > 1));
-  const corrections = spellings.flatMap(({ letters, mentions, support }): Correction[] => {
-    const parts = mentions[0]!.text.split(' ');
-    if (mentions.some(({ confidence }) => confidence >= SURE) || !parts.some(isRare)) return [];
-    const [best] = soundingLike(letters)
-      .filter((other) => other.support >= MAJORITY * support && isSlipFor(letters, other.letters))
-      .sort((left, right) => right.support - left.support);
+  const isRare = (word: string): boolean => !isCommon(word) && !isCommon(word.toLowerCase());
+  const spellings = spellingsIn(words)
+    .filter(({ text }) =>
+      text
+        .replace(/['’]\p{Ll}+/gu, '')
+        .split(' ')
+        .some(isRare),
+    )
+    .sort((left, right) => right.support - left.support);
+  const soundingLike = indexBySound(spellings.filter(({ support }) => support >= SUPPORT.least));
+  const corrections = spellings.flatMap((slip): Correction[] => {
+    if (slip.surest >= CONFIDENCE.sure || hints?.has(slip.text)) return [];
+    const merit = (name: Spelling): number => name.support * likeness(slip.letters, name.letters);
+    const [best] = soundingLike(slip.letters)
+      .filter((name) => name.support >= SUPPORT.majority * slip.support && isSlipFor(slip, name))
+      .sort((left, right) => merit(right) - merit(left));
     if (!best) return [];
     const confidence = Number((best.support / best.mentions.length).toFixed(2));
-    return mentions.map((heard) => ({ heard, name: best.mentions[0]!.text, confidence }));
+    return slip.mentions.map((heard) => ({ heard, name: best.text, confidence }));
   });
   return correct(words, corrections);
 }
