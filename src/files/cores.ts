@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
+import { availableParallelism, totalmem } from 'node:os';
 import { join } from 'node:path';
 
 function read(...path: string[]): string {
@@ -32,4 +32,9 @@ export function cpuQuota(root = '/'): number {
 /** The cores that this process may use. Node 20 counts the host's, whatever a container's quota. */
 export function usableCores(): number {
   return Math.max(1, Math.min(availableParallelism(), Math.floor(cpuQuota())));
+}
+
+/** The bytes of memory that this process may use. */
+export function usableMemory(): number {
+  return Math.min(totalmem(), process.constrainedMemory() || Infinity);
 }

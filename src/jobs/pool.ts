@@ -1,6 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { totalmem } from 'node:os';
-import { usableCores } from '../files/cores.ts';
+import { usableCores, usableMemory } from '../files/cores.ts';
 import type { CallOptions, SegueOptions } from '../pipeline/options.ts';
 import type { Job, Outcome } from './job.ts';
 import { JobProcess } from './job-process.ts';
@@ -21,8 +20,7 @@ export interface PoolCallOptions extends CallOptions {
 /** One process a core, as far as memory allows: jobs side by side scale better than threads in one job. */
 export function processesFor({ threads = usableCores(), device = 'cpu' }: SegueOptions): number {
   if (device !== 'cpu') return 1;
-  const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
-  return Math.max(1, Math.min(threads, Math.floor(memory / BYTES_PER_PROCESS)));
+  return Math.max(1, Math.min(threads, Math.floor(usableMemory() / BYTES_PER_PROCESS)));
 }
 
 /**

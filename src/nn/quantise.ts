@@ -7,8 +7,8 @@ interface Quantised {
   scales: Tensor;
 }
 
-/** Graphs are kept on disk. Raise this when weights are rounded in another way. */
-export const ROUNDING_VERSION = 2;
+/** Graphs are kept on disk. Raise this with any change to how they round. */
+export const ROUNDING_VERSION = 3;
 
 /** Rows that are transposed together: the bytes that they give one column fill a line of the processor's cache. */
 const BAND = 64;
@@ -93,28 +93,29 @@ export interface RoundedRows {
 
 /** The greatest magnitude in each row. It is never zero, so that it can divide. */
 export function peak(x: Value): Value {
-  return x.op('ReduceMax', [[-1]]).op('Max', [x.op('ReduceMin', [[-1]]).op('Neg'), 1e-12]);
+  return x
+    .op('Abs')
+    .op('ReduceMax', [[-1]])
+    .add(1e-12);
 }
 
 function byte(x: Value, value: number): Value {
   return x.graph.constant({ type: 'uint8', data: Uint8Array.of(value), dims: [] });
 }
 
-function roundBy(x: Value, scales: Value, zero: number): RoundedRows {
-  const flat = scales.reshape([-1]);
-  const zeros = byte(x, zero).op('Expand', [flat.shape()]);
-  const rows = x.op('Flatten', [], { axis: -1 }).op('QuantizeLinear', [flat, zeros], { axis: 0 });
-  return { rounded: rows.reshape(x.shape()), scales };
-}
-
-/** Rounds each row to unsigned bytes around `BYTE_MIDDLE`. */
+/** Rounds each row to unsigned bytes around `BYTE_MIDDLE`. It takes few operators, as a decoder runs hundreds of these a step. */
 export function roundRows(x: Value): RoundedRows {
-  return roundBy(x, peak(x).div(127), BYTE_MIDDLE);
+  const scales = peak(x).div(127);
+  return { rounded: x.op('Div', [scales]).op('QuantizeLinear', [1, byte(x, BYTE_MIDDLE)]), scales };
 }
 
-/** Rounds each row of a softmax's results to unsigned bytes. */
+/** Rounds each row of a softmax's results to unsigned bytes. They are large, so it writes no copy of them. */
 export function roundWeights(weights: Value): RoundedRows {
-  return roundBy(weights, weights.op('ReduceMax', [[-1]]).div(255), 0);
+  const scales = weights.op('ReduceMax', [[-1]]).div(255);
+  const flat = scales.reshape([-1]);
+  const zeros = byte(weights, 0).op('Expand', [flat.shape()]);
+  const rows = weights.op('Flatten', [], { axis: -1 }).op('QuantizeLinear', [flat, zeros], { axis: 0 });
+  return { rounded: rows.reshape(weights.shape()), scales };
 }
 
 /** `x × values × scales`, for `values` [inputs, outputs]. */

@@ -17,7 +17,7 @@ import { WeightFile } from './onnx.ts';
 import { listTensors, PretrainedWeights, type StoredTensor } from './pretrained-weights.ts';
 import { ROUNDING_VERSION } from './quantise.ts';
 import type { Precision } from './scope.ts';
-import { type Hardware, Session } from './session.ts';
+import { type Hardware, LARGE_NETWORK, Session } from './session.ts';
 import { sizeOf, type Tensor, type Weights } from './tensor.ts';
 
 /** A graph is built in memory, where a parameter takes a byte at least. */
@@ -78,7 +78,9 @@ export class Runtime implements Hardware {
     build: () => Promise<Graph>,
     hardware: Hardware = this,
   ): Promise<Session<Outputs>> {
-    return this.prepareFile(model, variant, build, (path) => Session.open<Outputs>(path, hardware));
+    return this.prepareFile(model, variant, build, (path) =>
+      Session.open<Outputs>(path, hardware, LARGE_NETWORK),
+    );
   }
 
   /** As `prepare`, for a caller that opens the graph's file itself, such as in another thread. */

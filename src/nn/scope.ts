@@ -70,12 +70,7 @@ export class Scope {
   parameter(name: string, initial?: Initial): Value {
     const { graph, supplied, training } = this.network;
     const fullName = this.#prefix + name;
-    if (supplied?.has(fullName))
-      return graph.input(
-        fullName,
-        'float32',
-        ['rows', 'columns'].map((axis) => `${fullName}.${axis}`),
-      );
+    if (supplied?.has(fullName)) return graph.input(fullName, 'float32');
     const tensor = this.tensor(name, initial);
     return training?.learns(fullName) ? training.track(fullName, tensor.dims) : graph.constant(tensor);
   }

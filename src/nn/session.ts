@@ -17,6 +17,9 @@ export interface Hardware {
   device: Device;
 }
 
+/** For a large network, planning a run's memory ahead takes a second block of it, and saves no time. */
+export const LARGE_NETWORK = { enableMemPattern: false };
+
 /** A loaded graph. `Outputs` names the tensors that it returns. */
 export class Session<Outputs = Record<string, Tensor>> {
   readonly #session: ort.InferenceSession;
@@ -43,6 +46,7 @@ export class Session<Outputs = Record<string, Tensor>> {
         session: {
           // Threads that spin between runs would take cores from the other sessions.
           force_spinning_stop: '1',
+          'prepack.enable_parallel': '1',
         },
       },
       ...overrides,

@@ -1,9 +1,10 @@
 import { clamp } from '../core/statistics.ts';
 import type { Task } from '../core/task.ts';
+import { usableMemory } from '../files/cores.ts';
 import type { Runtime } from '../nn/runtime.ts';
 import type { Weights } from '../nn/tensor.ts';
 import { Replica } from './replica.ts';
-import { readConfig, type WhisperConfig } from './whisper/config.ts';
+import { HEAD_SIZE, readConfig, type WhisperConfig } from './whisper/config.ts';
 import { GRAPH_VERSION, hearingGraph, steppingGraph } from './whisper/graphs.ts';
 import { loadVocabulary, type Vocabulary } from './whisper/vocabulary.ts';
 
@@ -17,17 +18,24 @@ export interface Whisper {
   vocabulary: Vocabulary;
 }
 
-/** A window's cache grows with the decoder's layers and heads: this is room for 12 of whisper-base's. */
-const CACHED_HEADS = 12 * 6 * 8;
-/** Two copies on a core each beat one copy on two cores, but each takes its own memory. */
-const MOST_REPLICAS = 2;
+/** A window's cache grows with the decoder's layers and heads: this is room for 24 of whisper-base's. */
+const CACHED_HEADS = 24 * 6 * 8;
+/** One thread decodes the audio, and keeps about a dozen busy. */
+const MOST_REPLICAS = 8;
 
 function batchSizeFor({ decoderLayers, heads }: WhisperConfig): number {
-  return clamp(Math.floor(CACHED_HEADS / (decoderLayers * heads)), 4, 16);
+  return clamp(Math.floor(CACHED_HEADS / (decoderLayers * heads)), 4, 32);
+}
+
+/** Copies on few cores each beat one copy on all. Beyond the first two, each needs two cores and spare memory. */
+function countReplicas(threads: number, { heads, encoderLayers }: WhisperConfig): number {
+  const bytes = 3e8 + 40 * encoderLayers * (heads * HEAD_SIZE) ** 2;
+  const affordable = Math.floor(Math.min(threads / 2, usableMemory() / 4 / bytes));
+  return clamp(affordable, Math.min(threads, 2), MOST_REPLICAS);
 }
 
 function startReplicas({ threads, device }: Runtime, config: WhisperConfig, batchSize: number): Replica[] {
-  const count = device === 'cpu' ? Math.min(threads, MOST_REPLICAS) : 1;
+  const count = device === 'cpu' ? countReplicas(threads, config) : 1;
   return Array.from({ length: count }, (_, index) => {
     const hardware = { device, threads: Math.floor((threads + index) / count) };
     return new Replica({ config, batchSize, hardware });
@@ -65,6 +73,7 @@ export async function loadWhisper(runtime: Runtime, name: string, task: Task): P
   const batchSize = batchSizeFor(config);
   const whisper = { name, config, batchSize, replicas: startReplicas(runtime, config, batchSize) };
   try {
+    // The replicas' threads start while this one reads the vocabulary.
     const vocabulary = await loadVocabulary(runtime, name, task);
     await openGraphs(runtime, whisper, task);
     return { ...whisper, vocabulary };

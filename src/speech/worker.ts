@@ -1,7 +1,7 @@
 // The thread behind a `Replica`. ONNX Runtime blocks the thread that calls it, so each copy of Whisper has its own.
 import { parentPort, workerData } from 'node:worker_threads';
 import { messageOf } from '../core/errors.ts';
-import { type Hardware, Session } from '../nn/session.ts';
+import { type Hardware, LARGE_NETWORK, Session } from '../nn/session.ts';
 import type { AnyTensor } from '../nn/tensor.ts';
 import { Batch, type Expectation, type Reading, type Step } from './whisper/batch.ts';
 import type { WhisperConfig } from './whisper/config.ts';
@@ -14,8 +14,6 @@ export interface WorkerSetup {
 
 /** `unfinished` is shared with the main thread, and counts the calls that are still to finish. */
 const { config, hardware, batchSize, unfinished } = workerData as WorkerSetup & { unfinished: Int32Array };
-/** Planning a run's memory ahead takes a second block of it, and saves no time here. */
-const OPTIONS = { enableMemPattern: false };
 
 let hearing: Session<Record<string, AnyTensor>> | undefined;
 let stepping: Session<Step> | undefined;
@@ -23,10 +21,10 @@ let batch: Batch;
 
 const methods = {
   async openHearing(path: string): Promise<void> {
-    hearing = await Session.open(path, hardware, OPTIONS);
+    hearing = await Session.open(path, hardware, LARGE_NETWORK);
   },
   async openStepping(path: string): Promise<void> {
-    stepping = await Session.open(path, hardware, OPTIONS);
+    stepping = await Session.open(path, hardware, LARGE_NETWORK);
     batch = new Batch(hearing!, stepping, config, batchSize);
   },
   hear: (samples: Float32Array): Promise<void> => batch.hear(samples),

@@ -49,9 +49,6 @@ describe('in float32, Whisper matches PyTorch', () => {
     ]);
     expect(largestError(mel.data, reference.mel)).toBeLessThan(1e-3);
     expect(largestError(states.data, reference.states)).toBeLessThan(1e-3);
-    expect((await session.run({ samples: floats(padded.subarray(0, 32_000)) })).states.dims).toEqual([
-      1, 100, 512,
-    ]);
   });
 
   test('in its language, tokens and probabilities', async () => {

@@ -1,30 +1,12 @@
 import { gelu } from '../../nn/activations.ts';
 import type { Value } from '../../nn/graph.ts';
-import { dense, joinHeads, layerNorm, splitHeads } from '../../nn/layers.ts';
+import { dense, joinHeads, layerNorm, linear, splitHeads } from '../../nn/layers.ts';
 import type { Scope } from '../../nn/scope.ts';
+import { convolveSteps } from '../../nn/unfold.ts';
 import { attendWithin } from './attention.ts';
 import type { WhisperConfig } from './config.ts';
 import { feedForward } from './layers.ts';
-import { logMel } from './spectrogram.ts';
-
-function convolve(x: Value, scope: Scope, stride: number): Value {
-  return x.op('Conv', [scope.parameter('weight'), scope.parameter('bias')], {
-    pads: [1, 1],
-    strides: [stride],
-  });
-}
-
-function selfAttention(x: Value, layer: Scope, heads: number): Value {
-  const normed = layerNorm(x, layer.at('self_attn_layer_norm'));
-  const project = (name: string): Value => splitHeads(dense(normed, layer.at('self_attn', name)), heads);
-  const context = attendWithin(
-    project('q_proj'),
-    project('k_proj'),
-    project('v_proj'),
-    layer.network.precision,
-  );
-  return x.add(dense(joinHeads(context), layer.at('self_attn.out_proj')));
-}
+import { FRAMES, logMel } from './spectrogram.ts';
 
 /** Averages each pair of neighbours: [1, states, width] → [1, states / 2, width]. */
 function mergePairs(x: Value): Value {
@@ -32,21 +14,38 @@ function mergePairs(x: Value): Value {
   return everyOther(0).add(everyOther(1)).mul(0.5);
 }
 
+/** `x` attends to `among`, which is itself, or what it was merged from. */
+function selfAttention(x: Value, among: Value, layer: Scope, heads: number): Value {
+  const normalise = (states: Value): Value => layerNorm(states, layer.at('self_attn_layer_norm'));
+  const project = (states: Value, name: string): Value =>
+    splitHeads(linear(states, layer.at('self_attn', name)), heads);
+  const others = normalise(among);
+  const context = attendWithin(
+    project(x === among ? others : normalise(x), 'q_proj'),
+    project(others, 'k_proj'),
+    project(others, 'v_proj'),
+    layer.network.precision,
+  );
+  return x.add(dense(joinHeads(context), layer.at('self_attn.out_proj')));
+}
+
 /**
- * Whisper's audio encoder: 16 kHz samples [length] → states [1, length / 320, width]. `root` is the top
- * of the model's weights. It was trained on 30 s padded with zeros, and takes no more than that.
- *
+ * Whisper's audio encoder: 30 s of samples → states [1, 1500, width]. `root` is the top of the model's weights.
  * With `mergeFrom`, the layers from that one on work on half as many states, and so does the result.
+ *
+ * It hears one window at a time, and normalised states are all of a size. So in 8 bits one scale serves all of
+ * them (`linear`), where other inputs need one for each state (`dense`).
  */
 export function encodeAudio(samples: Value, root: Scope, config: WhisperConfig, mergeFrom?: number): Value {
   const scope = root.at('model.encoder');
-  const features = gelu(convolve(logMel(samples, config.melBands), scope.at('conv1'), 1));
-  let x = gelu(convolve(features, scope.at('conv2'), 2)).transpose(0, 2, 1);
-  x = x.add(scope.parameter('embed_positions.weight').op('Slice', [[0], x.shape(1, 2)]));
+  const frames = logMel(samples, config.melBands).transpose(0, 2, 1);
+  const features = gelu(convolveSteps(frames, scope.at('conv1'), FRAMES));
+  let x = gelu(convolveSteps(features, scope.at('conv2'), FRAMES, 2));
+  x = x.add(scope.parameter('embed_positions.weight'));
   for (let index = 0; index < config.encoderLayers; index++) {
     const layer = scope.at('layers', index);
-    if (index === mergeFrom) x = mergePairs(x);
-    x = feedForward(selfAttention(x, layer, config.heads), layer);
+    x = selfAttention(index === mergeFrom ? mergePairs(x) : x, x, layer, config.heads);
+    x = feedForward(x, layer, linear);
   }
   return layerNorm(x, scope.at('layer_norm'));
 }

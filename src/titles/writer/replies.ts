@@ -9,7 +9,7 @@ import type { LanguageModel, PromptReader } from './language-model.ts';
 const VERDICT = 'verdict';
 
 /** Chapters that are searched together. Each step reads all of the model's weights, however few share it. */
-export const CHAPTERS_AT_ONCE = 4;
+export const CHAPTERS_AT_ONCE = 8;
 
 function adaptersIn(learned: Weights): Weights {
   return new Map([...learned].filter(([name]) => !name.startsWith(`${VERDICT}.`)));
