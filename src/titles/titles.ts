@@ -21,7 +21,7 @@ import { capitalise, isMark, tokenise } from './tokens.ts';
 import { wordingFor } from './wording.ts';
 
 /** A draft that is likelier than this to be untrue is neither used nor offered. */
-const MOST_UNTRUE = 0.35;
+const MOST_UNTRUE = 0.27;
 /** A phrase that the chapter says is seldom false, and seldom a whole title. */
 const PLAIN_PHRASE = { publishable: 0.1, untrue: 0.1 };
 

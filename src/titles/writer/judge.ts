@@ -4,7 +4,7 @@ import { dot, row } from '../../nn/tensor.ts';
 import type { Described } from '../judge.ts';
 import { englishStem } from '../lexicon.ts';
 import type { Reading } from '../titler.ts';
-import { isCapitalised, isMark, tokenise } from '../tokens.ts';
+import { isMark, tokenise } from '../tokens.ts';
 
 /** A title, and what the language model made of it as it wrote it. */
 export interface Written {
@@ -22,49 +22,39 @@ export async function describeTitles(
   index: number,
 ): Promise<Described[]> {
   if (titles.length === 0) return [];
-  const { lines, centre, length } = passages[index]!;
+  const { lines, centre } = passages[index]!;
   const vectors = await embed(titles.map(({ text }) => text));
   const said = lines.flatMap(({ tokens }) => tokens.map(({ key }) => englishStem(key)));
   const pairs = new Set(said.slice(1).map((stem, at) => `${said[at]} ${stem}`));
-  const timesSaid = (stem: string): number => said.filter((other) => other === stem).length;
-  const likeliest = Math.max(...titles.map(({ logProbabilities }) => sum(logProbabilities)));
   const closeness = titles.map((_, place) => dot(row(vectors, place), centre));
 
   return titles.map(({ text, logProbabilities, verdict }, place) => {
     const words = tokenise(text).filter((token) => !isMark(token));
     const content = words.flatMap((word, at) => {
       const stem = englishStem(word.key);
-      return language.isStopWord(word.key) ? [] : { ...word, at, stem, times: timesSaid(stem) };
+      return language.isStopWord(word.key) ? [] : { at, stem };
     });
     const count = (
       test: (word: (typeof content)[number], before?: (typeof content)[number]) => boolean,
     ): number => content.filter((word, at) => test(word, content[at - 1])).length;
-    const isRare = (stem: string): boolean => lexicon?.rarity(stem) === Infinity;
     const features = {
       bias: 1,
       verdictPublishable: verdict[0],
       verdictTrue: verdict[1],
       logProbability: sum(logProbabilities) / 4,
-      behindLikeliest: (sum(logProbabilities) - likeliest) / 2,
-      leastLogProbability: Math.min(...logProbabilities),
       words: words.length / 4,
       isShort: Number(content.length < 3),
-      joinsTwo: Number(words.some(({ key }) => key === 'and')),
       owns: Number(/['’]s\b/.test(text)),
       repeats: content.length - new Set(content.map(({ stem }) => stem.slice(0, 5))).size,
-      unsaid: count(({ times }) => times === 0),
+      unsaid: count(({ stem }) => !said.includes(stem)),
       unsaidCompounds: count(
         ({ at, stem }, before) => before?.at === at - 1 && !pairs.has(`${before.stem} ${stem}`),
       ),
-      namesSaidOnce: count(({ at, text: word, times }) => times === 1 && at > 0 && isCapitalised(word)),
-      rareWords: count(({ stem }) => isRare(stem)),
-      rareSaidOnce: count(({ stem, times }) => times <= 1 && isRare(stem)),
-      mentions: mean(content.map(({ times }) => Math.log1p(times))),
+      rareWords: count(({ stem }) => lexicon?.rarity(stem) === Infinity),
       keywords: sum(content.map(({ stem }) => keywords[index]!.get(stem) ?? 0)),
       closeness: 5 * closeness[place]!,
       closenessLead: 10 * (closeness[place]! - mean(closeness)),
       agreement: 5 * mean(titles.map((_, other) => dot(row(vectors, place), row(vectors, other)))) - 4,
-      chapterLength: Math.log((length + 1) / 800),
     };
     return { text, features };
   });
