@@ -16,6 +16,8 @@ export const onRequest = true;
 export const flags = {
   /** A folder of episodes under `--data`. */
   folder: { type: 'string', default: 'podcasts/dev' },
+  /** A regular expression that an episode's path must match, to keep to those that were set aside. */
+  match: { type: 'string', default: '' },
   /** Topics to draw, evenly from the shows. */
   sample: { type: 'string', default: '200' },
   'per-episode': { type: 'string', default: '5' },
@@ -46,10 +48,12 @@ async function drawItems({ data, flags: given }: Bench): Promise<Item[]> {
   const control: Segue | undefined = build ? await build.Segue.load(options) : undefined;
   await using segue = await Segue.load(options);
   const found = await findEpisodes(join(data!, String(given.folder)));
-  const inputs = found.flatMap(({ stem, transcript, media }) => ({
-    show: dirname(stem),
-    path: (transcript ?? media)!,
-  }));
+  const inputs = found
+    .filter(({ stem }) => new RegExp(String(given.match)).test(stem))
+    .flatMap(({ stem, transcript, media }) => ({
+      show: dirname(stem),
+      path: (transcript ?? media)!,
+    }));
   const shows = [...groupByShow(inputs).values()].map((own) => random.shuffled(own));
 
   const items: Item[] = [];

@@ -15,7 +15,7 @@ const ALTERNATIVES = 3;
 const COST = { opening: 0.15, likeness: 0.4 };
 
 /** A false title costs as much as a good one earns, and a weak one is worth nothing. */
-function merit({ publishable, untrue }: Draft): number {
+export function merit({ publishable, untrue }: Draft): number {
   return publishable - untrue;
 }
 

@@ -12,7 +12,7 @@ const OWNER = /['’]s$/;
 /** Whether a line's capitals mean anything. Captions often have none but `I`, or nothing else. */
 function isCased(line: readonly Token[]): boolean {
   const text = line.map((token) => (/^I\b/.test(token.text) ? '' : token.text)).join('');
-  return /\p{Lu}/u.test(text) && /\p{Ll}/u.test(text);
+  return /\p{Lu}/u.test(text) && /[\p{Ll}\p{Lo}]/u.test(text);
 }
 
 function opensSentence(line: readonly Token[], index: number): boolean {

@@ -1,4 +1,5 @@
 import { sum } from '../core/statistics.ts';
+import { HAS_UNSPACED } from '../transcripts/scripts.ts';
 import { best, Counts } from './counts.ts';
 import type { Keywords } from './keywords.ts';
 import type { Language } from './languages/language.ts';
@@ -10,6 +11,11 @@ import { isContent } from './tokens.ts';
 const MOST_PHRASES = 5;
 /** A phrase with less than this share of the best one's weight is said only in passing. */
 const LEAST_SHARE = 0.15;
+
+/** Where no spaces part the words, one may be a piece of another: 河子 of 横道河子镇. */
+function overlap(one: string, other: string): boolean {
+  return one === other || (HAS_UNSPACED.test(one) && (one.includes(other) || other.includes(one)));
+}
 
 /**
  * The noun phrases that a chapter says and dwells on, best first, no two with a word in common.
@@ -34,7 +40,8 @@ export function keyPhrases(
   const chosen: Phrase[] = [];
   for (const phrase of best(phrases, Infinity, weight)) {
     if (chosen.length === MOST_PHRASES || weight(phrase) <= LEAST_SHARE * weight(chosen[0] ?? phrase)) break;
-    if (!chosen.some(({ stems }) => stems.some((stem) => phrase.stems.includes(stem)))) chosen.push(phrase);
+    if (!chosen.some(({ stems }) => stems.some((stem) => phrase.stems.some((own) => overlap(own, stem)))))
+      chosen.push(phrase);
   }
   return chosen;
 }

@@ -46,7 +46,7 @@ export interface TaggedEpisode {
   /** ISO 639-1. */
   code: string;
   language: Language;
-  /** Only for English. */
+  /** Only for English and Chinese. */
   lexicon?: Lexicon;
 }
 
@@ -73,9 +73,8 @@ export async function tagEpisode(request: SpokenEpisode, english: Lexicon): Prom
   const { transcript, starts, embeddings, hints } = request;
   const { sentences, duration, language: code = 'en' } = transcript;
   const language = await loadLanguage(code, english);
-  const lexicon = code === 'en' ? english : undefined;
 
-  const spoken = cleanSentences(sentences, lexicon, hints);
+  const spoken = cleanSentences(sentences, code === 'en' ? english : undefined, hints);
   language.tag(spoken);
 
   const toLine = (place: number): Line => ({
@@ -88,5 +87,5 @@ export async function tagEpisode(request: SpokenEpisode, english: Lexicon): Prom
     const lines = places.map(toLine).filter(({ tokens }) => tokens.length > 0);
     return toPassage({ start: starts[index]!, end: starts[index + 1] ?? duration }, lines, embeddings);
   });
-  return { passages, code, language, lexicon };
+  return { passages, code, language, lexicon: language.lexicon };
 }

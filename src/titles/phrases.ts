@@ -14,6 +14,8 @@ export interface Phrase {
   positions: number[];
   /** How often it was said with no further word of a longer compound before or after it. */
   timesWhole: number;
+  /** How often it was said with no article or possessive before it, as a title would have it. */
+  timesBare: number;
 }
 
 /** Every phrase in a chapter that the language's grammar allows. They overlap. */
@@ -27,18 +29,19 @@ export function findPhrases({ lines }: Passage, { grammar }: Language): Phrase[]
       for (const { index: start, 1: match } of tags.matchAll(pattern)) {
         if (match!.length > TITLE_WORDS.most) continue;
         const end = start + match!.length;
-        const tokens = line.tokens.slice(start, end);
-        const text = textOf(tokens) + (kind === 'question' && tags[end] === Tag.asks ? '?' : '');
+        const tokens = line.tokens.slice(start, end).filter(({ tag }) => tag !== Tag.filler);
+        const text = textOf(tokens);
         const key = text.toLowerCase();
         if (!phrases.has(key)) {
           const stems = line.stems.slice(start, end).filter((stem) => stem !== undefined);
-          phrases.set(key, { kind, text, tokens, stems, positions: [], timesWhole: 0 });
+          phrases.set(key, { kind, text, tokens, stems, positions: [], timesWhole: 0, timesBare: 0 });
         }
         const phrase = phrases.get(key)!;
         if (phrase.positions.at(-1) === position + start) continue;
         phrase.positions.push(position + start);
         if (!/[ANM]{2}/.test(`${tags[start - 1]}${tags[start]} ${tags[end - 1]}${tags[end]}`))
           phrase.timesWhole++;
+        if (!/[TDOKY][AH]?$/.test(tags.slice(Math.max(0, start - 2), start))) phrase.timesBare++;
       }
     }
     position += tags.length;

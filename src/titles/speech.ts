@@ -2,6 +2,7 @@
 import type { Sentence } from '../core/transcript.ts';
 import { restoreCase } from './casing.ts';
 import { Counts } from './counts.ts';
+import { fillersFor } from './languages/fillers.ts';
 import { EVERYDAY_RARITY, type Lexicon } from './lexicon.ts';
 import { respell, unifyNames } from './names.ts';
 import { isMark, Tag, type Token, tokenise } from './tokens.ts';
@@ -11,12 +12,7 @@ const LOOP = { repeats: 4, within: 12 };
 
 /** A word that the recogniser gave less than this probability is as often wrong as right. */
 const DOUBTFUL = 0.4;
-/** In English, these say nothing when commas set them off, and nor do the openers at a sentence's start. */
-const FILLER = /^(?:you know|i mean|like|yeah|so|well|okay|right|oh)$/;
 const STOP = { text: Tag.stop, key: Tag.stop, tag: Tag.stop };
-const OPENER = /^(?:and|so|but|yeah)$/;
-/** Before these, one of a filler's two commas is still needed. */
-const OPENS_CLAUSE = /^(?:i|you|we|they|s?he|it|there|this|that|but|so|which|because|if|when)(?:'\w+)?$/;
 
 function findLoops(sentences: readonly Sentence[]): Set<string> {
   const texts = sentences.map(({ text }) => text);
@@ -44,11 +40,12 @@ export function sentencesByChapter(sentences: readonly Sentence[], starts: reado
 }
 
 /** A sentence without the words that only keep the talk going. */
-export function withoutFillers(line: readonly Token[]): Token[] {
+export function withoutFillers(line: readonly Token[], language = 'en'): Token[] {
+  const { filler, opener, nod, keepsComma } = fillersFor(language);
   const kept: Token[] = [];
   let clause: Token[] = [];
   for (const [place, token] of line.entries()) {
-    if (kept.length + clause.length === 0 && (isMark(token) || OPENER.test(token.key))) continue;
+    if (kept.length + clause.length === 0 && (isMark(token) || opener?.test(token.key))) continue;
     clause.push(token);
     if (!isMark(token)) continue;
     const words = clause
@@ -56,10 +53,11 @@ export function withoutFillers(line: readonly Token[]): Token[] {
       .map(({ key }) => key)
       .join(' ');
     // A filler that ends the sentence leaves its mark in place of the comma before it.
-    if (words && !FILLER.test(words)) kept.push(...clause);
+    if (words && !filler?.test(words)) kept.push(...clause);
     else if (token.text !== ',' && kept.length > 0)
-      kept[kept.length - 1] = words === 'right' ? { ...token, ...STOP } : token;
-    else if (words && kept.at(-1)?.text === ',' && !OPENS_CLAUSE.test(line[place + 1]?.key ?? '')) kept.pop();
+      kept[kept.length - 1] = nod?.test(words) ? { ...token, ...STOP } : token;
+    else if (words && kept.at(-1)?.text === ',' && keepsComma?.test(line[place + 1]?.key ?? '') === false)
+      kept.pop();
     clause = [];
   }
   return [...kept, ...clause];

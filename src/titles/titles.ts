@@ -153,7 +153,7 @@ export class Titles {
         };
       const [first, ...others] = [...written[index]!, ...plain[index]!];
       const phrases = choices[index]!.phrases.map(({ text }) => text);
-      const summary = tellingQuotation(passages[index]!, keywords[index]!);
+      const summary = tellingQuotation(passages[index]!, keywords[index]!, code);
       return {
         title: title ?? first?.text ?? wordingFor(code).chapter.replace('#', String(index + 1)),
         alternatives: others.map(({ text }) => text),

@@ -11,8 +11,6 @@ export const Tag = {
   /** An adjective in a case that can't open a title. */
   inflectedAdjective: 'H',
   verb: 'V',
-  /** Forms of `be`. */
-  copula: 'B',
   definite: 'T',
   indefinite: 'D',
   /** An article in a case that can't open a title. */
@@ -25,10 +23,8 @@ export const Tag = {
   /** Any other preposition. */
   preposition: 'E',
   and: 'J',
-  /** `what`, `where` */
-  question: 'W',
-  /** `you`, `we`: pronouns that make sense without their context. */
-  person: 'U',
+  /** A word that a phrase reads better without, such as Chinese 这个. */
+  filler: 'F',
   /** A noun that names no topic, such as `thing`, or that nobody would publish. */
   vagueNoun: 'Z',
   other: '_',

@@ -2,6 +2,8 @@
 export interface Wording {
   /** Joins two phrases, with the spaces that it needs. */
   and: string;
+  /** Sets a subject before what is said of it. */
+  colon: string;
   /** For a chapter in which nothing is said; `#` stands for its number. */
   chapter: string;
 }
@@ -27,9 +29,15 @@ const WORDS: Record<string, [and: string, chapter: string]> = {
   th: ['และ', 'บทที่ #'],
 };
 
+const COLONS = new Map([
+  ['fr', '\u00a0: '],
+  ['ja', '：'],
+  ['zh', '：'],
+]);
+
 /** A language that the table lacks gets "&" and the English word. */
 export function wordingFor(code: string): Wording {
   const known = Object.hasOwn(WORDS, code);
   const [and, chapter] = WORDS[known ? code : 'en']!;
-  return { and: known ? and : ' & ', chapter };
+  return { and: known ? and : ' & ', colon: COLONS.get(code) ?? ': ', chapter };
 }

@@ -8,7 +8,7 @@ import type { Tensor } from '../../src/nn/tensor.ts';
 import { PipelineContext } from '../../src/pipeline/context.ts';
 import type { SegueOptions } from '../../src/pipeline/options.ts';
 import type { TaggedEpisode } from '../../src/titles/passages.ts';
-import type { Embed, Machine } from '../../src/titles/titler.ts';
+import type { Machine } from '../../src/titles/titler.ts';
 import { Titles } from '../../src/titles/titles.ts';
 import { readTranscript } from '../../src/transcripts/read.ts';
 
@@ -30,7 +30,6 @@ export interface Example {
 
 /** The text encoder, as the trees' training runs it. */
 export interface Tools {
-  embed: Embed;
   embedSentences(transcript: Transcript): Promise<Tensor>;
 }
 
@@ -57,6 +56,5 @@ export function openTools(options: SegueOptions = {}): Tools & { machine: Machin
     machine,
     titles: new Titles(machine, encodersOf),
     embedSentences: async (transcript) => (await encodersOf(MINILM)).encode('minilm', { transcript }, {}),
-    embed: async (texts) => (await (await encodersOf(MINILM)).sentenceEncoder({})).embed(texts),
   };
 }

@@ -1,14 +1,9 @@
 import { Random } from '../../src/core/random.ts';
-import { clamp, mean } from '../../src/core/statistics.ts';
 import { groupByShow } from '../../src/evaluation/averages.ts';
-import { rougeL } from '../../src/evaluation/rouge.ts';
-import { dot, row } from '../../src/nn/tensor.ts';
-import { describeKeywords, weighKeywords } from '../../src/titles/keywords.ts';
+import { describeKeywords } from '../../src/titles/keywords.ts';
 import { openLexicon } from '../../src/titles/lexicon.ts';
 import { type StoredTitleModel, TITLE_MODEL_FORMAT } from '../../src/titles/model.ts';
 import { tagEpisode } from '../../src/titles/passages.ts';
-import { findCandidates, titleText } from '../../src/titles/picker/picker.ts';
-import type { Embed } from '../../src/titles/titler.ts';
 import { tokenise } from '../../src/titles/tokens.ts';
 import type { Forest } from '../../src/titles/trees.ts';
 import { kindOfTitle } from '../kinds/makers.ts';
@@ -24,11 +19,8 @@ export interface TitleTraining extends Tools {
 }
 
 const KEYWORD_BOOSTING = { trees: 150, depth: 6, learningRate: 0.12, smoothing: 30 };
-const RANKER_BOOSTING = { trees: 200, depth: 5, learningRate: 0.08, smoothing: 200 };
 /** One episode in this many is also read without the lexicon, as other languages will be. */
 const WITHOUT_LEXICON = 2;
-/** What makes a title like the makers'. ROUGE-L alone would pay for padding it with "the" and "and". */
-const WORTH = { meaning: 0.35, content: 0.35, rouge: 0.3 };
 
 function isTopic(title: string): boolean {
   return title !== '' && !kindOfTitle(title);
@@ -46,37 +38,9 @@ function trainKeywords(examples: readonly Example[]): Forest {
   return fitForest(table, KEYWORD_BOOSTING);
 }
 
-async function trainRanker(examples: readonly Example[], keywords: Forest, embed: Embed): Promise<Forest> {
-  const table = new Table();
-  for (const { episode, titles } of examples) {
-    const meanings = await embed(titles);
-    (await findCandidates(episode, weighKeywords(episode, keywords), embed)).forEach((candidates, index) => {
-      if (!isTopic(titles[index]!)) return;
-      const wanted = stemsOf(tokenise(titles[index]!));
-      const worths = candidates.map((candidate) => {
-        const meaning = Math.max(0, dot(candidate.vector, row(meanings, index)));
-        const stems = candidate.phrases.flatMap((phrase) => phrase.stems);
-        const content =
-          (2 * stems.filter((stem) => wanted.has(stem)).length) / (candidate.features.words! + wanted.size);
-        return (
-          WORTH.meaning * meaning +
-          WORTH.content * content +
-          WORTH.rouge * rougeL(titles[index]!, titleText(candidate, 'en'))
-        );
-      });
-      // Starting from the chapter's own mean, the trees learn to rank, and not which chapters are easy.
-      const usual = clamp(mean(worths), 0.01, 0.99);
-      candidates.forEach(({ features }, place) => {
-        table.add(features, worths[place]!, Math.log(usual / (1 - usual)));
-      });
-    });
-  }
-  return fitForest(table, RANKER_BOOSTING);
-}
-
-/** Learns the lexicon, the keywords and the phrase picker. The same episodes give the same model. */
+/** Learns the lexicon and the keywords. The same episodes give the same model. */
 export async function trainTitleModel(training: TitleTraining): Promise<StoredTitleModel> {
-  const { episodes, perShow, embedSentences, embed, onStep } = training;
+  const { episodes, perShow, embedSentences, onStep } = training;
   onStep('Counting words');
   const shows = [...groupByShow(episodes).values()];
   const namePairs = findNamePairs(episodes);
@@ -100,7 +64,5 @@ export async function trainTitleModel(training: TitleTraining): Promise<StoredTi
     .filter((_, index) => index % WITHOUT_LEXICON === 0)
     .map((example) => ({ ...example, episode: { ...example.episode, lexicon: undefined } }));
   const keywords = trainKeywords([...examples, ...foreign]);
-  onStep('Learning to rank titles');
-  const ranker = await trainRanker(foreign, keywords, embed);
-  return { format: TITLE_MODEL_FORMAT, lexicon: buildLexicon(counts), keywords, ranker };
+  return { format: TITLE_MODEL_FORMAT, lexicon: buildLexicon(counts), keywords };
 }

@@ -38,13 +38,24 @@ export function findNamePairs(episodes: readonly TitledEpisode[]): Set<string> {
   return pairs;
 }
 
+export function noWords(): WordCounts {
+  return { chapters: 0, said: new Counts(), titled: new Counts(), spellings: new Counts() };
+}
+
+export function countChapter(
+  counts: WordCounts,
+  said: Set<string>,
+  isInTitle: (stem: string) => boolean,
+): void {
+  counts.chapters++;
+  for (const stem of said) {
+    counts.said.add(stem);
+    if (isInTitle(stem)) counts.titled.add(stem);
+  }
+}
+
 export function countWords(episodes: readonly TitledEpisode[], namePairs: ReadonlySet<string>): WordCounts {
-  const counts = {
-    chapters: 0,
-    said: new Counts(),
-    titled: new Counts(),
-    spellings: new Counts(),
-  };
+  const counts = noWords();
   const spellings = new Spellings();
   for (const { transcript, chapters } of episodes) {
     const lines = transcript.sentences.map(({ text }) => tokenise(text));
@@ -52,11 +63,7 @@ export function countWords(episodes: readonly TitledEpisode[], namePairs: Readon
     const starts = chapters.map(({ start }) => start);
     sentencesByChapter(transcript.sentences, starts).forEach((places, index) => {
       const title = stemsOf(tokenise(chapters[index]!.title));
-      counts.chapters++;
-      for (const stem of stemsOf(places.flatMap((place) => lines[place]!))) {
-        counts.said.add(stem);
-        if (title.has(stem)) counts.titled.add(stem);
-      }
+      countChapter(counts, stemsOf(places.flatMap((place) => lines[place]!)), (stem) => title.has(stem));
     });
   }
   for (const forms of spellings.forms.values()) {

@@ -1,13 +1,12 @@
+import type { Lexicon } from '../lexicon.ts';
 import type { Token } from '../tokens.ts';
 
-/** The shapes of title. Only `noun` phrases are joined in pairs. */
-export const PHRASE_KINDS = ['noun', 'linked', 'question'] as const;
-
-export type PhraseKind = (typeof PHRASE_KINDS)[number];
+/** A `noun` phrase is a term, which titles may combine. The others relate two terms as the speaker did. */
+export type PhraseKind = 'noun' | 'linked' | 'list';
 
 /** What titles need to know of a language. */
 export interface Language {
-  /** Sets the tag of every word in an episode's lines. */
+  /** Sets the tag of every word in an episode's lines. It may cut them into other words. */
   tag(lines: readonly Token[][]): void;
   /** Whether a lower-case word is too common to name a subject. */
   isStopWord(key: string): boolean;
@@ -15,4 +14,7 @@ export interface Language {
   stem(key: string): string;
   /** Regular expressions over a line's tags. Whatever one matches reads well without its context. */
   grammar: [kind: PhraseKind, pattern: string][];
+  /** Fits the words that Segue puts between phrases to a title, and to the lines that they came from. */
+  polish?(title: string, lines: readonly { tokens: Token[] }[]): string;
+  lexicon?: Lexicon;
 }

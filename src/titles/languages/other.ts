@@ -8,7 +8,7 @@ import { stopWords } from './stop-words.ts';
 const FUNCTION_WORDS: Record<string, Parameters<typeof wordClasses>[0]> = {
   en: { definite: 'the', indefinite: 'a an', of: 'of', link: 'in on for with' },
   es: { definite: 'el la los las', indefinite: 'un una al', of: 'de del', link: 'en' },
-  fr: { definite: 'le la les', indefinite: 'un une au aux', of: 'de du des', link: 'en' },
+  fr: { definite: 'le la les', indefinite: 'un une', of: 'de du des', link: 'en au aux' },
   it: {
     definite: 'il lo la i gli le',
     indefinite: 'un uno una',
@@ -18,7 +18,6 @@ const FUNCTION_WORDS: Record<string, Parameters<typeof wordClasses>[0]> = {
   pt: { definite: 'o a os as', indefinite: 'um uma', of: 'de do da dos das', link: 'em no na' },
   nl: { definite: 'de het', indefinite: 'een', of: 'van', link: 'in' },
   ja: { of: 'の' },
-  zh: { of: '的' },
   th: { of: 'ของ' },
 };
 
@@ -31,8 +30,6 @@ function couldBeNoun(code: string, { key }: Token, next?: Token): boolean {
   if (!/\p{L}/u.test(key) || (ELIDED_WORD.test(key) && !ELIDED_ARTICLE.test(key))) return false;
   // A Japanese verb's ending is in hiragana, and the word splitter may cut it off.
   if (code === 'ja') return KANJI_OR_KATAKANA.test(key) && (!next || JAPANESE_PARTICLE.test(next.key));
-  // The word splitter leaves some Chinese words in single characters, which may yet form a compound.
-  if (code === 'zh') return true;
   return key.length >= (/^[\p{sc=Latin}\p{sc=Cyrillic}]/u.test(key) ? 3 : 2);
 }
 
@@ -48,13 +45,6 @@ function keepNounsAfterArticles(lines: readonly Token[][]): void {
       introduced.has(token.key) || ELIDED_ARTICLE.test(token.key) || /^\p{Lu}(?!')/u.test(token.text);
     if (token.tag === Tag.noun && !isNoun) token.tag = Tag.verb;
   }
-}
-
-function dropLoneCharacters(line: readonly Token[]): void {
-  line.forEach((token, index) => {
-    if (token.tag === Tag.noun && token.key.length === 1 && line[index + 1]?.tag !== Tag.compound)
-      token.tag = Tag.other;
-  });
 }
 
 /** Any language, from its stop words alone: what is left, and is said together again, is taken for a noun phrase. */
@@ -76,11 +66,11 @@ export function otherLanguage(code: string): Language {
         lines,
         (first, second) => code === 'ja' || (isCapitalised(first.text) && isCapitalised(second.text)),
       );
-      if (code === 'zh') for (const line of lines) dropLoneCharacters(line);
       if (functionWords.definite) keepNounsAfterArticles(lines);
     },
     isStopWord: (key) => stops.has(key),
     stem: (key) => key.replace(ELIDED_ARTICLE, '').replace(/(?<=^[\p{sc=Latin}\p{sc=Cyrillic}]{6}).+/u, ''),
+    polish: (title) => (code === 'es' ? title.replace(/ y (?=h?[ií][^e])/i, ' e ') : title),
     grammar: [
       ['noun', 'T?NM{0,2}(?!M)'],
       // A phrase that recurs may hold its verb, so its first two words are offered too.
