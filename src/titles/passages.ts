@@ -51,7 +51,7 @@ export interface TaggedEpisode {
 }
 
 /** The meaning of some lines. Long sentences count for more than "Yeah.", up to a point. */
-export function centreOf(lines: readonly Line[], width: number): Float32Array {
+function centreOf(lines: readonly Line[], width: number): Float32Array {
   return blend(
     width,
     lines.map(({ vector, tokens }) => [vector, Math.min(tokens.length, 30)]),

@@ -16,7 +16,7 @@ export interface Draft {
 }
 
 /** Turns texts into unit vectors, with the encoder that made the episode's. */
-export type Embed = (texts: string[]) => Promise<Tensor>;
+type Embed = (texts: string[]) => Promise<Tensor>;
 
 /** An episode, read for titling. */
 export interface Reading {
