@@ -26,7 +26,7 @@ export async function writePieces(
   let isFlushing = false;
   let written = 0;
   let flushed = 0;
-  const write = async (bytes: Buffer): Promise<number> => {
+  const write = async (bytes: Buffer): Promise<void> => {
     signal?.throwIfAborted();
     await writeAll(output, bytes, written);
     written += bytes.length;
@@ -41,11 +41,10 @@ export async function writePieces(
         () => {},
       );
     }
-    return bytes.length;
   };
   try {
     await produce(async (...pieces) => {
-      for (const piece of pieces) await (Buffer.isBuffer(piece) ? write(piece) : source.scan(piece, write));
+      for (const piece of pieces) await (Buffer.isBuffer(piece) ? write(piece) : source.copy(piece, write));
     });
     await flush;
   } finally {

@@ -89,6 +89,20 @@ export class MediaFile {
     return position;
   }
 
+  /** Hands a range to `write` in large blocks, and reads each one while the last is being written. */
+  async copy({ start, end }: Range, write: (block: Buffer) => Promise<void>): Promise<void> {
+    const memories: Buffer[] = [];
+    let writing = Promise.resolve();
+    for (let position = start, turn = 0; position < end; position += BLOCK_BYTES, turn ^= 1) {
+      const length = Math.min(BLOCK_BYTES, end - position);
+      const memory = memories[turn] ?? Buffer.allocUnsafe(length);
+      memories[turn] = memory;
+      const [block] = await Promise.all([this.#fill(memory.subarray(0, length), position), writing]);
+      writing = write(block);
+    }
+    await writing;
+  }
+
   async #fill(buffer: Buffer, start: number): Promise<Buffer> {
     for (let filled = 0; filled < buffer.length; ) {
       const read = () => this.#handle.read(buffer, filled, buffer.length - filled, start + filled);
