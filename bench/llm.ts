@@ -1,6 +1,7 @@
 // npm run bench -- llm --data DIR [--folder podcasts/dev] [--episodes N] (--url URL --model NAME | --replies DIR)
 // With --replies, a loopback server leaves each request in DIR as ID.request.txt, and answers it with ID.reply.txt.
 // So a model with no API can answer, blind: run it, write the replies, and run it again.
+// It leaves each episode's chapters in the work folder, with a sheet of topics for someone else to grade.
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer, type Server } from 'node:http';
@@ -8,10 +9,12 @@ import type { AddressInfo } from 'node:net';
 import { join, resolve } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { writeChapters } from '../src/chapters/files.ts';
+import { Random } from '../src/core/random.ts';
 import type { Warning } from '../src/core/task.ts';
 import { boundaryF1 } from '../src/evaluation/boundaries.ts';
 import { writeFileAtomic } from '../src/files/atomic.ts';
 import { digest } from '../src/files/digest.ts';
+import { speechIn } from '../src/llm/excerpts.ts';
 import { meanOverShows, openCorpus } from '../tools/outline/corpus.ts';
 import type { Area, Bench } from './support/area.ts';
 import { printTable } from './support/table.ts';
@@ -25,6 +28,9 @@ export const flags: Area['flags'] = {
   model: { type: 'string', default: 'replayed' },
   replies: { type: 'string' },
 };
+
+/** Topics of each episode that go on the grading sheet. */
+const GRADED = 3;
 
 async function replay(folder: string): Promise<Server> {
   const server = createServer(async (request, response) => {
@@ -52,6 +58,7 @@ export async function run({ data, work, flags }: Bench): Promise<void> {
   const llm = { url, model: server ? crypto.randomUUID() : `${flags.model}` };
 
   const results: { show: string; truth: number[]; starts: number[][]; warned: boolean }[] = [];
+  const [sheet, random] = [[] as string[], new Random(1)];
   for (const { name, show, episode, scored, reference } of episodes) {
     const warnings: Warning[] = [];
     const own = await chapterer.draft(episode, scored, {}, {});
@@ -64,10 +71,14 @@ export async function run({ data, work, flags }: Bench): Promise<void> {
     for (const { message } of warnings) console.error(`${name}: ${message}`);
     const chapters = chosen.map((chapter) => ({ title: '', ...chapter }));
     await writeChapters(join(work, `${name}.chapters.json`), { chapters }, { force: true });
+    const topics = random.shuffled(chosen.filter(({ title, kind }) => title && !kind)).slice(0, GRADED);
+    for (const [index, text] of speechIn(episode.transcript, topics).entries())
+      sheet.push(`## ${sheet.length + 1}\n\n${text}\n\nTitle: ${topics[index]!.title}\n`);
     const [truth, ...starts] = [reference, own, chosen].map((list) => list.map(({ start }) => start));
     results.push({ show, truth: truth!, starts, warned: warnings.length > 0 });
   }
   server?.close();
+  await writeFileAtomic(join(work, 'sheet.md'), sheet.join('\n'));
   await chapterer.dispose();
 
   const rows = [];

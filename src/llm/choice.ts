@@ -12,12 +12,12 @@ const LEAST_AGREEMENT = 0.58;
 const MOST_UNEVEN = 5.5;
 
 /** What one request shows, and the candidates among them that its answer decides. */
-export interface Part {
+interface Part {
   shown: Candidate[];
   decided: Candidate[];
 }
 
-export const byStart = (left: Candidate, right: Candidate): number => left.start - right.start;
+const byStart = (left: Candidate, right: Candidate): number => left.start - right.start;
 
 /** Segue's `own` starts and its next best candidates, in order of time. */
 export function offer(

@@ -5,7 +5,16 @@ import { sum } from '../core/statistics.ts';
 import { Lattice, type Potentials } from './lattice.ts';
 import type { Scores } from './network.ts';
 
-export const T = { move: 4, far: 1.5, place: 0.5, gap: 0.45, any: 0.5, some: 0.8 };
+/** What the log weight of all paths must gain for an item to move: so much, and more for a longer way. */
+const MOVE_COST = { least: 3, perLogDistance: 1.5 };
+/** An item is placed if it was discussed with this probability. A false title does more harm than a missing one. */
+const LEAST_DISCUSSED = 0.7;
+/** A gap needs this probability of starting near one point, or of starting anywhere between its neighbours. */
+const LEAST_GAP = { near: 0.35, anywhere: 0.8 };
+/** How much it counts for an item's point that some chapter starts there, whichever it is. */
+const ANY_START_WEIGHT = 0.5;
+/** How much less the other points within the tolerance count, when a point is chosen. */
+const TAPER = 0.4;
 /** How many items are tried in another place. Each try is a pass over the lattice. */
 const MOST_MOVES = 8;
 /** Seconds within which a start counts as right. */
@@ -75,7 +84,7 @@ function inSpokenOrder(
     if (gain < 1 || tries++ === MOST_MOVES) break;
     const moved = others.toSpliced(slot, 0, entry);
     const movedMerit = lattice.logPartition(moved, gap);
-    if (movedMerit - merit < T.move + T.far * Math.log(distance)) continue;
+    if (movedMerit - merit < MOVE_COST.least + MOVE_COST.perLogDistance * Math.log(distance)) continue;
     [order, merit] = [moved, movedMerit];
     points.set(entry, to);
   }
@@ -134,10 +143,10 @@ function gapsBetween(
 ): Placement[] {
   const [first, end] = [firstAtLeast(times, from + minLength), firstAtLeast(times, to - minLength)];
   if (first >= end) return [];
-  const point = first + indexOfLargest(pooled(starts, times, 0.4).subarray(first, end));
+  const point = first + indexOfLargest(pooled(starts, times, TAPER).subarray(first, end));
   const [start, confidence] = [times[point]!, Math.min(1, pooled(starts, times)[point]!)];
   // A stretch may surely be there, though its start is in doubt.
-  if (confidence < T.gap && sum(starts.subarray(first, end)) < T.some) return [];
+  if (confidence < LEAST_GAP.near && sum(starts.subarray(first, end)) < LEAST_GAP.anywhere) return [];
   return [
     ...gapsBetween(from, start, starts, times, minLength),
     { start, confidence },
@@ -163,12 +172,14 @@ export function align(
   const anyStart = marginals[0]!.starts.map((_, point) => sum(marginals.map(({ starts }) => starts[point]!)));
   const discussed = order
     .map(({ item }, index) => ({ item, starts: marginals[index]!.starts }))
-    .filter(({ starts }) => sum(starts) >= T.place);
+    .filter(({ starts }) => sum(starts) >= LEAST_DISCUSSED);
+  // What may have been the start of an item that is left out is then the start of a gap.
+  const gapStarts = anyStart.map((all, point) => all - sum(discussed.map(({ starts }) => starts[point]!)));
   const gains = discussed.map(({ starts }) =>
     pooled(
-      starts.map((own, point) => own + T.any * Math.sqrt(own * anyStart[point]!)),
+      starts.map((own, point) => own + ANY_START_WEIGHT * Math.sqrt(own * anyStart[point]!)),
       times,
-      0.4,
+      TAPER,
     ),
   );
   const placed: Placement[] = bestPoints(gains, times, minLength).flatMap((point, index) => {
@@ -183,7 +194,7 @@ export function align(
     ...gapsBetween(
       placement.start,
       placed[index + 1]?.start ?? duration,
-      marginals.at(-1)!.starts,
+      gapStarts,
       times,
       Math.max(minLength, 2 * TOLERANCE),
     ),

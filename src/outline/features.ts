@@ -25,6 +25,9 @@ const STOCK_SPEECH = [
   'This episode is brought to you by our sponsor. Go to their website and use our promo code for 20% off.',
 ];
 
+/** The claim that no item is meant. An item that is as like a sentence as it usually is claims 1. */
+const SILENCE = 4;
+
 export interface Features {
   /** [points, point features] */
   points: Tensor;
@@ -45,6 +48,14 @@ export interface Match {
 
 const logOdds = (probability: number): number => Math.log((probability + 1e-4) / (1.02 - probability)) / 3;
 const largest = (values: Float32Array): number => values.reduce((best, value) => Math.max(best, value), 0);
+
+/** Kendall's tau, shrunk towards 0 for a short list. Another episode's outline peaks in no order. */
+function orderliness(places: readonly number[]): number {
+  const signs = places.flatMap((place, index) =>
+    places.slice(index + 1).map((later) => Math.sign(later - place)),
+  );
+  return (2 * sum(signs)) / (signs.length + 4);
+}
 
 /** Slugs are in capitals, which a cased encoder takes for other words. */
 const inPlainCase = (text: string): string => (/\p{Ll}/u.test(text) ? text : text.toLowerCase());
@@ -100,32 +111,38 @@ export class Matcher {
     });
     // The items compete for each sentence, with one another and with silence on the matter.
     const claims = excesses.map((excess) => excess.map((value) => Math.exp(1.5 * value)));
-    const rivalry = new Float32Array(claims[0]!.length).fill(4);
+    const rivalry = new Float32Array(claims[0]!.length).fill(SILENCE);
     for (const claim of claims) addScaled(rivalry, claim, 1);
 
     const peaks = excesses.map((excess) => largest(excess) / 4);
-    const ofOutline = [mean(peaks), Math.log((300 * matches.length) / (times.at(-1)! + 1))];
+    const unsaid = matches.map(
+      ({ terms }) => weightOf(terms.filter((term) => term.times.length === 0)) / (weightOf(terms) + 0.1),
+    );
+    const order = orderliness(excesses.map((excess) => excess.indexOf(largest(excess))));
+    const ofOutline = [
+      2 * mean(peaks) - 1,
+      2 * mean(unsaid),
+      order,
+      Math.log((300 * matches.length) / (times.at(-1)! + 1)),
+    ];
     const items = matches.map(({ terms, cosines, stock }, index) => {
       const shares = claims[index]!.map((claim, sentence) => (3 * claim) / rivalry[sentence]!);
       const columns = [...this.#meaningColumns(excesses[index]!, shares), ...this.#wordColumns(terms)];
-      const unsaid = weightOf(terms.filter((term) => term.times.length === 0)) / (weightOf(terms) + 0.1);
       const own = [
         ...[index === 0, index === matches.length - 1].map(Number),
         ...stock.map((cosine) => 2 * cosine),
-        ...[peaks[index]!, 4 * mean(cosines), unsaid, Math.log1p(weightOf(terms))],
+        ...[peaks[index]!, 4 * mean(cosines), unsaid[index]!, Math.log1p(weightOf(terms))],
         ...columns.filter((_, column) => column % 4 === 2).map((column) => largest(column) / 2),
       ];
       return { own: floats([0, ...ofOutline, ...own]), pairs: fromColumns(columns, count) };
     });
-    const { own, pairs } = items[0]!;
+    // A gap opens where no item explains the talk any longer.
+    const envelope = rivalry.map((_, sentence) => Math.max(...excesses.map((excess) => excess[sentence]!)));
+    const unclaimed = rivalry.map((total) => (3 * SILENCE) / total);
     const gap = {
-      own: floats(own.data.map(() => 0)),
-      pairs: floats(
-        pairs.data.map(() => 0),
-        pairs.dims,
-      ),
+      own: floats(items[0]!.own.data.map((_, index) => [1, ...ofOutline][index] ?? 0)),
+      pairs: fromColumns([...this.#meaningColumns(envelope, unclaimed), ...this.#wordColumns([])], count),
     };
-    gap.own.data.set([1, ...ofOutline]);
     return { points: this.#points, items, gap };
   }
 

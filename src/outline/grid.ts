@@ -1,8 +1,9 @@
 import type { Scored } from '../boundaries/candidates.ts';
 import { firstAtLeast } from '../core/search.ts';
+import { clamp } from '../core/statistics.ts';
 
-/** Seconds between the places where an item may start. */
-const SPACING = 8;
+/** Seconds between the places where an item may start. A short episode has short items, which need a finer grid. */
+const spacingFor = (duration: number): number => clamp(duration / 300, 2, 8);
 /** Alignment takes time in the square of the points, so those of a very long episode lie further apart. */
 const MOST_POINTS = 1500;
 
@@ -23,7 +24,7 @@ export function nearest(times: readonly number[], time: number): number {
 }
 
 export function gridOf({ transcript: { sentences, duration }, scores, jingles = [] }: Scored): Grid {
-  const spacing = Math.max(SPACING, duration / MOST_POINTS);
+  const spacing = Math.max(spacingFor(duration), duration / MOST_POINTS);
   const leadIns = new Map(jingles.map(({ start, end }) => [end, start]));
   const starts = sentences.map(({ start }) => leadIns.get(start) ?? start);
   const times = [0, duration];

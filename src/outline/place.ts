@@ -28,6 +28,9 @@ async function segmentsOf(request: OutlineRequest): Promise<OutlineSegment[]> {
   const matches = await matcher.match(outline);
   const scores = scoreItems(await readNetwork(), matcher.features(matches));
   const placements = align(outline, scores, matcher.grid.times, minLength);
+  const placed = placements.filter(({ item }) => item !== undefined);
+  // A few doubtful finds are what another episode's outline leaves.
+  if (placed.length < outline.length / 2 && placed.every(({ confidence }) => confidence < 0.5)) return [];
   const segments = await request.withKinds(
     placements.map(({ start, confidence }) => ({ start, confidence })),
   );

@@ -1,6 +1,6 @@
 import { SegueError } from '../core/errors.ts';
 import { MAX_OUTLINE_ITEMS, type OutlineItem } from '../core/outline.ts';
-import { checkPlainText } from '../core/text.ts';
+import { checkPlainText, withoutColours } from '../core/text.ts';
 import { type ReadOptions, readText } from '../files/text.ts';
 import { isHtml, readHtml } from './read/html.ts';
 import { markdownLines } from './read/markdown.ts';
@@ -29,7 +29,10 @@ export function parseOutline(source: string, name = 'the outline'): OutlineItem[
       `There are over ${cause} in ${name}; give only the list of this episode's parts.`,
     );
   if (source.length > MOST_CHARACTERS) throw tooLarge(`${MOST_CHARACTERS.toLocaleString('en')} characters`);
-  const text = source.replace(/^\ufeff/, '').replace(/\r\n?|[\u2028\u2029]/g, '\n');
+  const text = withoutColours(source)
+    .normalize()
+    .replace(/^\ufeff/, '')
+    .replace(/\r\n?|[\u2028\u2029]/g, '\n');
   if (/^\s*(?:\{\s*"|\[\s*[{"]|WEBVTT)/.test(text)) {
     throw new SegueError(
       'input',

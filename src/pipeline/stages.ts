@@ -20,7 +20,7 @@ export const STAGE_VERSIONS = {
   /** Combining the scorers' evidence, ranking and decoding. */
   boundaries: 2,
   kinds: 2,
-  outline: 1,
+  outline: 2,
   llm: 1,
 };
 

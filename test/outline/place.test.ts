@@ -71,6 +71,22 @@ describe("an outline's items", () => {
     expect([starts, titles.slice(1)]).toEqual([truth, [bread, moons, tire, bees, interest]]);
   });
 
+  it("leave a long stretch that they don't cover to Segue", async () => {
+    const { starts, titles } = await place([bread, moons, interest].join('\n'));
+    expect([starts.slice(0, 4), titles[3]]).toEqual([
+      truth.slice(0, 4),
+      expect.stringMatching(/tire|bicycle|flat|bee/i),
+    ]);
+  });
+
+  it("give way to Segue's own chapters if they are another episode's", async () => {
+    const { chapters, warnings } = await place(
+      'The rail strike in France\nVaccines for malaria\nThe Wimbledon final',
+    );
+    expect(chapters).toEqual((await segue.chapters(analysis)).chapters);
+    expect(warnings[0].message).toMatch(/3 of .* 3 .*this episode's outline/);
+  });
+
   it('keep to the least length', async () => {
     const { chapters, warnings } = await place([bread, moons, tire, bees, interest].join('\n'), {
       minLength: 70,

@@ -42,6 +42,11 @@ describe('an outline', () => {
       'a page',
       `<h1>Episode 12</h1><p>Petra is back.</p><ol>${marked((title) => `<li><p>${title}</p>`)}</ol><p><b>Resources</b></p><ul><li><a href="https://example.com">Seeds</a></ul>`,
     ],
+    [
+      "a feed's notes",
+      `<p><a href="https://example.com">Comment</a></p><p>Members hear no adverts</p><p>Featuring:</p><ul><li>Petra<li>Tom</ul><p>Show Notes:</p><ul>${marked((title) => `<li>${title}`)}</ul><p>Found a mistake?</p>`,
+    ],
+    ['lines in colour', marked((title) => `\x1b[32m${title}\x1b[0m`)],
     ['a page of broken lines', `<p>Topics:<br>${marked((title) => `- ${title}<br>`)}</p>`],
     ["a page's table", `<table><tr><th>Slug<th>Dur${marked((title) => `<tr><td>${title}<td>2:00`)}</table>`],
     [
@@ -95,6 +100,7 @@ describe('an outline', () => {
 
   it.each([
     ['\n---\n', 'input', /no list of topics in plan\.md/],
+    ['Slug,Notes,Duration\n', 'input', /no list of topics/],
     ['%PDF-1.7', 'input', /PDF/],
     ['{"chapters": []}', 'input', /--at/],
     ['- topic\n'.repeat(301), 'limit', /300 items/],

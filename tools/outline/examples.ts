@@ -1,6 +1,6 @@
 import { Random } from '../../src/core/random.ts';
 import { Matcher } from '../../src/outline/features.ts';
-import { type Corpus, strangersTo } from './corpus.ts';
+import { type Corpus, type ScoredEpisode, strangersTo } from './corpus.ts';
 import type { TrainingEpisode } from './fit.ts';
 
 /** False items that are kept ready for each episode. */
@@ -16,6 +16,11 @@ export function slugOf(title: string, words: number): string {
 export async function toTrainingEpisodes({ chapterer, episodes }: Corpus): Promise<TrainingEpisode[]> {
   const random = new Random(1);
   const result: TrainingEpisode[] = [];
+  const foreignTitles = ({ show, reference }: ScoredEpisode): string[] =>
+    random
+      .shuffled(episodes.filter((other) => other.show !== show))
+      .map((other) => other.reference[other.reference.length >> 1]!.title)
+      .filter((title) => title && !reference.some((chapter) => chapter.title === title));
   for (const episode of episodes) {
     const { scored } = episode;
     const reference = episode.reference.filter(
@@ -29,6 +34,7 @@ export async function toTrainingEpisodes({ chapterer, episodes }: Corpus): Promi
       titles: await match(reference.map(({ title }) => title)),
       slugs: await match(reference.map(({ title }) => slugOf(title, 2 + random.below(2)))),
       strangers: await match(random.shuffled(strangersTo(episode, episodes)).slice(0, STRANGERS)),
+      foreigners: await match(foreignTitles(episode).slice(0, STRANGERS)),
     });
   }
   return result;

@@ -19,8 +19,9 @@ export interface TrainingEpisode {
   /** Of the makers' titles, and of slugs made from them. */
   titles: Match[];
   slugs: Match[];
-  /** Of titles from the show's other episodes. */
+  /** Of titles from the show's other episodes, and from other shows. */
   strangers: Match[];
+  foreigners: Match[];
 }
 
 /** The first point of a segment, and the point at which it ends. */
@@ -46,7 +47,7 @@ function pointsOf(reference: readonly Chapter[], { times, probabilities }: Grid)
 
 /** Leaves titles out, adds false ones, and hides words, as if they had been put another way. */
 function drawExample(
-  { matcher, reference, titles, slugs, strangers }: TrainingEpisode,
+  { matcher, reference, titles, slugs, strangers, foreigners }: TrainingEpisode,
   random: Random,
 ): Example {
   const pick = <Value>(...values: Value[]): Value => values[random.below(values.length)]!;
@@ -59,17 +60,23 @@ function drawExample(
   const end = matcher.grid.sentences.length;
   const gaps: Segment[] = points[0]! > 0 ? [[0, points[0]!]] : [];
   const listed: { match: Match; truth: Segment[] }[] = [];
-  const isWrongOutline = strangers.length > 4 && random.uniform() < 0.03;
+  const falseItems = random.shuffled(
+    strangers.length > 4 ? pick(strangers, strangers, foreigners) : foreigners,
+  );
+  const isWrongOutline = random.uniform() < 0.08;
+  // A plan seldom lists the intro, the adverts or the sign-off.
+  const mostStock = pick(0.5, 2, 2);
   points.forEach((point, index) => {
     const segment: Segment = [point, points[index + 1] ?? end];
     if (segment[1] === point) return;
-    if (isWrongOutline || (random.uniform() < dropped && listed.length + points.length - index > 1))
-      gaps.push(segment);
+    const isLeftOut = random.uniform() < dropped || Math.max(...titles[index]!.stock) > mostStock;
+    if (isWrongOutline || (isLeftOut && listed.length + points.length - index > 1)) gaps.push(segment);
     else listed.push({ match: matches[index]!, truth: [segment] });
   });
-  for (const match of random
-    .shuffled(strangers)
-    .slice(0, isWrongOutline ? points.length : pick(0, 0, 1, 2))) {
+  for (const match of falseItems.slice(
+    0,
+    isWrongOutline ? 3 + random.below(points.length) : pick(0, 0, 1, 2),
+  )) {
     listed.splice(random.below(listed.length + 1), 0, { match, truth: [] });
   }
   const reworded = listed.map(({ match }) => ({

@@ -1,19 +1,29 @@
-// npm run train:outline -- FOLDER [EPISODES] [EPOCHS]
-// Fits the package's outline network on so many episodes of each labelled show under FOLDER.
+// npm run train:outline -- SHOWS STORIES TEST-BULLETINS
+// Fits the package's outline network on the labelled shows under SHOWS, and on bulletins made from the news stories
+// in STORIES, but for those that the JSON file TEST-BULLETINS names.
+import { readFile } from 'node:fs/promises';
 import { writeFileAtomic } from '../../src/files/atomic.ts';
 import { encodeSafetensors } from '../../src/nn/safetensors.ts';
 import { OUTLINE_MODEL_PATH } from '../../src/outline/network.ts';
+import { readStories, scoreBulletins } from './bulletins.ts';
 import { openCorpus } from './corpus.ts';
 import { toTrainingEpisodes } from './examples.ts';
 import { fitNetwork } from './fit.ts';
 
-const [folder, count = 24, epochs = 10] = process.argv.slice(2);
-if (!folder) throw new Error('Name the folder that holds the labelled shows.');
-const corpus = await openCorpus(folder, Number(count));
-const network = fitNetwork(await toTrainingEpisodes(corpus), Number(epochs));
+const EPISODES_A_SHOW = 24;
+const BULLETINS = 24;
+const EPOCHS = 12;
+
+const [shows, news, testFile] = process.argv.slice(2);
+if (!shows || !news || !testFile) throw new Error('Give SHOWS, STORIES and TEST-BULLETINS.');
+const { chapterer, episodes } = await openCorpus(shows, EPISODES_A_SHOW);
+const tested = Object.values(JSON.parse(await readFile(testFile, 'utf8'))).flat(2);
+const stories = (await readStories(news)).filter(({ id }) => !tested.includes(id));
+episodes.push(...(await scoreBulletins(stories, news, BULLETINS, chapterer)));
+const network = fitNetwork(await toTrainingEpisodes({ chapterer, episodes }), EPOCHS);
 await writeFileAtomic(
   OUTLINE_MODEL_PATH,
   encodeSafetensors({ weights: new Map(Object.entries(network)), metadata: {} }),
 );
-await corpus.chapterer.dispose();
-console.log(`Fitted ${OUTLINE_MODEL_PATH} on ${corpus.episodes.length} episodes.`);
+await chapterer.dispose();
+console.log(`Fitted ${OUTLINE_MODEL_PATH} on ${episodes.length} episodes.`);

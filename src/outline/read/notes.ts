@@ -8,7 +8,9 @@ const TOPICS =
   /^(?:(?:the |our |main |key |episode |show |today['’]s |this week['’]s )?(?:topics?|outline|agenda|chapters|contents|segments|running order|rundown|timestamps|themen|kapitel|ablauf|temas|sommaire)(?: covered| discussed)?|(?:in this episode,? )?(?:what )?we (?:discuss|cover|talk about)|in this episode|slug|title)[:：]?$/i;
 /** What stands above other lists. */
 const EXTRAS =
-  /^(?:(?:show |episode |related |useful |other |our )?(?:links|resources|references|sources|credits|hosts?|guests?|sponsors|socials?|contact|quellen)(?: (?:and|&) \w+| mentioned.*| from .*)?|(?:follow|support|find|contact) (?:us|me|the show).*|subscribe|(?:\w+ )?mentioned.*|further reading)[:：]?$/i;
+  /^(?:(?:show |episode |related |useful |other |our )?(?:links|resources|references|sources|credits|hosts?|guests?|sponsors|socials?|contact|quellen)(?: (?:and|&) \w+| mentioned.*| from .*)?|(?:follow|support|find|contact) (?:us|me|the show).*|subscribe|featuring|(?:\w+ )?mentioned.*|further reading)[:：]?$/i;
+/** What may stand above either, and is no item itself. */
+const NOTES = /^(?:show ?|episode )notes[:：]?$/i;
 /** Characters. A longer line is prose. */
 const LONGEST_TITLE = 140;
 const PLANNED = /\s(?:[([]([^()[\]]{2,16})[)\]]|[-–—|] (~?\d[^-–—|]{1,14}))$/;
@@ -52,6 +54,7 @@ function withoutExtras(lines: Line[]): Line[] {
       !after?.text;
     if (isLabel(line) && TOPICS.test(line.text)) section = { label: line, target: topics };
     else if (isLabel(line) && after && isMarked && EXTRAS.test(line.text)) section = { label: line };
+    else if (isLabel(line) && NOTES.test(line.text)) section = undefined;
     else {
       const label = section?.label;
       const ends =

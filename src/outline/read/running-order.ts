@@ -119,8 +119,10 @@ function rowsOf(text: string, delimiter: string): string[][] {
 /** Nothing if the text is no table. */
 export function readRunningOrder(text: string): OutlineItem[] | undefined {
   for (const delimiter of DELIMITERS.filter((mark) => text.includes(mark))) {
-    const items = readTable(rowsOf(text, delimiter));
-    if (items?.length) return items;
+    const rows = rowsOf(text, delimiter);
+    const items = readTable(rows);
+    // A header alone is an empty running order, and no list of one item.
+    if (items?.length || (items && rows.length === 1)) return items;
   }
   return undefined;
 }
