@@ -43,9 +43,8 @@ test('the library’s page names every export', () => {
 });
 
 test('the linter holds every folder to the order on the architecture page', () => {
-  const order = [...read('docs/internals/architecture.md').matchAll(/^\| `(\w+)` +\|[^|]*\|$/gm)].map(
-    ([, name]) => name,
-  );
+  const [, section] = read('docs/internals/architecture.md').split('## Folders');
+  const order = [...section.matchAll(/^\| `(\w+)` +\|[^|]*\|$/gm)].map(([, name]) => name);
   const folders = readdirSync(join(root, 'src')).filter((name) => !name.includes('.'));
   expect(order).toEqual(expect.arrayContaining(folders));
   const rules = JSON5.parse(read('src/biome.jsonc')).overrides.map(({ includes, linter }) => [
