@@ -84,12 +84,12 @@ export const CHAPTER_OPTIONS = {
     flag: '--encoding <name>',
     help: 'the encoding of text files that are not UTF-8, such as windows-1252',
   },
-  /** Show notes or a list of names, so that titles spell them right. */
+  /** Show notes or a list of names, so that they are spelt right. */
   hints: {
     type: TEXT,
     scope: 'show',
     flag: '--hints <file>',
-    help: 'show notes or a list of names, so that titles spell them right',
+    help: 'show notes or a list of names, so that they are spelt right',
     file: 'text',
   },
   /** An OpenAI-compatible server that chooses the starts and writes the words. Excerpts of the transcript are sent to it. */
