@@ -21,7 +21,7 @@ try {
   await page.locator('.waveform[aria-busy=false] canvas').first().waitFor({ timeout: 0 });
   await page.keyboard.press('ArrowDown');
   await page.locator('.alternatives').waitFor();
-  await page.locator('.line[aria-current=true] + .line').hover();
+  await page.locator('.line[aria-current=true] + .line + .line').hover();
 
   const png = await page.screenshot({ animations: 'disabled' });
   // A palette makes the file a third of the size.

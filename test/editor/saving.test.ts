@@ -82,7 +82,8 @@ describe.skipIf(missing('chromium'))('the editor keeps every decision', () => {
     await press('Space', 'a');
     const titles = (await saved()).map(({ title }) => title);
     expect(titles.toSpliced(2, 2)).toEqual(TITLES.toSpliced(2, 1));
-    expect(sentences[sentenceOf(2) + 4].text.startsWith(titles[3])).toBe(false);
+    const opening = sentences.slice(sentenceOf(2) + 4).map(({ text }) => text);
+    expect(opening.join(' ').startsWith(titles[3])).toBe(false);
     // The selected chapter's alternatives may be on their way too.
     const indices = asked.flatMap(({ starts, only }) => (starts.length === 7 ? only : []));
     expect(indices.filter((index) => index > 0)).toEqual([2, 3]);

@@ -130,7 +130,10 @@ export class Editor {
   /** The opening words at `time`, to title a chapter until Segue has. */
   standIn(time: number): string {
     const { sentences } = this.result;
-    return STAND_IN.exec(sentences[openingIndex(sentences, time)]?.text ?? '')?.[0] || 'New chapter';
+    const first = openingIndex(sentences, time);
+    // In conversation, the first sentence is often just "Yeah."
+    const opening = sentences.slice(first, first + 5).map(({ text }) => text);
+    return STAND_IN.exec(opening.join(' '))?.[0] || 'New chapter';
   }
 
   /** Loads the chapter file as a step that can be undone. Unless `insist` is set, it gives way to work in hand. */
