@@ -11,8 +11,8 @@ export interface Advert extends Span {
 }
 
 /** Players skip adverts unheard, so a sentence is in one only when it is well above evens. */
-const SENTENCE_THRESHOLD = 0.6;
-const LEAST_CONFIDENCE = 0.8;
+const SENTENCE_THRESHOLD = 0.7;
+const LEAST_CONFIDENCE = 0.85;
 /** A shorter one is a mention, and a longer one is a programme about a product. */
 const SECONDS = { fewest: 10, most: 420 };
 /** A longer stretch without speech may be a song, and is no part of the advert before it. */

@@ -21,13 +21,10 @@ type EncodersOf = (textModel: string) => Promise<Pick<Resources, 'encode'>>;
 /** The stage between boundaries and titles: it cuts out the adverts, and marks the intro and the credits. */
 export class KindFinder {
   readonly #encodersOf: EncodersOf;
-  readonly #path: string | undefined;
   readonly #loaded = new Loaded();
 
-  /** `path` names other taggers than the package's. */
-  constructor(encodersOf: EncodersOf, path?: string) {
+  constructor(encodersOf: EncodersOf) {
     this.#encodersOf = encodersOf;
-    this.#path = path;
   }
 
   /** `starts` are in order. */
@@ -42,7 +39,7 @@ export class KindFinder {
     if (sentences.length === 0) return toSegments(starts, duration);
     const name = taggerFor(language);
     const vectors = await (await this.#encodersOf(TEXT_MODELS[name])).encode('minilm', episode, task);
-    const tagger = await this.#loaded.get(name, () => Tagger.load(name, this.#path));
+    const tagger = await this.#loaded.get(name, () => Tagger.load(name));
     const tags = await tagger.tag(sentences, vectors);
 
     const adverts = decodeAdverts(transcript, tags, options.jingles);

@@ -52,7 +52,10 @@ export function withKinds(
   const soundsLike = (kind: 'intro' | 'credits', segment: Span): boolean => {
     const usual = mean(talk.filter((other) => other !== segment).map(lengthOf));
     if (lengthOf(segment) > Math.min(MOST_SECONDS[kind], MOST_OF_A_TOPIC * usual)) return false;
-    return mean(tags[kind].subarray(...range(segment))) >= LEAST_PROBABILITY;
+    // The tagger isn't told where the segment meets the topics, and its probabilities fade towards there.
+    const own = tags[kind].subarray(...range(segment));
+    const half = Math.ceil(own.length / 2);
+    return mean(kind === 'intro' ? own.subarray(0, half) : own.subarray(-half)) >= LEAST_PROBABILITY;
   };
   const kindOf = (segment: Segment): ChapterKind | undefined => {
     if (!talk.includes(segment)) return 'advert';

@@ -55,8 +55,8 @@ export class Tagger {
     this.#session = session;
   }
 
-  static async load(name: TaggerName, path = TAGGERS_PATH): Promise<Tagger> {
-    const weights = withoutPrefix((await readSafetensors(path)).weights, `${name}.`);
+  static async load(name: TaggerName): Promise<Tagger> {
+    const weights = withoutPrefix((await readSafetensors(TAGGERS_PATH)).weights, `${name}.`);
     const graph = new Graph();
     graph.output('probabilities', sigmoid(tagLogits(new Scope({ graph, weights }))));
     return new Tagger(await Session.open(graph.encode(), { threads: 1, device: 'cpu' }));

@@ -19,7 +19,7 @@ export const STAGE_VERSIONS = {
   listening: 3,
   /** Combining the scorers' evidence, ranking and decoding. */
   boundaries: 2,
-  kinds: 2,
+  kinds: 3,
   outline: 2,
   llm: 1,
 };

@@ -25,7 +25,7 @@ export async function readAdvertLabels(): Promise<AdvertLabels[]> {
     .filter((line) => line && !line.startsWith('#'))
     .map((line) => {
       const [name = '', adverts, unsure] = line.split('\t');
-      // Lectures and meetings each count as one show.
+      // Lectures count as one show, and so do meetings.
       const show = /^more\/(lectures|meetings)/.exec(name)?.[1] ?? name.split('/').at(-2)!;
       return { name, show, adverts: parseSpans(adverts), unsure: parseSpans(unsure) };
     });

@@ -111,6 +111,7 @@ export async function readCorpus(
   const episodes: Sources = new Map();
   const adverts = await readWritten('adverts', english, encoders);
   for (const labels of labelled) {
+    if (english && labels.name.startsWith('more/chinese')) continue;
     const isWhole = (episodes.get(labels.show)?.length ?? 0) < perShow;
     if (!isWhole && labels.adverts.length === 0) continue;
     const { sentences, duration } = await readTranscript(join(podcasts, `${labels.name}.vtt`));

@@ -11,7 +11,7 @@ import type { Corpus, Line, Sources, Target } from './corpus.ts';
 const CROP_LENGTH = 96;
 const BATCH_SIZE = 16;
 /** The share of crops that get each treatment. */
-const SHARES = { advert: 0.4, decoy: 0.2, otherTalk: 0.3, falseEdge: 0.15, noCues: 0.1 };
+const SHARES = { advert: 0.4, decoy: 0.3, otherTalk: 0.3, falseEdge: 0.15, noCues: 0.1 };
 /** An edge is one sentence among many. */
 const EDGE_WEIGHT = 2;
 const SELLING_CUES = (['disclosure', 'address', 'offer', 'appeal'] as const).map((cue) =>

@@ -16,7 +16,7 @@ import { readCorpus } from './corpus.ts';
 import { drawBatch } from './crops.ts';
 
 /** Whole episodes of each show. The multilingual text model takes twice as long over one. */
-const PER_SHOW: Record<TaggerName, number> = { english: 20, multilingual: 2 };
+const PER_SHOW: Record<TaggerName, number> = { english: 16, multilingual: 1 };
 const LEARNING_RATE = 8e-3;
 const WEIGHT_DECAY = 0.05;
 
