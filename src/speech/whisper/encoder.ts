@@ -1,7 +1,7 @@
 import { gelu } from '../../nn/activations.ts';
 import type { Value } from '../../nn/graph.ts';
 import { dense, joinHeads, layerNorm, linear, splitHeads } from '../../nn/layers.ts';
-import type { Scope } from '../../nn/scope.ts';
+import { Scope } from '../../nn/scope.ts';
 import { convolveSteps } from '../../nn/unfold.ts';
 import { attendWithin } from './attention.ts';
 import type { WhisperConfig } from './config.ts';
@@ -39,7 +39,9 @@ function selfAttention(x: Value, among: Value, layer: Scope, heads: number): Val
 export function encodeAudio(samples: Value, root: Scope, config: WhisperConfig, mergeFrom?: number): Value {
   const scope = root.at('model.encoder');
   const frames = logMel(samples, config.melBands).transpose(0, 2, 1);
-  const features = gelu(convolveSteps(frames, scope.at('conv1'), FRAMES));
+  // Rounding the spectrogram would save next to nothing.
+  const exact = new Scope({ ...root.network, precision: 'float32' }).at('model.encoder.conv1');
+  const features = gelu(convolveSteps(frames, exact, FRAMES));
   let x = gelu(convolveSteps(features, scope.at('conv2'), FRAMES, 2));
   x = x.add(scope.parameter('embed_positions.weight'));
   for (let index = 0; index < config.encoderLayers; index++) {
