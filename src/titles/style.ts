@@ -19,6 +19,10 @@ const OBSCENE =
 /** Web addresses, and words that were broken off or bleeped. */
 const SCRAP = /[*@]|\.(?:com|org|net)\b|-$/;
 
+/** As someone's, these pass a speaker's judgement off as fact: "The mayor's lie about taxes". */
+const ACCUSATION =
+  /(?:['’]s|s['’]) (?:[\p{L}-]+ )?(?:lies?|lying|fraud|scams?|hoax|hypocrisy|corruption|crimes?|racism|antisemitism|incompetence|betrayal|cover-up|failures?)\b/iu;
+
 /** The verbs that make a claim or a question of any phrase that no question word opens. */
 const AUXILIARY =
   /^(?:is|are|was|were|has|have|had|do|does|did|can|cannot|could|should|will|would|must|might|it's|\w+n't|\w+'re)$/;
@@ -51,7 +55,7 @@ function isNameAlone(words: readonly Token[], { lines }: Passage): boolean {
   return words.every(({ text }) => isCapitalised(text)) && isName(words[0]!);
 }
 
-/** Whether a title names a subject: it is no claim, question or bare name, and has no word to be ashamed of. */
+/** Whether a title names a subject: it is no claim, question, accusation or bare name, and has no word to be ashamed of. */
 export function followsStyle(title: string, passage: Passage, language: string): boolean {
   const words = tokenise(title).filter((token) => !isMark(token));
   const doubted = new Set(
@@ -62,6 +66,7 @@ export function followsStyle(title: string, passage: Passage, language: string):
     words.length <= TITLE_WORDS.most &&
     words.every((word) => isPublishable(word) && !doubted.has(word.key)) &&
     !isSentence(title, words, language) &&
+    !(language === 'en' && ACCUSATION.test(title)) &&
     // German nouns all have capitals.
     (language === 'de' || !isNameAlone(words, passage))
   );

@@ -24,7 +24,9 @@ export async function describeTitles(
   if (titles.length === 0) return [];
   const { lines, centre } = passages[index]!;
   const vectors = await embed(titles.map(({ text }) => text));
-  const said = lines.flatMap(({ tokens }) => tokens.map(({ key }) => englishStem(key)));
+  const sentences = lines.map(({ tokens }) => tokens.map(({ key }) => englishStem(key)));
+  const said = sentences.flat();
+  const neighbours = sentences.map((stems, at) => new Set([...stems, ...(sentences[at + 1] ?? [])]));
   const pairs = new Set(said.slice(1).map((stem, at) => `${said[at]} ${stem}`));
   const closeness = titles.map((_, place) => dot(row(vectors, place), centre));
 
@@ -50,6 +52,18 @@ export async function describeTitles(
       unsaidCompounds: count(
         ({ at, stem }, before) => before?.at === at - 1 && !pairs.has(`${before.stem} ${stem}`),
       ),
+      // A title that joins what was said far apart may invent the link.
+      saidTogether:
+        (3 *
+          neighbours.reduce(
+            (most, near) =>
+              Math.max(
+                most,
+                count(({ stem }) => near.has(stem)),
+              ),
+            0,
+          )) /
+        (content.length || 1),
       rareWords: count(({ stem }) => lexicon?.rarity(stem) === Infinity),
       keywords: sum(content.map(({ stem }) => keywords[index]!.get(stem) ?? 0)),
       closeness: 5 * closeness[place]!,
