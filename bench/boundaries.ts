@@ -83,7 +83,7 @@ async function runStages(
   return results;
 }
 
-/** Each of `count` runs loads the networks, so the difference between two runs and one leaves the loading out. */
+/** The difference between scoring an episode three times and once leaves out the loading of the networks. */
 async function secondsAnHour(model: Model, example: Example): Promise<number> {
   const context = new PipelineContext({ cache: false, threads: 1 });
   const seconds = async (count: number): Promise<number> => {
@@ -118,13 +118,11 @@ export async function run({ data, flags }: Bench): Promise<void> {
   });
 
   const rows: Row[] = [];
+  let ranked: Result[] = [];
   for (const [stage, model] of ablations(await readModel(shippedModel(examples[0]!.transcript.language)))) {
     const seconds = flags.costs ? { 'CPU seconds an hour': await secondsAnHour(model, examples[0]!) } : {};
-    rows.push({
-      'With stages up to': stage,
-      ...scoresOf(await runStages(model, examples, context)),
-      ...seconds,
-    });
+    ranked = await runStages(model, examples, context);
+    rows.push({ 'With stages up to': stage, ...scoresOf(ranked), ...seconds });
   }
 
   const chapterer = new Chapterer(context);
@@ -152,5 +150,6 @@ export async function run({ data, flags }: Bench): Promise<void> {
       ...scoresOf(own),
     })),
   );
-  printCalibration(byDefault);
+  // Few makers mark adverts, so those marks would count as wrong.
+  printCalibration(ranked);
 }

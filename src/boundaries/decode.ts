@@ -18,8 +18,8 @@ const DETAIL_FACTORS: Record<Detail, number> = { coarse: 0.55, normal: 1, fine: 
 const LEAST_CONFIDENCE = 0.12;
 /** Seconds below which a recording is a clip, and has no parts. */
 const SHORTEST_EPISODE = 45;
-/** The F1 that a count gives up for being e times the usual one: the model's, or the show's own. Clear evidence outweighs it. */
-const PULL = { toModels: 0.1, toShows: 0.3 };
+/** The F1 that a count gives up for being e times the usual one. Clear evidence outweighs it. */
+const PULL_TO_USUAL = 0.1;
 /** Seconds. A candidate this near a better one may be its rival. */
 const NEAR = 30;
 
@@ -31,10 +31,8 @@ function naturalCount(
   scored: Scored,
   candidates: Candidate[],
   { calibrationScale, chaptersPerHour }: DecoderConfig,
-  showsPace?: number,
 ): number {
-  const [pace, pull] = showsPace ? [showsPace, PULL.toShows] : [chaptersPerHour, PULL.toModels];
-  const usual = pace && usualCount(pace, scored.transcript.duration);
+  const usual = chaptersPerHour && usualCount(chaptersPerHour, scored.transcript.duration);
   const expected = calibrationScale * sum(scored.scores);
   let hits = 0;
   let best = { count: 0, merit: Number.NEGATIVE_INFINITY };
@@ -42,7 +40,7 @@ function naturalCount(
     if (calibrationScale * confidence < LEAST_CONFIDENCE) break;
     hits += Math.min(1, calibrationScale * confidence);
     const f1 = (2 * hits) / (index + 1 + expected);
-    const merit = usual ? f1 - pull * Math.log((index + 2) / usual) ** 2 : f1;
+    const merit = usual ? f1 - PULL_TO_USUAL * Math.log((index + 2) / usual) ** 2 : f1;
     if (merit > best.merit) best = { count: index + 1, merit };
   }
   return best.count;
@@ -89,11 +87,11 @@ function candidatesAbove({ transcript: { sentences }, scores }: Scored, threshol
 export function decode(scored: Scored, config: DecoderConfig, constraints: Constraints = {}): Candidate[] {
   const { threshold } = config;
   const above = threshold === undefined ? undefined : candidatesAbove(scored, threshold);
-  const { count, detail = 'normal', minLength, chaptersPerHour } = constraints;
+  const { count, detail = 'normal', minLength, chaptersPerHour = config.chaptersPerHour } = constraints;
   if (above && count === undefined && minLength === undefined && detail === 'normal') return above;
   if (count === undefined && scored.transcript.duration < SHORTEST_EPISODE) return [];
   const candidates = candidatesFor(scored, config, constraints);
-  const natural = above?.length ?? naturalCount(scored, candidates, config, chaptersPerHour);
+  const natural = above?.length ?? naturalCount(scored, candidates, { ...config, chaptersPerHour });
   const chapters = count ?? Math.round((natural + 1) * DETAIL_FACTORS[detail]);
   return candidates.slice(0, Math.max(0, chapters - 1)).sort((left, right) => left.start - right.start);
 }

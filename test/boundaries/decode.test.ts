@@ -46,7 +46,7 @@ test("a show's own pace outranks the model's", () => {
   );
   const config = { calibrationScale: 1, chaptersPerHour: 15 };
   expect(decode(episode, config).length).toBeGreaterThan(10);
-  expect(decode(episode, config, { chaptersPerHour: 4 }).length).toBeLessThan(7);
+  expect(decode(episode, config, { chaptersPerHour: 4 }).length).toBeLessThan(9);
 });
 
 test('a jingle too near the top to start a chapter leaves the start to its sentence', () => {
