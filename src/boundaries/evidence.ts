@@ -7,7 +7,7 @@ import type { Model } from './model.ts';
 /** Named columns, each with a value for every sentence. */
 export type Evidence = Record<string, Float32Array>;
 
-export interface LoadedScorer {
+interface LoadedScorer {
   /** For an episode with at least one sentence. `earlier` holds the columns of the scorers before this one. */
   score(episode: Episode, earlier: Evidence, task: Task): Promise<Evidence>;
   dispose?(): Promise<void>;

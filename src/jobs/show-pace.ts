@@ -42,6 +42,7 @@ function usualPace(paces: number[]): number | undefined {
 
 /** A show's `chaptersPerHour`, if enough of these episodes have their makers' chapters. Give the newest first. */
 export async function paceOfEpisodes(episodes: Listed[]): Promise<number | undefined> {
+  if (episodes.length < EPISODES.fewest) return undefined;
   return usualPace([...(await readPaces(episodes)).values()]);
 }
 

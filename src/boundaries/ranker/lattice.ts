@@ -3,7 +3,7 @@
 import { dot } from '../../nn/tensor.ts';
 
 /** A possible chapter, from one node to a later one. */
-export interface Arc {
+interface Arc {
   from: number;
   to: number;
   features: Float32Array;

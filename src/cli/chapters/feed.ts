@@ -130,8 +130,9 @@ async function readPages(source: string, flags: FeedFlags): Promise<Feed[]> {
 
 /** How finely the publisher cuts the episodes whose chapters the feed gives. No audio is downloaded for it. */
 function paceOfFeed(items: FeedItem[], { encoding }: FeedFlags): Promise<number | undefined> {
+  const chaptered = items.filter(({ episode: { published } }) => published?.url || published?.list);
   return paceOfEpisodes(
-    items.map(({ id, episode }) => [
+    chaptered.map(({ id, episode }) => [
       id,
       () => {
         const source = new RemoteSource(episode, { signal: interruption.signal, encoding });
