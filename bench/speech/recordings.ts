@@ -51,7 +51,7 @@ export function exampleShow(work: string): Promise<string> {
 
 /**
  * The last episode in `audio/talk`, or its first `minutes`, as hosts serve it: 44.1 kHz stereo at 128 kbit/s.
- * The recogniser's settings were chosen on the others.
+ * The recogniser's settings were chosen mostly on the others.
  */
 export async function conversation(data: string, work: string, minutes?: number): Promise<string> {
   const folder = join(data, 'audio/talk');
