@@ -88,7 +88,7 @@ export function withOptionFlags(command: Command, ...names: (keyof Options)[]): 
 }
 
 /** An endpoint, from its flags and the environment. */
-export function endpointOf({ name, flag, endpoint }: NamedOption, flags: object): Endpoint | undefined {
+function endpointOf({ name, flag, endpoint }: NamedOption, flags: object): Endpoint | undefined {
   const [url, model] = [valueAt(flags, name), valueAt(flags, modelKey(name))] as (string | undefined)[];
   const timeoutSeconds = valueAt(flags, timeoutKey(name)) as number | undefined;
   if (url && model) return { url, model, apiKey: process.env[endpoint!.keyVariable], timeoutSeconds };

@@ -10,7 +10,7 @@ import type { ValueType } from './value-types.ts';
  */
 export type OptionScope = 'episode' | 'batch' | 'show' | 'machine';
 
-export interface Option<Value = unknown> {
+interface Option<Value = unknown> {
   type: ValueType<Value>;
   scope: OptionScope;
   /** Such as `--chapters <n>`. Its name is also the key in `segue.json`. */

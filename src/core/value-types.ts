@@ -72,7 +72,7 @@ export const COUNT: ValueType<number> = {
   accepts: (value): value is number => INDEX.accepts(value) && value > 0,
 };
 
-export const POSITIVE_NUMBER: ValueType<number> = {
+const POSITIVE_NUMBER: ValueType<number> = {
   expected: 'a number above 0',
   accepts: (value): value is number => Number.isFinite(value) && Number(value) > 0,
   fromText: Number,

@@ -18,7 +18,7 @@ export interface Grid {
 }
 
 /** The index of the value in a sorted list that is closest to `time`. */
-export function nearest(times: readonly number[], time: number): number {
+function nearest(times: readonly number[], time: number): number {
   const next = Math.min(firstAtLeast(times, time), times.length - 1);
   return next > 0 && time - times[next - 1]! < times[next]! - time ? next - 1 : next;
 }

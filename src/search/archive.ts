@@ -26,18 +26,26 @@ export interface SpokenChapter extends Chapter {
   sentences: Sentence[];
 }
 
+type Found = { path?: string; stamp?: string; modified?: number };
+
 /** The first of `paths` that is there, with its size and time. Thousands of promises would be slow. */
-function firstFound(...paths: (string | undefined)[]): [path?: string, stamp?: string] {
+function firstFound(...paths: (string | undefined)[]): Found {
   for (const path of paths) {
     try {
       const found = path && statSync(path, { throwIfNoEntry: false });
-      if (found) return [path, `${found.size}@${found.mtimeMs}`];
+      if (found) return { path, stamp: `${found.size}@${found.mtimeMs}`, modified: found.mtimeMs };
     } catch {
       // Reading it will say what is wrong.
-      return [path];
+      return { path };
     }
   }
-  return [];
+  return {};
+}
+
+/** A batch's copy is on the chapters' clock, which the episode's own may not be. So that counts only if edited since. */
+function transcriptOf(own: string | undefined, result: string): Found {
+  const [given, kept] = [firstFound(own), firstFound(keptTranscriptPath(result))];
+  return kept.path && (given.modified ?? 0) <= (kept.modified ?? 0) ? kept : given;
 }
 
 /** The episodes under `folder`. `outDir` is where a batch wrote their chapters, if not beside them. */
@@ -52,9 +60,14 @@ export async function listArchive(
   return stems.map((files) => {
     const name = relative(folder, files.stem);
     const result = outDir ? join(outDir, name) : files.stem;
-    const [chapters, first] = firstFound(outDir && `${result}.chapters.json`, files.chapters, files.media);
-    const [transcript, second] = firstFound(files.transcript, keptTranscriptPath(result));
-    return { name, chapters, transcript, stamp: `${first} ${second}` };
+    const chapters = firstFound(outDir && `${result}.chapters.json`, files.chapters, files.media);
+    const transcript = transcriptOf(files.transcript, result);
+    return {
+      name,
+      chapters: chapters.path,
+      transcript: transcript.path,
+      stamp: `${chapters.stamp} ${transcript.stamp}`,
+    };
   });
 }
 

@@ -2,11 +2,13 @@
 import { z } from '@hono/zod-openapi';
 import { readChaptersFor } from '../chapters/files.ts';
 import { visible } from '../core/chapter-list.ts';
+import { SegueError } from '../core/errors.ts';
 import { checkOptions, type NamedOption, optionsIn } from '../core/option-schema.ts';
 import { CHAPTER_OPTIONS, type ChapterSettings, SEGUE_OPTIONS } from '../core/options.ts';
 import { oneOf, readValue, SWITCH, type ValueType } from '../core/value-types.ts';
 import { readText } from '../files/text.ts';
 import { requireLanguage } from '../transcripts/language.ts';
+import { MAX_STARTS } from './schemas.ts';
 
 /** A request's options. `transcript` is a URL in JSON, and a path only where the server stored an upload. */
 export interface JobRequest extends ChapterSettings {
@@ -94,10 +96,15 @@ export const PARTS = {
   ),
 };
 
-/** Throws a `usage` error for options that don't go together. */
+/** Throws for options that don't go together, or that ask too much. */
 export function checkRequest(request: JobRequest): void {
   checkOptions(CHAPTER_OPTIONS, request);
   if (request.language !== undefined) requireLanguage(request.language);
+  if (request.at && request.at.length > MAX_STARTS)
+    throw new SegueError(
+      'limit',
+      `There are over ${MAX_STARTS} starts in \`at\`; give one for each chapter.`,
+    );
 }
 
 /** `paths` are those of the uploaded parts, by name. */

@@ -2,6 +2,9 @@ import { z } from '@hono/zod-openapi';
 
 // One description of the API: it validates requests, makes the OpenAPI document and types the editor.
 
+/** The most chapters that one request may have titled. */
+export const MAX_STARTS = 10_000;
+
 export const seconds = z.number().min(0).max(3_600_000);
 const share = z.number().min(0).max(1);
 const kind = z.enum(['advert', 'intro', 'credits']);

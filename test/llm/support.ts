@@ -35,7 +35,7 @@ export const PARTS = [
 ];
 
 /** The numbered excerpts of a request. */
-export function excerptsIn({ messages }) {
+function excerptsIn({ messages }) {
   return [...messages[1].content.matchAll(/^\[(\d+)\] ([\d:]+) (.*)/gm)].map(([, number, clock, words]) => ({
     number: Number(number),
     start: clock.split(':').reduce((seconds, part) => 60 * seconds + Number(part), 0),

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
@@ -77,6 +77,17 @@ test('the index follows edits, additions and deletions, and reads nothing else a
   expect(await places('snow')).toEqual(['three 0']);
   rmSync(join(folder, 'three.vtt'));
   expect(await places('snow')).toEqual([]);
+});
+
+test("a batch's transcript, which is on the recording's clock, counts until the episode's own is edited", async () => {
+  const { folder, titles, say, places } = archive();
+  titles('two', '00:00 Breakfast\n00:10 Advert\n00:20 Weather');
+  const kept = say('.segue/two', 'We drank coffee.', 'Buy a mattress.', 'Then the rain came down.');
+  utimesSync(join(folder, 'two.vtt'), 1000, 1000);
+  utimesSync(kept, 2000, 2000);
+  expect(await places('rain')).toEqual(['two 20']);
+  say('two', 'We drank coffee.', 'Buy a mattress.', 'Then the sleet came down.');
+  expect(await places('sleet')).toEqual(['two 20']);
 });
 
 test('a damaged episode is named and passed over; a damaged or abandoned index is made again', async () => {

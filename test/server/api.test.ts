@@ -130,6 +130,25 @@ describe('segue serve', () => {
     expect([uploads(), await pending()]).toEqual([[], 0]);
   });
 
+  test.each([`${FORM}; charset=UTF-8`, 'multipart/form-data;charset=UTF-8;boundary=x'])(
+    'takes a form that is sent as %s',
+    async (type) => {
+      const body = `${PART}${vtt}\r\n--x--\r\n`;
+      const response = await call('/v1/jobs', { method: 'POST', body, headers: { 'Content-Type': type } });
+      expect([response.status, (await response.json()).name]).toEqual([202, 'a.vtt']);
+      await call(response.headers.get('Location'), { method: 'DELETE' });
+    },
+  );
+
+  test('refuses more starts than an episode can have', async () => {
+    const at = JSON.stringify(Array.from({ length: 10_001 }, (_, start) => ({ start, title: 'A' })));
+    const response = await submit({ file: ['a.vtt', vtt], at: ['at.json', at] });
+    expect([response.status, (await response.json()).error.message]).toEqual([
+      413,
+      expect.stringContaining('10000'),
+    ]);
+  });
+
   test('refuses a webhook that it could not sign', async () => {
     const response = await submit({ file: ['a.vtt', vtt] }, `?webhook=${server.origin}`);
     expect((await response.json()).error.message).toContain('SEGUE_WEBHOOK_SECRET');

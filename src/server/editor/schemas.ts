@@ -1,5 +1,5 @@
 import { z } from '@hono/zod-openapi';
-import { Chapter, Problem, seconds } from '../schemas.ts';
+import { Chapter, MAX_STARTS, Problem, seconds } from '../schemas.ts';
 
 // The editor's part of the API. The page takes its types from here too.
 
@@ -76,7 +76,7 @@ export const Restoring = z.strictObject({
 export const Saved = z.object({ revision });
 
 export const Starts = z.strictObject({
-  starts: z.array(seconds).min(1).max(10_000),
+  starts: z.array(seconds).min(1).max(MAX_STARTS),
   only: z.array(z.int().min(0)).optional().describe('The indices of the starts to title. Default: all.'),
 });
 

@@ -28,7 +28,11 @@ const isForm = (contentType = ''): boolean => /^multipart\/form-data\b/i.test(co
 
 const formOrJson: MiddlewareHandler = (context, next) => {
   const type = context.req.header('Content-Type') ?? '';
-  if (isForm(type)) return next();
+  if (isForm(type)) {
+    // The validator refuses a form whose type has a charset. The upload itself is read from Node's request.
+    context.req.raw.headers.set('Content-Type', 'multipart/form-data');
+    return next();
+  }
   if (/^application\/json\b/i.test(type)) return jsonLimit(context, next);
   const advice =
     'upload a file, as in curl -F file=@episode.mp3, or name one, as in curl --json \'{"url": "…"}\'';
