@@ -13,8 +13,8 @@ export type { Endpoint, Endpoint as TitleEndpoint } from './core/value-types.ts'
 export { type EvaluateOptions, type Evaluation, evaluate } from './evaluation/evaluate.ts';
 export { type EmbedOptions, type EmbedResult, embedChapters } from './media/embed.ts';
 export { type SplitOptions, splitMedia } from './media/split.ts';
-export type { FileInput } from './pipeline/file-input.ts';
 export { parseOutline } from './outline/read.ts';
+export type { FileInput } from './pipeline/file-input.ts';
 export type {
   Analysis,
   CallOptions,

@@ -37,11 +37,8 @@ export async function openSilero(): Promise<Silero> {
   const graph = new Graph();
   const root = new Scope({ graph, weights: (await readSafetensors(WEIGHTS)).weights });
   let x = magnitudes(graph.input('input', 'float32', ['frames', 'samples']), root.at('stft'));
-  let length = SPECTRA.count;
-  for (const [index, stride] of STRIDES.entries()) {
-    x = relu(convolveSteps(x, root.at('encoder', index), length, stride));
-    length /= stride;
-  }
+  for (const [index, stride] of STRIDES.entries())
+    x = relu(convolveSteps(x, root.at('encoder', index), stride));
   const lstm = ['input', 'recurrent', 'bias'].map((name) => root.at('lstm').parameter(name));
   const state = ['h', 'c'].map((name) => graph.input(name, 'float32', [1, 1, UNITS]));
   const [hidden, h, c] = graph.multiOp('LSTM', [x, ...lstm, undefined, ...state], 3, { hidden_size: UNITS });

@@ -15,16 +15,14 @@ function byTap({ data, dims }: Tensor): Tensor {
 }
 
 /**
- * A convolution of three taps along `length` steps, padded with zeros: [batch, length, channels] →
+ * A convolution of three taps along the steps, padded with zeros: [batch, length, channels] →
  * [batch, length / stride, outputs]. As a linear layer it can run in 8 bits, and over a whole batch at once.
  */
-export function convolveSteps(x: Value, scope: Scope, length: number, stride = 1): Value {
-  const steps = Math.ceil(length / stride);
-  const taps = Array.from({ length: 3 * steps }, (_, at) => Math.floor(at / 3) * stride + (at % 3));
-  const unfolded = x
-    .op('Pad', [[1, 1], undefined, [1]])
-    .op('Gather', [taps], { axis: 1 })
-    .reshape([0, steps, -1]);
+export function convolveSteps(x: Value, scope: Scope, stride = 1): Value {
+  const padded = x.op('Pad', [[1, 1], undefined, [1]]);
+  const ends = [-2, -1, Number.MAX_SAFE_INTEGER];
+  const taps = ends.map((end, tap) => padded.op('Slice', [[tap], [end], [1], [stride]]));
+  const unfolded = x.graph.op('Concat', taps, { axis: -1 });
   const weights = new Map([
     ['weight', byTap(scope.tensor('weight'))],
     ['bias', scope.tensor('bias')],

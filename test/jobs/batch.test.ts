@@ -11,15 +11,16 @@ import {
   slowEpisode,
   start,
   startSegue,
+  terseTranscript,
   tinyTranscript,
   until,
   write,
   writeArchive,
 } from './support.ts';
 
-function archive(count: number) {
+function archive(count: number, transcript = terseTranscript) {
   const folder = scratchFolder();
-  const [input, out] = [writeArchive(join(folder, 'in'), count), join(folder, 'out')];
+  const [input, out] = [writeArchive(join(folder, 'in'), count, transcript), join(folder, 'out')];
   return {
     folder,
     input,
@@ -31,7 +32,7 @@ function archive(count: number) {
 const startsOf = (text: string) => JSON.parse(text).chapters.map(({ startTime }) => startTime);
 
 test('a second run does what is missing or changed, and leaves a person’s work alone', async () => {
-  const { input, out, args } = archive(6);
+  const { input, out, args } = archive(6, tinyTranscript);
   write(join(input, 'show-1/segue.json'), '{"chapters": 3, "min-length": "30s"}');
   write(join(input, 'show-0/ep-0.chapters.json'), 'never read');
   write(join(input, 'show-0/broken.vtt'), '');

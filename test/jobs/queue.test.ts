@@ -11,6 +11,7 @@ import {
   resultsIn,
   serve,
   slowEpisode,
+  terseTranscript,
   tinyTranscript,
   until,
   write,
@@ -57,7 +58,7 @@ describe.skipIf(missing('redis-server'))('on a queue', () => {
       for (ration += more; ration > 0 && held.length > 0; ration--) held.shift()!();
     };
     const { url } = await serve((request, response) => {
-      held.push(() => response.end(tinyTranscript(Number(/\d+/.exec(request.url!)))));
+      held.push(() => response.end(terseTranscript(Number(/\d+/.exec(request.url!)))));
       allow(0);
     });
     const advance = (jobs: number) => {

@@ -23,15 +23,21 @@ export function tinyTranscript(number = 0) {
   return `WEBVTT\n\n${cues.join('\n')}`;
 }
 
+/** As long as `tinyTranscript(number)`, but too few words for the title writer, so that hundreds are quick. */
+export function terseTranscript(number: number) {
+  const end = formatClock(350 + number, { milliseconds: '.' });
+  return `WEBVTT\n\n00:00.000 --> 00:50.000\nThe tomatoes of day ${number}.\n\n05:00.000 --> ${end}\nAnd the rocket.\n`;
+}
+
 export function write(path: string, content: string | Uint8Array) {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, content);
   return path;
 }
 
-export function writeArchive(folder: string, count: number) {
+export function writeArchive(folder: string, count: number, transcript = tinyTranscript) {
   for (let number = 0; number < count; number++) {
-    write(join(folder, `show-${number % 2}`, `ep-${number}.vtt`), tinyTranscript(number));
+    write(join(folder, `show-${number % 2}`, `ep-${number}.vtt`), transcript(number));
   }
   return folder;
 }

@@ -49,7 +49,7 @@ test('all that an English recording needs is pinned, and comes to 1.5 GB at most
 });
 
 test.each([
-  ['a stage', STAGE_VERSIONS, 'titles'],
+  ['a stage', STAGE_VERSIONS, 'kinds'],
   ['a scorer', SCORERS.bilstm, 'version'],
   ['a download', CATALOGUE['sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2'], 'commit'],
 ])('a new version of %s changes the models’ id', async (_, holder, key) => {

@@ -97,6 +97,7 @@ test('another language is chaptered by the multilingual model, with no flag', as
   const sentences = texts.map((text, index) => ({ start: 5 * index, end: 5 * index + 5, text }));
   const { chapters, transcript } = await segue.chapters({ sentences, duration: 80 }, { count: 2 });
   expect([transcript.language, chapters[1].start]).toEqual(['de', 40]);
+  expect((await segue.chapters(transcript)).chapters.length).toBeLessThanOrEqual(3);
   expect(chapters[1].title).toMatch(/Mond|Jupiter|Planet|Fernrohr/);
 });
 

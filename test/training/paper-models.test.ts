@@ -78,8 +78,8 @@ test("the preset is the paper's network, and its threshold finds the chapters", 
     model,
   ]);
   expect(trained.code, trained.stderr).toBe(0);
-  const { weights, threshold } = await readModel(model);
-  expect([weights.get('segmenter.lstm.all.1.backward.recurrent')?.dims, threshold]).toEqual([
+  const { weights, decoder } = await readModel(model);
+  expect([weights.get('segmenter.lstm.all.1.backward.recurrent')?.dims, decoder.threshold]).toEqual([
     [256, 1024],
     0.5,
   ]);

@@ -19,7 +19,8 @@ import { type Prepared, prepare, rankerWeights } from './second-stage.ts';
 
 const RECIPES = [
   { name: 'english', language: 'en', recipe: english, chaptersPerHour: 10 },
-  { name: 'multilingual', language: 'mul', recipe: multilingual, chaptersPerHour: 10 },
+  // It learns from long episodes alone, and would cut a short one as often.
+  { name: 'multilingual', language: 'mul', recipe: multilingual, chaptersPerHour: 10, shortestEpisode: 1500 },
 ];
 
 const { values, positionals } = parseArgs({
@@ -57,7 +58,7 @@ function crossValidate(model: Model, prepared: Prepared[]): void {
 const task: Task = { onProgress: ({ subject, done }) => done === 1 && console.error(subject) };
 const context = new PipelineContext({ threads: Number(values.threads) || undefined });
 const sources = { data, excluded: await readText(values.exclude), context, task };
-for (const { name, language, recipe, chaptersPerHour } of RECIPES) {
+for (const { name, language, recipe, ...settings } of RECIPES) {
   if (values.only && values.only !== name) continue;
   const path = shippedModel(language);
   const { model: first, episodes, columns } = await recipe(await readModel(path), sources);
@@ -65,7 +66,7 @@ for (const { name, language, recipe, chaptersPerHour } of RECIPES) {
   const model: Model = {
     ...first,
     combiner,
-    ranker: { columns, chaptersPerHour },
+    ranker: { columns, ...settings },
     decoder: { calibrationScale: 1, isRanked: true },
     weights: new Map([...first.weights, ...rankerWeights(prepared)]),
   };

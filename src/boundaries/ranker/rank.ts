@@ -11,7 +11,8 @@ export function rank(
   { ranker, weights }: Pick<Model, 'ranker' | 'weights'>,
   observed: Observed,
 ): Float32Array {
-  const { columns, chaptersPerHour } = ranker!;
+  const { columns, chaptersPerHour, shortestEpisode = 0 } = ranker!;
+  if (observed.transcript.duration < shortestEpisode) return observed.probabilities;
   const peaks = shortlist(observed);
   // What an episode sounds like tells only half of how finely its makers would cut it.
   const pace = Math.sqrt(chaptersPerHour * apparentPace(observed));

@@ -1,12 +1,12 @@
 import { gelu } from '../../nn/activations.ts';
 import type { Value } from '../../nn/graph.ts';
-import { dense, joinHeads, layerNorm, linear, splitHeads } from '../../nn/layers.ts';
+import { dense, joinHeads, layerNorm, splitHeads } from '../../nn/layers.ts';
 import { Scope } from '../../nn/scope.ts';
 import { convolveSteps } from '../../nn/unfold.ts';
 import { attendWithin } from './attention.ts';
 import type { WhisperConfig } from './config.ts';
 import { feedForward } from './layers.ts';
-import { FRAMES, logMel } from './spectrogram.ts';
+import { logMel } from './spectrogram.ts';
 
 /** Averages each pair of neighbours: [1, states, width] → [1, states / 2, width]. */
 function mergePairs(x: Value): Value {
@@ -18,7 +18,7 @@ function mergePairs(x: Value): Value {
 function selfAttention(x: Value, among: Value, layer: Scope, heads: number): Value {
   const normalise = (states: Value): Value => layerNorm(states, layer.at('self_attn_layer_norm'));
   const project = (states: Value, name: string): Value =>
-    splitHeads(linear(states, layer.at('self_attn', name)), heads);
+    splitHeads(dense(states, layer.at('self_attn', name)), heads);
   const others = normalise(among);
   const context = attendWithin(
     project(x === among ? others : normalise(x), 'q_proj'),
@@ -30,24 +30,21 @@ function selfAttention(x: Value, among: Value, layer: Scope, heads: number): Val
 }
 
 /**
- * Whisper's audio encoder: 30 s of samples → states [1, 1500, width]. `root` is the top of the model's weights.
- * With `mergeFrom`, the layers from that one on work on half as many states, and so does the result.
- *
- * It hears one window at a time, and normalised states are all of a size. So in 8 bits one scale serves all of
- * them (`linear`), where other inputs need one for each state (`dense`).
+ * Whisper's audio encoder: up to 30 s of samples → states [1, length / 320, width]. `root` is the top of the
+ * model's weights. With `mergeFrom`, the layers from that one on work on half as many states, and so does the result.
  */
 export function encodeAudio(samples: Value, root: Scope, config: WhisperConfig, mergeFrom?: number): Value {
   const scope = root.at('model.encoder');
   const frames = logMel(samples, config.melBands).transpose(0, 2, 1);
   // Rounding the spectrogram would save next to nothing.
   const exact = new Scope({ ...root.network, precision: 'float32' }).at('model.encoder.conv1');
-  const features = gelu(convolveSteps(frames, exact, FRAMES));
-  let x = gelu(convolveSteps(features, scope.at('conv2'), FRAMES, 2));
-  x = x.add(scope.parameter('embed_positions.weight'));
+  const features = gelu(convolveSteps(frames, exact));
+  let x = gelu(convolveSteps(features, scope.at('conv2'), 2));
+  x = x.add(scope.parameter('embed_positions.weight').op('Slice', [[0], x.shape(1, 2)]));
   for (let index = 0; index < config.encoderLayers; index++) {
     const layer = scope.at('layers', index);
     x = selfAttention(index === mergeFrom ? mergePairs(x) : x, x, layer, config.heads);
-    x = feedForward(x, layer, linear);
+    x = feedForward(x, layer);
   }
   return layerNorm(x, scope.at('layer_norm'));
 }

@@ -12,15 +12,15 @@ import { decodeStep, type TextMemory } from './decoder.ts';
 import { encodeAudio } from './encoder.ts';
 
 /** Built graphs are kept on disk. Raise this with any change to what they compute. */
-export const GRAPH_VERSION = 5;
+export const GRAPH_VERSION = 7;
 
 /** `samples` [480000] → `audio.<layer>.<part>`: what each of the decoder's layers attends to. */
 export function hearingGraph(weights: Weights, config: WhisperConfig, precision: Precision): Graph {
   const graph = new Graph();
   const root = new Scope({ graph, weights, precision });
   const samples = graph.input('samples', 'float32', [WINDOW_SECONDS * SAMPLE_RATE]);
-  // Halfway up, neighbouring states say nearly the same. Merging them any sooner costs words in conversation.
-  const mergeFrom = precision === 'int8' ? Math.ceil(config.encoderLayers / 2) : undefined;
+  // Two thirds of the way up, neighbouring states say nearly the same. Merging them any sooner costs words.
+  const mergeFrom = precision === 'int8' ? Math.round((config.encoderLayers * 2) / 3) : undefined;
   const states = encodeAudio(samples, root, config, mergeFrom);
   for (let layer = 0; layer < config.decoderLayers; layer++) {
     const scope = root.at('model.decoder.layers', layer, 'encoder_attn');

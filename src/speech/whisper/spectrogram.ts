@@ -1,12 +1,9 @@
 import { SAMPLE_RATE } from '../../audio/decode.ts';
 import type { Value } from '../../nn/graph.ts';
 import { decibels, melFilters, powerSpectrum } from '../../nn/spectrogram.ts';
-import { WINDOW_SECONDS } from './config.ts';
 
 const FRAME = 400;
 const HOP = 160;
-/** In one window. */
-export const FRAMES = (WINDOW_SECONDS * SAMPLE_RATE) / HOP;
 
 /** Samples [length] → [1, bands, length / 160], scaled to about ±1. */
 export function logMel(samples: Value, bands: number): Value {
