@@ -63,7 +63,10 @@ async function embedding(kind: keyof typeof KINDS, chapters: string, { work, run
 export async function run(bench: Bench): Promise<void> {
   const { work, runs } = bench;
   const list = (step: number): string =>
-    Array.from({ length: CHAPTERS }, (_, index) => `${index * step},Chapter ${index + 1}\n`).join('');
+    [
+      'Start (s),Title',
+      ...Array.from({ length: CHAPTERS }, (_, index) => `${index * step},Chapter ${index + 1}`),
+    ].join('\n');
   // A repeated FLAC file still states the length of its first minute.
   const [early, spread, parts] = [join(work, 'early.csv'), join(work, 'spread.csv'), join(work, 'parts')];
   await writeFile(early, list(1));
