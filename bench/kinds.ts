@@ -2,11 +2,10 @@
 import { join } from 'node:path';
 import type { ChapterKind } from '../src/core/chapter.ts';
 import { sum } from '../src/core/statistics.ts';
-import { formatClock, type Span } from '../src/core/time.ts';
+import { formatClock, overlap, type Span } from '../src/core/time.ts';
 import type { Transcript } from '../src/core/transcript.ts';
 import { groupByShow } from '../src/evaluation/averages.ts';
 import { precisionRecall } from '../src/evaluation/precision-recall.ts';
-import { overlap } from '../src/kinds/adverts.ts';
 import { kindOfTitle } from '../tools/kinds/makers.ts';
 import { openCorpus } from '../tools/outline/corpus.ts';
 import type { Bench } from './support/area.ts';

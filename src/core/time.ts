@@ -4,6 +4,11 @@ export interface Span {
   end: number;
 }
 
+/** The seconds that two spans share. */
+export function overlap(one: Span, other: Span): number {
+  return Math.max(0, Math.min(one.end, other.end) - Math.max(one.start, other.start));
+}
+
 export interface ClockStyle {
   /** Write the hours even when they are zero. */
   hours?: boolean;

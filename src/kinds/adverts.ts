@@ -18,11 +18,6 @@ const SECONDS = { fewest: 10, most: 420 };
 /** A longer stretch without speech may be a song, and is no part of the advert before it. */
 const LONGEST_PAUSE = 10;
 
-/** The seconds that two spans share. */
-export function overlap(one: Span, other: Span): number {
-  return Math.max(0, Math.min(one.end, other.end) - Math.max(one.start, other.start));
-}
-
 /** Viterbi over two states. Returns each run of advert sentences as its first index and the one after its last. */
 function likeliestRuns({ advert, opens, resumes }: Tags): [number, number][] {
   let [outside, inside] = [0, Number.NEGATIVE_INFINITY];

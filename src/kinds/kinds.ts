@@ -2,7 +2,7 @@ import type { Episode } from '../core/episode.ts';
 import { Loaded } from '../core/loaded.ts';
 import type { Task } from '../core/task.ts';
 import type { Span } from '../core/time.ts';
-import type { Resources } from '../features/encoder.ts';
+import type { EncodersOf } from '../features/meanings.ts';
 import { decodeAdverts } from './adverts.ts';
 import { type Constraints, type Start, withAdverts } from './layout.ts';
 import { type Segment, toSegments, withKinds } from './segments.ts';
@@ -14,9 +14,6 @@ export interface KindOptions extends Constraints {
   /** Music that runs up to a sentence. */
   jingles?: readonly Span[];
 }
-
-/** Gives the encoders of a text model. The caller keeps them, so that stages share their vectors. */
-type EncodersOf = (textModel: string) => Promise<Pick<Resources, 'encode'>>;
 
 /** The stage between boundaries and titles: it cuts out the adverts, and marks the intro and the credits. */
 export class KindFinder {

@@ -1,20 +1,14 @@
 // What the network knows of each item, of each point of the grid, and of each pair of the two.
+
 import type { Scored } from '../boundaries/candidates.ts';
 import type { OutlineItem } from '../core/outline.ts';
 import { firstAtLeast } from '../core/search.ts';
 import { mean, sum } from '../core/statistics.ts';
+import type { Meanings } from '../features/meanings.ts';
 import { addScaled, dot, floats, fromColumns, row, type Tensor } from '../nn/tensor.ts';
 import { type Grid, gridOf } from './grid.ts';
 import { DESCRIPTION_WEIGHT, Mentions, nearness, type Term, weightOf } from './mentions.ts';
 import { Smoother } from './smoother.ts';
-
-/** An episode's sentences as unit vectors, and a way to compare other texts with them. */
-export interface Meanings {
-  /** [sentences, width] */
-  embeddings: Tensor;
-  /** [texts, width], by the same encoder. */
-  embed(texts: string[]): Promise<Tensor>;
-}
 
 /** Titles that name a part of a show and not its subject. Their words are seldom said. */
 const STOCK_TITLES = ['Introduction', 'Outro and closing thoughts', 'Sponsor ad break'];

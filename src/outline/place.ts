@@ -1,11 +1,13 @@
 // The outline stage: from a user's items and an episode's scores to segments that carry the items' words.
+
 import type { Scored } from '../boundaries/candidates.ts';
 import type { OutlineItem } from '../core/outline.ts';
 import type { Task } from '../core/task.ts';
+import type { Meanings } from '../features/meanings.ts';
 import type { Start } from '../kinds/layout.ts';
 import type { Segment } from '../kinds/segments.ts';
 import { align } from './align.ts';
-import { Matcher, type Meanings } from './features.ts';
+import { Matcher } from './features.ts';
 import { type OutlineSegment, withItems } from './merge.ts';
 import { readNetwork, scoreItems } from './network.ts';
 

@@ -12,11 +12,9 @@ import type { OutlineItem } from '../core/outline.ts';
 import type { Task } from '../core/task.ts';
 import { formatClock } from '../core/time.ts';
 import { Encoders } from '../features/encoders.ts';
-import { sentenceModelFor } from '../features/sentence-encoder.ts';
+import { type Meanings, readMeanings } from '../features/meanings.ts';
 import { KindFinder } from '../kinds/kinds.ts';
 import type { Segment } from '../kinds/segments.ts';
-import { floats } from '../nn/tensor.ts';
-import type { Meanings } from '../outline/features.ts';
 import { Titles } from '../titles/titles.ts';
 import type { PipelineContext } from './context.ts';
 import type { GeneratedChapter } from './options.ts';
@@ -149,13 +147,8 @@ export class Chapterer {
     return consult(llm, request, task);
   }
 
-  async meaningsOf(episode: Episode, task: Task): Promise<Meanings> {
-    const { language, sentences } = episode.transcript;
-    const encoders = await this.#encodersOf(sentenceModelFor(language));
-    return {
-      embeddings: sentences.length > 0 ? await encoders.encode('minilm', episode, task) : floats([], [0, 0]),
-      embed: async (texts) => (await encoders.sentenceEncoder(task)).embed(texts, { signal: task.signal }),
-    };
+  meaningsOf(episode: Episode, task: Task): Promise<Meanings> {
+    return readMeanings(episode, (textModel) => this.#encodersOf(textModel), task);
   }
 
   #modelFor({ transcript }: Episode): Promise<LoadedModel> {

@@ -1,7 +1,7 @@
 // Whisper invents text for noise, skips passages, stops early and falls into loops. A loop is cut off as
 // it is decoded, so all but the first of these show as speech that has no words, which is then heard again.
 import { mean, sum } from '../core/statistics.ts';
-import type { Span } from '../core/time.ts';
+import { overlap, type Span } from '../core/time.ts';
 import type { Word } from '../core/transcript.ts';
 import type { Utterance } from './utterances.ts';
 import type { Reading } from './whisper/batch.ts';
@@ -29,10 +29,6 @@ export function isInvented({ tokens, noSpeech }: Omit<Reading, 'language'>, { re
   const logProbability = mean(tokens.map(({ probability }) => Math.log(probability)));
   const [unsure, silent] = [logProbability < -1, noSpeech > 0.5];
   return logProbability < -2.5 || (retries > 0 ? unsure || silent : unsure && silent);
-}
-
-function overlap(left: Span, right: Span): number {
-  return Math.max(0, Math.min(left.end, right.end) - Math.max(left.start, right.start));
 }
 
 /** The runs of utterances that hold speech for which there are no words. */

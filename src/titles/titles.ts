@@ -3,10 +3,9 @@ import type { Episode } from '../core/episode.ts';
 import { Loaded } from '../core/loaded.ts';
 import type { Stage } from '../core/stage.ts';
 import type { Task } from '../core/task.ts';
-import type { Resources } from '../features/encoder.ts';
+import { type EncodersOf, readMeanings } from '../features/meanings.ts';
 import { sentenceModelFor } from '../features/sentence-encoder.ts';
 import { textModelAsset } from '../features/text-model.ts';
-import { floats } from '../nn/tensor.ts';
 import { assignTitles, type Gist } from './assign.ts';
 import { keyPhrases } from './key-phrases.ts';
 import { weighKeywords } from './keywords.ts';
@@ -34,9 +33,6 @@ export interface TitleOptions {
   /** The segments to title and describe. The others come back with the title they had, or none. Default: all. */
   only?: readonly number[];
 }
-
-/** Gives the encoders of a text model. The caller keeps them, so that stages share their vectors. */
-type EncodersOf = (textModel: string) => Promise<Pick<Resources, 'encode' | 'sentenceEncoder'>>;
 
 export interface ChapterWords extends Pick<Chapter, 'title' | 'titleConfidence' | 'keywords' | 'summary'> {
   /** Other titles that would fit, best first. */
@@ -86,14 +82,12 @@ export class Titles {
   ): Promise<Reading> {
     const { transcript } = episode;
     const model = await this.#loaded.get('model', readTitleModel);
-    const encoders = await this.#encodersOf(sentenceModelFor(transcript.language));
-    const embeddings =
-      transcript.sentences.length > 0 ? await encoders.encode('minilm', episode, task) : floats([], [0, 0]);
+    const { embeddings, embed } = await readMeanings(episode, this.#encodersOf, task);
     const tagged = await tagEpisode({ transcript, starts, hints, embeddings }, model.lexicon);
     return {
       episode: tagged,
       keywords: weighKeywords(tagged, model.keywords),
-      embed: async (texts) => (await encoders.sentenceEncoder(task)).embed(texts, { signal: task.signal }),
+      embed,
     };
   }
 

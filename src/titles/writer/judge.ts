@@ -39,6 +39,9 @@ export async function describeTitles(
     const count = (
       test: (word: (typeof content)[number], before?: (typeof content)[number]) => boolean,
     ): number => content.filter((word, at) => test(word, content[at - 1])).length;
+    const mostTogether = neighbours
+      .map((near) => count(({ stem }) => near.has(stem)))
+      .reduce((most, found) => Math.max(most, found), 0);
     const features = {
       bias: 1,
       verdictPublishable: verdict[0],
@@ -53,17 +56,7 @@ export async function describeTitles(
         ({ at, stem }, before) => before?.at === at - 1 && !pairs.has(`${before.stem} ${stem}`),
       ),
       // A title that joins what was said far apart may invent the link.
-      saidTogether:
-        (3 *
-          neighbours.reduce(
-            (most, near) =>
-              Math.max(
-                most,
-                count(({ stem }) => near.has(stem)),
-              ),
-            0,
-          )) /
-        (content.length || 1),
+      saidTogether: (3 * mostTogether) / (content.length || 1),
       rareWords: count(({ stem }) => lexicon?.rarity(stem) === Infinity),
       keywords: sum(content.map(({ stem }) => keywords[index]!.get(stem) ?? 0)),
       closeness: 5 * closeness[place]!,
