@@ -33,13 +33,16 @@ export interface FirstStage {
   columns: string[];
 }
 
-async function read({ data, context }: Sources, quotas: Quotas): Promise<Example[]> {
+export async function read({ data, context }: Sources, quotas: Quotas): Promise<Example[]> {
   const examples = await readPodcasts(data, quotas, context.transcriber);
   return examples.filter(({ show }) => !CHINESE_SET_ASIDE.includes(basename(show)));
 }
 
 /** The weights of a language's cue phrases, learned from all shows, and for each show from the others. */
-function learnCues(samples: CueSample[], language: string): { all: Weights; without: Map<string, Weights> } {
+export function learnCues(
+  samples: CueSample[],
+  language: string,
+): { all: Weights; without: Map<string, Weights> } {
   const fit = (learnsFrom: (show: string) => boolean): Weights =>
     new Map([
       [
@@ -61,7 +64,7 @@ function learnCues(samples: CueSample[], language: string): { all: Weights; with
   };
 }
 
-function scan(
+export function scan(
   { context, task }: Sources,
   model: Model,
   examples: Example[],
@@ -90,7 +93,7 @@ function scan(
   });
 }
 
-const samplesOf = (examples: Example[]): CueSample[] =>
+export const samplesOf = (examples: Example[]): CueSample[] =>
   examples.flatMap((example, index) => cueSamples(example, new Random(index)));
 
 export async function english(networks: Model, sources: Sources): Promise<FirstStage> {
@@ -118,18 +121,5 @@ export async function english(networks: Model, sources: Sources): Promise<FirstS
     },
     episodes: [...unseen, ...seen.map((episode) => ({ ...episode, isSeen: true }))],
     columns: ['bilstm', 'reranker', 'context', 'cues', 'signposts'],
-  };
-}
-
-/** English talk stands in for the languages whose cue phrases it doesn't know. */
-export async function multilingual(networks: Model, sources: Sources): Promise<FirstStage> {
-  const chinese = (perShow: number): Quotas => ({ 'more/chinese': perShow, 'more/chinese-coarse': perShow });
-  const cues = learnCues(samplesOf(await read(sources, chinese(12))), 'zh');
-  const model = { ...networks, scorers: ['bilstm'] };
-  const examples = await read(sources, { 'more/talk': 6, 'more/talk-coarse': 6, ...chinese(2) });
-  return {
-    model: { ...model, scorers: ['bilstm', 'cues'], weights: new Map([...model.weights, ...cues.all]) },
-    episodes: await scan(sources, model, examples, (show) => cues.without.get(show) ?? cues.all),
-    columns: ['bilstm', 'cues'],
   };
 }

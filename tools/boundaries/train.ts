@@ -14,7 +14,8 @@ import { readText } from '../../src/files/text.ts';
 import { PipelineContext } from '../../src/pipeline/context.ts';
 import { readMajorStarts } from './corpus.ts';
 import { crossFit } from './folds.ts';
-import { english, multilingual } from './recipes.ts';
+import { multilingual } from './multilingual.ts';
+import { english } from './recipes.ts';
 import { type Prepared, prepare, rankerWeights } from './second-stage.ts';
 
 const RECIPES = [
