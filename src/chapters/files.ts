@@ -57,7 +57,9 @@ export async function writeChapters(
     await checkChapterFile(path, options);
     const { name } = chooseChapterFormat(options.format, path);
     const previous = (await holdsData(path)) ? await readText(path).catch(() => undefined) : undefined;
-    await writeFileAtomic(path, formatChapters(list, name, { ...options, previous }));
+    await writeFileAtomic(path, formatChapters(list, name, { ...options, previous }), () =>
+      checkChapterFile(path, options),
+    );
   });
 }
 

@@ -18,8 +18,15 @@ function removeOwnDrafts(): void {
  * Has `write` make a draft beside `path`, then moves it into place, so that readers see the old file or
  * the new one. It follows a symbolic link and keeps the old file's permissions and extended attributes.
  * Windows can't replace a file that is open, so `write` must close whatever it opens.
+ *
+ * `confirm` may throw to keep the old file. It comes last, since other programs heed no lock of Segue's and
+ * getting the draft onto the disk can take seconds.
  */
-export function replaceFile(path: string, write: (draft: string) => Promise<void>): Promise<void> {
+export function replaceFile(
+  path: string,
+  write: (draft: string) => Promise<void>,
+  confirm?: () => Promise<unknown>,
+): Promise<void> {
   return withFile('write', path, async () => {
     const old = await stat(path).catch(() => undefined);
     // Renaming over a device or a pipe, such as /dev/stdout, would destroy it.
@@ -44,7 +51,10 @@ export function replaceFile(path: string, write: (draft: string) => Promise<void
       } finally {
         await file.close();
       }
-      await whenFree(() => rename(draft, target));
+      await whenFree(async () => {
+        await confirm?.();
+        await rename(draft, target);
+      });
     } finally {
       await rm(draft, { force: true });
       drafts.delete(draft);
@@ -53,8 +63,12 @@ export function replaceFile(path: string, write: (draft: string) => Promise<void
   });
 }
 
-export function writeFileAtomic(path: string, data: Parameters<typeof writeFile>[1]): Promise<void> {
-  return replaceFile(path, (draft) => writeFile(draft, data));
+export function writeFileAtomic(
+  path: string,
+  data: Parameters<typeof writeFile>[1],
+  confirm?: () => Promise<unknown>,
+): Promise<void> {
+  return replaceFile(path, (draft) => writeFile(draft, data), confirm);
 }
 
 /** Whether writing to `path` would lose anything. An empty file, a device or a pipe has nothing to lose. */

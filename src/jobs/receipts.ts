@@ -78,6 +78,6 @@ export async function writeResult(
   await withLock(path, {}, async () => {
     const old = await claimResult(path, force);
     await writeReceipt(path, { fingerprint, digest: digest([text]), replaces: old?.digest });
-    await writeFileAtomic(path, text);
+    await writeFileAtomic(path, text, () => claimResult(path, force));
   });
 }

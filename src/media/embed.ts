@@ -131,10 +131,9 @@ export async function embedChapters(
   const target = options.output ?? media;
   const warnings: Warning[] = [];
   const collecting = { ...options, onWarning: (warning: Warning) => warnings.push(warning) };
-  const write = async (draft: string): Promise<void> => {
-    const before = await stampFile(media);
-    await MediaFile.use(media, (file) => writeDraft(file, list, draft, collecting));
-    // A tagger takes no notice of the lock.
+  const write = (draft: string): Promise<void> =>
+    MediaFile.use(media, (file) => writeDraft(file, list, draft, collecting));
+  const confirm = async (before: string): Promise<void> => {
     if ((await stampFile(media)) === before) return;
     throw new SegueError(
       'exists',
@@ -143,7 +142,10 @@ export async function embedChapters(
   };
   // A wrong path is refused before a folder or a lock is made for it.
   await stampFile(media);
-  await withLock(target, options, () => replaceFile(target, write));
+  await withLock(target, options, async () => {
+    const before = await stampFile(media);
+    await replaceFile(target, write, () => confirm(before));
+  });
   for (const warning of warnings) options.onWarning?.(warning);
   return { warnings };
 }

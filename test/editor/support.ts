@@ -6,6 +6,7 @@ import { formatChapters } from '../../src/chapters/formats.ts';
 import { readTranscript } from '../../src/transcripts/read.ts';
 import { example } from '../support/audio.ts';
 import { launchChromium, startSegue } from '../support/server.ts';
+import { openGate } from './gate.ts';
 
 export const reference = JSON.parse(readFileSync(example('reference.json'), 'utf8')).chapters;
 export const TITLES = reference.map(({ title }) => title);
@@ -104,22 +105,20 @@ export function drive(page, file) {
 export function sharedEditor(launch = launchChromium) {
   const folder = mkdtempSync(join(tmpdir(), 'segue-test-'));
   const file = join(folder, 'show.chapters.json');
-  const shared = { browser: undefined, server: undefined, port: '0' };
+  const shared = { browser: undefined, server: undefined, gate: undefined };
   const start = async () => {
-    shared.server ??= await startSegue(['review', example('mp3'), '-o', file, '--port', shared.port], {
-      cwd: folder,
-    });
-    shared.port = new URL(shared.server.origin).port;
+    shared.server ??= await startSegue(['review', example('mp3'), '-o', file], { cwd: folder });
   };
   const stop = async (signal) => {
-    await shared.server?.stop(signal);
+    const { server } = shared;
     shared.server = undefined;
+    await server?.stop(signal);
   };
   beforeAll(async () => {
     shared.browser = await launch();
   });
   afterAll(async () => {
-    await Promise.all([shared.browser.close(), stop()]);
+    await Promise.all([shared.browser.close(), shared.gate?.close(), stop()]);
     rmSync(folder, { recursive: true });
   });
 
@@ -127,13 +126,15 @@ export function sharedEditor(launch = launchChromium) {
     browser: () => shared.browser,
     /** `text` is what the chapter file holds; `null` stands for no file. */
     async open(text = generated(), { realModels = false, ...options } = {}) {
+      await shared.gate?.close();
+      shared.gate = await openGate(() => shared.server?.origin);
       if (text === null) rmSync(file, { force: true });
       else writeFileSync(file, text);
       await start();
       const page = await newPage(shared.browser, options);
       if (!realModels)
         await Promise.all([page.route('**/titles', quickTitles), page.route('**/result', knownCandidates)]);
-      await page.goto(shared.server.address);
+      await page.goto(shared.server.address.replace(shared.server.origin, shared.gate.origin));
       const editor = drive(page, file);
       await page.locator('.title').first().waitFor({ timeout: 170_000 });
       const listed = async () =>

@@ -1,5 +1,6 @@
 import {
   chmodSync,
+  copyFileSync,
   lstatSync,
   readdirSync,
   readFileSync,
@@ -8,11 +9,18 @@ import {
   utimesSync,
   writeFileSync,
 } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { join } from 'node:path';
-import { afterEach, describe, expect, test, vi } from 'vitest';
+import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { writeChapters } from '../../src/chapters/files.ts';
 import { replaceFile, writeFileAtomic } from '../../src/files/atomic.ts';
+import { digest } from '../../src/files/digest.ts';
 import { findEpisodes } from '../../src/files/episodes.ts';
 import { jsonCodec, ResultCache } from '../../src/files/result-cache.ts';
+import { writeResult } from '../../src/jobs/receipts.ts';
+import { embedChapters } from '../../src/media/embed.ts';
+import { ChapterStore } from '../../src/server/editor/chapter-store.ts';
+import { example } from '../support/audio.ts';
 import { scratchFolder } from '../support/cli.ts';
 
 afterEach(() => vi.unstubAllEnvs());
@@ -42,6 +50,26 @@ describe('replacing a file', () => {
     });
     await expect(filling).rejects.toThrow(/file: the disk is full/);
     expect([readdirSync(folder), readFileSync(join(folder, 'file'), 'utf8')]).toEqual([['file'], 'old']);
+  });
+});
+
+describe('what another program saves while a draft goes to the disk is kept', () => {
+  const list = { chapters: [{ start: 0, title: 'Ours' }], dismissed: [], reviewed: false };
+  test.each([
+    ['a chapter file', 'a.json', (path) => writeChapters(path, list)],
+    ['a batch’s result', 'a.json', (path) => writeResult(path, '{}', { fingerprint: '' })],
+    ['a review', 'a.json', (path) => new ChapterStore(path, path).save(list, digest(['']))],
+    ['tagged media', 'a.mp3', (path) => embedChapters(path, list, { force: true })],
+  ])('in place of %s', async (_, name, write) => {
+    const path = join(scratchFolder(), name);
+    if (name.endsWith('.mp3')) copyFileSync(example('mp3'), path);
+    const handle = await open(example('vtt'));
+    await handle.close();
+    const sync = vi.spyOn(Object.getPrototypeOf(handle), 'sync');
+    sync.mockImplementation(async () => writeFileSync(path, 'theirs'));
+    onTestFinished(() => sync.mockRestore());
+    await expect(write(path)).rejects.toThrow(/already|changed|edited/);
+    expect(readFileSync(path, 'utf8')).toBe('theirs');
   });
 });
 

@@ -99,7 +99,7 @@ async function transcribe(input: string, flags: Flags): Promise<void> {
   try {
     // Recognition takes minutes, in which someone may have saved a file there, or the disk filled.
     const { output } = flags;
-    await withLock(output, {}, () => checkOutput(flags).then(() => writeFileAtomic(output, text)));
+    await withLock(output, {}, () => writeFileAtomic(output, text, () => checkOutput(flags)));
   } catch (error) {
     printResult(text);
     throw error;

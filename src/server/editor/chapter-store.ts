@@ -117,13 +117,20 @@ export class ChapterStore {
     return { revision: digest([bytes]), text, file: parseChapterFile(text, this.path) };
   }
 
+  async #revision(): Promise<string> {
+    return digest([await readIfThere(this.path)]);
+  }
+
   #replace(text: string, expected?: string): Promise<string> {
     return withLock(this.path, {}, async () => {
-      const [found, revision] = [digest([await readIfThere(this.path)]), digest([text])];
+      const revision = digest([text]);
       // A request that is sent again, because the server died before it answered, finds its own work.
-      if (found === revision) return revision;
-      if (expected !== undefined && found !== expected) throw this.#changed();
-      await (text ? writeFileAtomic(this.path, text) : withFile('write', this.path, () => rm(this.path)));
+      if ((await this.#revision()) === revision) return revision;
+      const confirm = async (): Promise<void> => {
+        if (expected !== undefined && (await this.#revision()) !== expected) throw this.#changed();
+      };
+      if (text) await writeFileAtomic(this.path, text, confirm);
+      else await withFile('write', this.path, () => confirm().then(() => rm(this.path)));
       this.#progress = undefined;
       return revision;
     });
