@@ -1,8 +1,8 @@
 // How well a run of sentences hangs together, against the episode as a whole.
 import { clamp, mean } from '../../core/statistics.ts';
+import { tokensOf } from '../../core/tokens.ts';
 import type { Sentence } from '../../core/transcript.ts';
 import { addScaled, dot, row, type Tensor } from '../../nn/tensor.ts';
-import { tokensOf } from '../tokens.ts';
 
 /** Opens a run. Each call of the result extends it by the next block of sentences, and scores the run so far. */
 export type Coherence = () => (block: number) => number;

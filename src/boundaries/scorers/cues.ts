@@ -1,9 +1,9 @@
 // Cue phrases: what people say as they close one subject and open another. A logistic regression on hashed n-grams.
 import { sigmoid } from '../../core/statistics.ts';
+import { tokensOf } from '../../core/tokens.ts';
 import type { Sentence, Transcript } from '../../core/transcript.ts';
 import type { Weights } from '../../nn/tensor.ts';
 import type { Evidence, Scorer } from '../evidence.ts';
-import { tokensOf } from '../tokens.ts';
 
 export const CUE_BUCKETS = 2 ** 17;
 /** The sentences that are read, by their distance from the one in question. */
