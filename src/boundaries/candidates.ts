@@ -84,6 +84,20 @@ export function findPeaks(scored: Scored, minLength?: number): Peak[] {
   }
 }
 
+/** The scores, with each peak's pool scaled to sum to its new confidence. */
+export function withConfidences(
+  scores: Scored['scores'],
+  peaks: Peak[],
+  confidences: number[],
+): Float32Array {
+  const result = Float32Array.from(scores);
+  peaks.forEach(({ pool }, index) => {
+    const total = sum(pool.map((at) => scores[at]!));
+    for (const at of pool) result[at] = (confidences[index]! * scores[at]!) / total;
+  });
+  return result;
+}
+
 /** Every place where a chapter could start, best first, no two closer than `minLength` seconds. */
 export function rankCandidates(scored: Scored, minLength?: number): Candidate[] {
   return findPeaks(scored, minLength).map(({ start, confidence }) => ({ start, confidence }));

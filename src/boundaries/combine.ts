@@ -1,4 +1,4 @@
-import { logit, sigmoid, sum } from '../core/statistics.ts';
+import { logit, sum, summingTo } from '../core/statistics.ts';
 import type { Evidence } from './evidence.ts';
 
 /** How much each column of evidence counts towards a sentence's logit. `bilstm` counts by its own logit. */
@@ -13,14 +13,6 @@ export function logitsAt(evidence: Evidence, columns: readonly string[], sentenc
     const value = evidence[name]?.[sentence] ?? 0;
     return name === 'bilstm' ? logit(value) : value;
   });
-}
-
-/** The probabilities for these logits, once all are shifted alike so that the probabilities sum to `total`. */
-function summingTo(total: number, logits: number[]): number[] {
-  const shifted = (shift: number): number[] => logits.map((value) => sigmoid(value + shift));
-  let shift = 0;
-  for (let step = 16; step > 1e-5; step /= 2) shift += sum(shifted(shift)) > total ? -step : step;
-  return shifted(shift);
 }
 
 /**

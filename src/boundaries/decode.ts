@@ -1,6 +1,13 @@
 import type { Detail } from '../core/options.ts';
-import { sum } from '../core/statistics.ts';
-import { type Candidate, REACH, rankCandidates, type Scored } from './candidates.ts';
+import { logit, sum, summingTo } from '../core/statistics.ts';
+import {
+  type Candidate,
+  findPeaks,
+  REACH,
+  rankCandidates,
+  type Scored,
+  withConfidences,
+} from './candidates.ts';
 import { crowdedCandidates } from './crowding.ts';
 import type { DecoderConfig } from './model.ts';
 import { usualCount } from './pace.ts';
@@ -18,8 +25,12 @@ const DETAIL_FACTORS: Record<Detail, number> = { coarse: 0.55, normal: 1, fine: 
 const LEAST_CONFIDENCE = 0.12;
 /** Seconds below which a recording is a clip, and has no parts. */
 const SHORTEST_EPISODE = 45;
-/** The F1 that a count gives up for being e times the usual one. Clear evidence outweighs it. */
+/** Without a ranker, the F1 that a count gives up for being e times the usual one. Clear evidence outweighs it. */
 const PULL_TO_USUAL = 0.1;
+/** How far a show's pace outweighs the number of chapters that a ranker expects. */
+const TRUST_IN_PACE = 0.8;
+/** However short an episode of however coarse a show, clear evidence can still cut it. */
+const FEWEST_BOUNDARIES = 0.5;
 /** Seconds. A candidate this near a better one may be its rival. */
 const NEAR = 30;
 
@@ -44,6 +55,15 @@ function naturalCount(
     if (merit > best.merit) best = { count: index + 1, merit };
   }
   return best.count;
+}
+
+/** Ranked scores, raised or lowered until they expect about as many boundaries as the show usually has. */
+function atPace(scored: Scored, chaptersPerHour: number): Scored {
+  const peaks = findPeaks(scored);
+  const usual = Math.max(FEWEST_BOUNDARIES, usualCount(chaptersPerHour, scored.transcript.duration) - 1);
+  const boundaries = usual ** TRUST_IN_PACE * sum(scored.scores) ** (1 - TRUST_IN_PACE);
+  const logits = peaks.map(({ confidence }) => logit(confidence));
+  return { ...scored, scores: withConfidences(scored.scores, peaks, summingTo(boundaries, logits)) };
 }
 
 /** Without each candidate that may be only another place for a better one: the two add up to one boundary at most. */
@@ -90,8 +110,10 @@ export function decode(scored: Scored, config: DecoderConfig, constraints: Const
   const { count, detail = 'normal', minLength, chaptersPerHour = config.chaptersPerHour } = constraints;
   if (above && count === undefined && minLength === undefined && detail === 'normal') return above;
   if (count === undefined && scored.transcript.duration < SHORTEST_EPISODE) return [];
-  const candidates = candidatesFor(scored, config, constraints);
-  const natural = above?.length ?? naturalCount(scored, candidates, { ...config, chaptersPerHour });
+  const paced = config.isRanked && chaptersPerHour ? atPace(scored, chaptersPerHour) : scored;
+  const candidates = candidatesFor(paced, config, constraints);
+  const pull = config.isRanked ? undefined : chaptersPerHour;
+  const natural = above?.length ?? naturalCount(paced, candidates, { ...config, chaptersPerHour: pull });
   const chapters = count ?? Math.round((natural + 1) * DETAIL_FACTORS[detail]);
   return candidates.slice(0, Math.max(0, chapters - 1)).sort((left, right) => left.start - right.start);
 }

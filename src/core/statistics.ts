@@ -42,3 +42,11 @@ export function logit(probability: number): number {
   const inside = clamp(probability, 1e-6, 1 - 1e-6);
   return Math.log(inside / (1 - inside));
 }
+
+/** The probabilities for these logits, once all are shifted alike so that the probabilities sum to `total`. */
+export function summingTo(total: number, logits: number[]): number[] {
+  const shifted = (shift: number): number[] => logits.map((value) => sigmoid(value + shift));
+  let shift = 0;
+  for (let step = 16; step > 1e-5; step /= 2) shift += sum(shifted(shift)) > total ? -step : step;
+  return shifted(shift);
+}

@@ -39,14 +39,23 @@ test("the show's usual pace settles a doubtful count, but not a clear one", () =
   expect(counts([...Array(7).fill(0.95), 0.1, 0.1])).toEqual([7, 7]);
 });
 
-test("a show's own pace outranks the model's", () => {
+test.each([true, false])("a show's own pace outranks the model's (ranked: %s)", (isRanked) => {
   const episode = peaks(
     720,
     Object.fromEntries(Array.from({ length: 12 }, (_, index) => [250 * (index + 1), 0.6 - index / 40])),
   );
-  const config = { calibrationScale: 1, chaptersPerHour: 15 };
+  const config = { calibrationScale: 1, chaptersPerHour: 15, isRanked };
   expect(decode(episode, config).length).toBeGreaterThan(10);
-  expect(decode(episode, config, { chaptersPerHour: 4 }).length).toBeLessThan(9);
+  expect(decode(episode, config, { chaptersPerHour: 3 }).length).toBeLessThan(9);
+});
+
+test("a ranker's confidences follow the show's pace, but a slow show's sure boundaries stay", () => {
+  const at = (chaptersPerHour, heights) =>
+    decode(peaks(720, heights), { calibrationScale: 1, isRanked: true }, { chaptersPerHour });
+  const doubtful = { 500: 0.5, 1500: 0.3, 2500: 0.2 };
+  expect(at(8, doubtful)[0].confidence).toBeGreaterThan(0.7);
+  expect(at(2, doubtful)[0].confidence).toBeLessThan(0.4);
+  expect(at(2, { 500: 0.95, 1500: 0.95, 2500: 0.95 })).toHaveLength(3);
 });
 
 test('a jingle too near the top to start a chapter leaves the start to its sentence', () => {

@@ -1,4 +1,4 @@
-import { sum } from '../../core/statistics.ts';
+import { withConfidences } from '../candidates.ts';
 import type { Model } from '../model.ts';
 import { apparentPace, atPace, latticeOf, type Observed, shortlist } from './features.ts';
 import { marginals } from './lattice.ts';
@@ -20,12 +20,5 @@ export function rank(
     starts: weights.get('ranker.starts')!.data,
     arcs: weights.get('ranker.arcs')!.data,
   });
-
-  const { probabilities } = observed;
-  const result = probabilities.slice();
-  peaks.forEach(({ pool }, index) => {
-    const total = sum(pool.map((at) => probabilities[at]!));
-    for (const at of pool) result[at] = (starts[index]! * probabilities[at]!) / total;
-  });
-  return result;
+  return withConfidences(observed.probabilities, peaks, starts);
 }
