@@ -1,19 +1,27 @@
-// npm run train:picker -- DATA/podcasts [--hold-out SHOW,SHOW] [--keep-lexicon]
+// npm run train:picker -- DATA/podcasts [--hold-out SHOW,SHOW] [--keep-lexicon] [--validate]
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { writeFileAtomic } from '../src/files/atomic.ts';
+import { judgePath } from '../src/titles/judge.ts';
 import { CHINESE_LEXICON_PATH, LEXICON_FORMAT } from '../src/titles/model.ts';
-import { describePicks, PICKER_FORMAT, PICKER_PATH } from '../src/titles/picker/picker.ts';
+import { describePicks } from '../src/titles/picker/picker.ts';
 import { buildChineseLexicon } from './titles/chinese-lexicon.ts';
 import { openTools, readTitledEpisodes } from './titles/corpus.ts';
-import { fitJudge, type GradedEpisode, gradedTitles } from './titles/fit-judge.ts';
-import { readJsonLines } from './titles/grades.ts';
+import {
+  type GradedChapter,
+  type GradedEpisode,
+  gradedTitles,
+  readGraded,
+  readLabels,
+} from './titles/grades.ts';
+import { writeJudge } from './titles/write-judge.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     'hold-out': { type: 'string', default: '' },
     'keep-lexicon': { type: 'boolean' },
+    validate: { type: 'boolean' },
     threads: { type: 'string' },
   },
 });
@@ -22,7 +30,7 @@ if (!podcasts) {
   console.error('Name the folder of podcasts that holds german and more/chinese-coarse.');
   process.exit(2);
 }
-const episodes = await readJsonLines<GradedEpisode>(join(import.meta.dirname, 'titles/labels/picker.jsonl'));
+const episodes = await readLabels<GradedEpisode>('picker');
 
 if (!values['keep-lexicon']) {
   const heldOut = values['hold-out'].split(',');
@@ -38,10 +46,9 @@ if (!values['keep-lexicon']) {
 }
 
 const { titles } = openTools({ threads: Number(values.threads) || undefined });
-const chapters = await gradedTitles(episodes, podcasts, titles, { describe: describePicks });
-console.error(`The judge learns from ${chapters.flat().length} titles of ${chapters.length} chapters.`);
-await writeFileAtomic(
-  PICKER_PATH,
-  JSON.stringify({ format: PICKER_FORMAT, judge: fitJudge(chapters.flat()) }),
-);
-console.error(`Wrote ${PICKER_PATH}`);
+const chapters: GradedChapter[] = [];
+for (const episode of episodes) {
+  const reading = await readGraded(episode, podcasts, titles);
+  chapters.push(...(await gradedTitles(episode, (wanted) => describePicks(reading, wanted))));
+}
+await writeJudge(judgePath('picker'), chapters, values.validate);

@@ -11,12 +11,11 @@ import { decodeSafetensors, digestWeights, encodeSafetensors } from '../src/nn/s
 import { ChatFormat } from '../src/titles/writer/chat.ts';
 import { LanguageModel } from '../src/titles/writer/language-model.ts';
 import { linearLayers } from '../src/titles/writer/llama.ts';
-import { LANGUAGE_MODEL, WRITER_FORMAT, WRITER_PATH, Writer } from '../src/titles/writer/writer.ts';
+import { LANGUAGE_MODEL, WRITER_FORMAT, WRITER_PATH } from '../src/titles/writer/writer.ts';
 import { trainAdapters } from './titles/adapters.ts';
 import { openTools } from './titles/corpus.ts';
 import { type GradedDrafts, type LabelledExcerpt, titledPrompts } from './titles/examples.ts';
-import { fitJudge, type GradedEpisode, gradedTitles } from './titles/fit-judge.ts';
-import { readJsonLines } from './titles/grades.ts';
+import { readJsonLines, readLabels } from './titles/grades.ts';
 import { storedPrompts } from './titles/prompt-store.ts';
 
 const RANK = 16;
@@ -36,21 +35,20 @@ if (!podcasts || !values.work) {
   console.error('Name the folder of podcasts that holds model-titles.jsonl, and a --work folder.');
   process.exit(2);
 }
-const labels = (name: string): string => join(import.meta.dirname, 'titles', 'labels', `${name}.jsonl`);
 const task: Task = {
   onProgress: ({ stage, done, total }) => {
     if (stage === 'train' && done % REPORT_EVERY === 0) console.error(`Step ${done} of ${total}`);
   },
 };
 
-const { machine, titles } = openTools({ threads: Number(values.threads) || undefined });
+const { machine } = openTools({ threads: Number(values.threads) || undefined });
 const model = await LanguageModel.load(machine.runtime, LANGUAGE_MODEL, task);
 const chat = new ChatFormat(model.tokeniser);
 const pretrained = await machine.runtime.weights(LANGUAGE_MODEL, task);
 const adapters = newAdapters(pretrained, linearLayers(model.config), RANK, new Random(1));
 
 const labelled = await readJsonLines<LabelledExcerpt>(join(podcasts, 'model-titles.jsonl'));
-const examples = titledPrompts(labelled, await readJsonLines<GradedDrafts>(labels('drafts')), chat);
+const examples = titledPrompts(labelled, await readLabels<GradedDrafts>('drafts'), chat);
 const epochs = [examples, examples];
 const trained = await trainAdapters(
   {
@@ -68,18 +66,8 @@ const trained = await trainAdapters(
 );
 await model.dispose();
 
-// The judge must see the weights as they are shipped, in 16 bits.
+// The checksum stands for the weights as they are shipped, in 16 bits.
 const learned = decodeSafetensors(encodeSafetensors({ weights: trained, metadata: {} }, 'BF16')).weights;
-const checksum = digestWeights(learned);
-const writer = new Writer({ learned, checksum, judge: { publishable: {}, untrue: {} } }, machine);
-const graded = await gradedTitles(
-  await readJsonLines<GradedEpisode>(labels('judge')),
-  podcasts,
-  titles,
-  writer,
-);
-console.error(`The judge learns from ${graded.flat().length} titles of ${graded.length} chapters.`);
-
-const metadata = { format: WRITER_FORMAT, checksum, judge: JSON.stringify(fitJudge(graded.flat())) };
+const metadata = { format: WRITER_FORMAT, checksum: digestWeights(learned) };
 await writeFileAtomic(values.output, encodeSafetensors({ weights: learned, metadata }, 'BF16'));
-console.error(`Wrote ${values.output}`);
+console.error(`Wrote ${values.output}. Grade its drafts, and run train:judges.`);

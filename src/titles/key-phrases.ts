@@ -17,19 +17,16 @@ function overlap(one: string, other: string): boolean {
   return one === other || (HAS_UNSPACED.test(one) && (one.includes(other) || other.includes(one)));
 }
 
-/**
- * The noun phrases that a chapter says and dwells on, best first, no two with a word in common.
- * `drafts` are the stems of its possible titles, which show what it is about better than counts do.
- */
-export function keyPhrases(
-  passage: Passage,
-  language: Language,
-  keywords: Keywords,
-  drafts: readonly string[][],
-): Phrase[] {
-  const drafted = Counts.of(drafts.flat());
-  const weightOf = (stem: string): number =>
-    (keywords.get(stem) ?? 0) + drafted.count(stem) / (2 * drafts.length || 1);
+/** `drafts` are the stems of a chapter's possible titles, which show what it is about better than counts do. */
+export function withDrafted(keywords: Keywords, drafts: readonly string[][]): Keywords {
+  const weights = new Counts(keywords);
+  for (const stem of drafts.flat()) weights.add(stem, 1 / (2 * drafts.length));
+  return weights;
+}
+
+/** The noun phrases that a chapter says and dwells on, best first, no two with a word in common. */
+export function keyPhrases(passage: Passage, language: Language, keywords: Keywords): Phrase[] {
+  const weightOf = (stem: string): number => keywords.get(stem) ?? 0;
   const weight = ({ stems, timesWhole }: Phrase): number =>
     (sum(stems.map(weightOf)) / Math.sqrt(stems.length)) * Math.log2(2 + timesWhole);
   const phrases = findPhrases(passage, language).filter(

@@ -46,8 +46,9 @@ export function findPhrases({ lines }: Passage, { grammar }: Language): Phrase[]
     }
     position += tags.length;
   }
-  // "The war of the war" is a speaker starting again.
+  // "The war of the war" is a speaker starting again, and "the mayor's" is only the start of a phrase.
   return [...phrases.values()].filter(
-    ({ stems }) => stems.length > 0 && new Set(stems).size === stems.length,
+    ({ stems, tokens }) =>
+      stems.length > 0 && new Set(stems).size === stems.length && !tokens.at(-1)!.key.endsWith("'s"),
   );
 }

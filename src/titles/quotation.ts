@@ -1,62 +1,91 @@
 // A chapter's summary is one of its own sentences, so it can't say what the chapter doesn't.
 import { sum } from '../core/statistics.ts';
 import { dot } from '../nn/tensor.ts';
-import { best } from './counts.ts';
-import type { Keywords } from './keywords.ts';
+import { merit } from './assign.ts';
+import { best, Counts } from './counts.ts';
+import { type Described, type Judge, judgeDraft } from './judge.ts';
 import { fillersFor } from './languages/fillers.ts';
-import type { Line, Passage } from './passages.ts';
+import type { Line } from './passages.ts';
 import { withoutFillers } from './speech.ts';
 import { isObscene } from './style.ts';
-import { capitalise, isMark, Tag, type Token, textOf } from './tokens.ts';
+import type { Reading } from './titler.ts';
+import { capitalise, isCapitalised, isContent, isMark, Tag, type Token, textOf } from './tokens.ts';
+import type { Features } from './trees.ts';
 
-/** `telling` counts only words that name something: "In your team, well, of course" has one. */
-const WORDS = { fewest: 7, most: 36, telling: 4 };
+const WORDS = { fewest: 7, most: 36 };
 /** Sentences that quote, break off or hold an aside can't be cleaned without changing their sense. */
 const TANGLED = /["“”«»„()[\]—…]|--|\.{3}|\s[-–]\s|\w-\s/;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/u;
-/** Added to a sentence's cosine with its chapter. */
-const WORTH = {
-  keywords: 0.35,
-  leaning: -0.12,
-  question: -0.15,
-  unfinished: -0.2,
-  eachComma: -0.025,
-  eachWordShort: -0.06,
-};
+/** Lines in which a chapter states its subject. */
+const OPENING = 6;
+
+/** A sentence that could be quoted. `place` is its line's in the chapter. */
+interface Quotation extends Described {
+  place: number;
+}
 
 function write(tokens: readonly Token[]): string {
   const text = capitalise(textOf(tokens));
   return `“${UNSPACED.test(text) ? text.replace(/,/g, '，').replace(/\.$/, '。').replace(/\?$/, '？') : text}”`;
 }
 
-/** The sentence that best stands for a chapter, cleaned and in quotation marks, if any can stand alone. */
-export function tellingQuotation(
-  { lines, centre }: Passage,
-  keywords: Keywords,
-  language: string,
-): string | undefined {
-  const { leaning, dangling } = fillersFor(language);
-  const quotable = lines.flatMap((line) => {
-    const tokens = withoutFillers(line.tokens, language);
+/** Whether a sentence is whole, fluent, and makes sense without those around it. `tokens` are without fillers. */
+function describeWording(line: Line, tokens: readonly Token[], code: string): Features {
+  const { leaning, dangling, personal, pointing, hedge } = fillersFor(code);
+  const words = tokens.filter((token) => !isMark(token));
+  const keys = words.map(({ key }) => key);
+  const count = (pattern?: RegExp): number => Math.min(3, keys.filter((key) => pattern?.test(key)).length);
+  const repeats = (items: readonly string[]): number => Math.min(3, items.length - new Set(items).size);
+  const last = tokens.at(-1)!.tag;
+  return {
+    words: words.length / 8 - 2,
+    isShort: Number(words.length < 10),
+    telling: (6 * words.filter(isContent).length) / words.length - 2,
+    names: Math.min(2, words.slice(1).filter((word) => isContent(word) && isCapitalised(word.text)).length),
+    opensWithSubject: Number('TDNA'.includes(words[0]!.tag)),
+    leaning: Number(leaning?.test(keys[0]!) ?? false),
+    question: Number(last === Tag.asks),
+    unfinished: Number(
+      !isMark(tokens.at(-1)!) || last === Tag.pause || (dangling?.test(keys.at(-1)!) ?? false),
+    ),
+    pauses: tokens.slice(0, -1).filter(isMark).length / 1.5,
+    personal: count(personal),
+    pointing: count(pointing),
+    hedges: count(hedge),
+    fillers: Math.min(2, (line.tokens.length - tokens.length) / 3),
+    repeats: repeats(keys) / 1.5,
+    restarts: repeats(keys.slice(1).map((key, at) => `${keys[at]} ${key}`)),
+  };
+}
+
+/** A chapter's quotable sentences, cleaned. `drafts` are the stems of its possible titles. */
+export function describeQuotations(
+  { episode: { passages, code }, keywords }: Reading,
+  index: number,
+  drafts: readonly string[][],
+): Quotation[] {
+  const { lines, centre } = passages[index]!;
+  const drafted = Counts.of(drafts.flat());
+  return lines.flatMap((line, place) => {
+    const tokens = withoutFillers(line.tokens, code);
     const words = tokens.filter((token) => !isMark(token));
     const fits = words.length >= WORDS.fewest && words.length <= WORDS.most;
-    const isClean =
-      !TANGLED.test(line.sentence.text) && !words.some((word) => isObscene(word) || word.doubtful);
-    return fits && isClean ? { ...line, tokens } : [];
+    if (!fits || TANGLED.test(line.sentence.text) || words.some((word) => isObscene(word) || word.doubtful))
+      return [];
+    const said = [...new Set(line.stems)].filter((stem) => stem !== undefined);
+    const features = {
+      bias: 1,
+      closeness: 8 * dot(line.vector, centre) - 4,
+      keywords: 2 * Math.min(1, sum(said.map((stem) => keywords[index]!.get(stem) ?? 0))),
+      drafted: (4 * sum(said.map((stem) => drafted.count(stem)))) / (drafts.flat().length || 1),
+      early: 2 * Math.exp(-place / OPENING),
+      ...describeWording(line, tokens, code),
+    };
+    return { text: write(tokens), place, features };
   });
-  const worth = ({ tokens, stems, vector }: Line): number => {
-    const last = tokens.at(-1)!.tag;
-    const isFinished = last === Tag.stop && !dangling?.test(tokens.at(-2)!.key);
-    const said = [...new Set(stems)].filter((stem) => stem !== undefined);
-    return (
-      dot(vector, centre) +
-      WORTH.keywords * Math.min(1, sum(said.map((stem) => keywords.get(stem) ?? 0))) +
-      WORTH.eachWordShort * Math.max(0, WORDS.telling - said.length) +
-      WORTH.leaning * Number(leaning?.test(tokens[0]!.key) ?? false) +
-      (last === Tag.asks ? WORTH.question : isFinished ? 0 : WORTH.unfinished) +
-      WORTH.eachComma * tokens.filter(({ tag }) => tag === Tag.pause).length
-    );
-  };
-  const [line] = best(quotable, 1, worth);
-  return line && write(line.tokens);
+}
+
+/** The sentence that best stands for its chapter, in quotation marks. */
+export function tellingQuotation(quotations: readonly Quotation[], judge: Judge): string | undefined {
+  return best(quotations, 1, (quotation) => merit(judgeDraft(quotation, judge)))[0]?.text;
 }

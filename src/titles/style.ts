@@ -49,25 +49,28 @@ function isSentence(title: string, words: readonly Token[], language: string): b
 }
 
 /** A title's first word has a capital anyway, so the chapter shows whether it is part of a name. */
-function isNameAlone(words: readonly Token[], { lines }: Passage): boolean {
-  const isName = (word: Token): boolean =>
-    lines.some(({ tokens }) => tokens.some(({ text }) => text === word.text));
-  return words.every(({ text }) => isCapitalised(text)) && isName(words[0]!);
+function isNameAlone(words: readonly Token[], said: ReadonlySet<string>): boolean {
+  return words.every(({ text }) => isCapitalised(text)) && said.has(words[0]!.text);
 }
 
-/** Whether a title names a subject: it is no claim, question, accusation or bare name, and has no word to be ashamed of. */
-export function followsStyle(title: string, passage: Passage, language: string): boolean {
-  const words = tokenise(title).filter((token) => !isMark(token));
-  const doubted = new Set(
-    passage.lines.flatMap(({ tokens }) => tokens.filter(({ doubtful }) => doubtful).map(({ key }) => key)),
-  );
-  return (
-    words.length >= TITLE_WORDS.fewest &&
-    words.length <= TITLE_WORDS.most &&
-    words.every((word) => isPublishable(word) && !doubted.has(word.key)) &&
-    !isSentence(title, words, language) &&
-    !(language === 'en' && ACCUSATION.test(title)) &&
-    // German nouns all have capitals.
-    (language === 'de' || !isNameAlone(words, passage))
-  );
+/**
+ * Makes a test of whether a chapter's title names a subject: it is no claim, question, accusation or bare name,
+ * and has no word to be ashamed of.
+ */
+export function styleCheck({ lines }: Passage, language: string): (title: string) => boolean {
+  const tokens = lines.flatMap((line) => line.tokens);
+  const said = new Set(tokens.map(({ text }) => text));
+  const doubted = new Set(tokens.filter(({ doubtful }) => doubtful).map(({ key }) => key));
+  return (title) => {
+    const words = tokenise(title).filter((token) => !isMark(token));
+    return (
+      words.length >= TITLE_WORDS.fewest &&
+      words.length <= TITLE_WORDS.most &&
+      words.every((word) => isPublishable(word) && !doubted.has(word.key)) &&
+      !isSentence(title, words, language) &&
+      !(language === 'en' && ACCUSATION.test(title)) &&
+      // German nouns all have capitals.
+      (language === 'de' || !isNameAlone(words, said))
+    );
+  };
 }

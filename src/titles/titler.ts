@@ -24,6 +24,8 @@ export interface Reading {
   /** For each of its passages. */
   keywords: readonly Keywords[];
   embed: Embed;
+  /** Into how many pieces that encoder cuts each text. In any language, a rare word has more. */
+  countPieces(texts: string[]): Promise<number[]>;
 }
 
 export interface Machine {
@@ -31,7 +33,7 @@ export interface Machine {
   cache: ResultCache;
 }
 
-export interface LoadedTitler {
+interface LoadedTitler {
   /** The drafts for each wanted passage, in any order. */
   draft(reading: Reading, wanted: readonly number[], task: Task): Promise<Draft[][]>;
   dispose?(): Promise<void>;

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { assignTitles } from '../../src/titles/assign.ts';
-import { followsStyle } from '../../src/titles/style.ts';
+import { styleCheck } from '../../src/titles/style.ts';
 import { Speller } from '../../src/titles/writer/spelling.ts';
 import * as show from './episodes.ts';
 
@@ -11,6 +11,8 @@ const painter = [
 const { episode } = await show.read([painter]);
 
 describe('the style', () => {
+  const followsStyle = styleCheck(episode.passages[0], 'en');
+
   it.each([
     'The debate over shadow banning',
     'Why the harbour is painted blue',
@@ -20,7 +22,7 @@ describe('the style', () => {
     "Ilse Brandt's harbour paintings",
     'Painting after World War I',
   ])('allows "%s"', (title) => {
-    expect(followsStyle(title, episode.passages[0], 'en')).toBe(true);
+    expect(followsStyle(title)).toBe(true);
   });
 
   it.each([
@@ -36,7 +38,7 @@ describe('the style', () => {
     'Painting and stuff',
     'Shitty paintings',
   ])('refuses "%s"', (title) => {
-    expect(followsStyle(title, episode.passages[0], 'en')).toBe(false);
+    expect(followsStyle(title)).toBe(false);
   });
 });
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { Random } from '../../src/core/random.ts';
 import { sigmoid } from '../../src/core/statistics.ts';
-import { judgeTitle } from '../../src/titles/judge.ts';
+import { judgeDraft } from '../../src/titles/judge.ts';
 import { weighKeywords } from '../../src/titles/keywords.ts';
 import { openTitleModel, readTitleModel } from '../../src/titles/model.ts';
 import { forestLogit } from '../../src/titles/trees.ts';
@@ -41,12 +41,25 @@ describe('the judge', () => {
     const rows = [...'PPPPPPPPWF'].map((grade) => ({ grade, features: { bias: 1, unsaid: 0 } }));
     rows.push(...[...'PWWWFFFFFF'].map((grade) => ({ grade, features: { bias: 1, unsaid: 3 } })));
     const judged = [rows[0], rows[10]].map(({ features }) =>
-      judgeTitle({ text: '', features }, fitJudge(rows)),
+      judgeDraft({ text: '', features }, fitJudge(rows)),
     );
     expect(judged).toMatchObject([
       { publishable: expect.closeTo(0.8, 1), untrue: expect.closeTo(0.1, 1) },
       { publishable: expect.closeTo(0.1, 1), untrue: expect.closeTo(0.6, 1) },
     ]);
+  });
+
+  it("reads in a network's state what no feature shows, at whatever scale", () => {
+    const random = new Random(1);
+    const draw = (grade: string) => ({
+      text: '',
+      grade,
+      features: { bias: 1 },
+      state: [900 + 300 * random.uniform(), 5 + Number(grade === 'F') + random.uniform() / 2, 0],
+    });
+    const judge = fitJudge([...'PF'.repeat(40)].map(draw));
+    expect(judgeDraft(draw('F'), judge).untrue).toBeGreaterThan(0.9);
+    expect(judgeDraft(draw('P'), judge).publishable).toBeGreaterThan(0.9);
   });
 });
 

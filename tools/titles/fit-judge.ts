@@ -1,85 +1,100 @@
-import { join } from 'node:path';
-import { sigmoid } from '../../src/core/statistics.ts';
-import type { Task } from '../../src/core/task.ts';
+import { mean, sigmoid, sum } from '../../src/core/statistics.ts';
+import { groupByShow } from '../../src/evaluation/averages.ts';
 import { dot } from '../../src/nn/tensor.ts';
-import type { Described, Judge } from '../../src/titles/judge.ts';
-import type { Reading } from '../../src/titles/titler.ts';
-import type { Titles } from '../../src/titles/titles.ts';
-import type { Features } from '../../src/titles/trees.ts';
-import { readTranscript } from '../../src/transcripts/read.ts';
-import type { Grade, Grades } from './grades.ts';
+import { merit } from '../../src/titles/assign.ts';
+import { best } from '../../src/titles/counts.ts';
+import { type Judge, judgeDraft, type Regression } from '../../src/titles/judge.ts';
+import type { Grade, GradedChapter, GradedDraft } from './grades.ts';
 
-/** A titler's own drafts for some chapters of an episode that it didn't learn from. */
-export interface GradedEpisode {
-  /** Its transcript's path under `podcasts`, without the extension. */
-  episode: string;
-  /** ISO 639-1. Default: English. */
-  language?: string;
-  starts: number[];
-  /** By the chapter's index. */
-  chapters: Record<number, Grades>;
-}
-
-export interface GradedTitle {
-  features: Features;
-  grade: Grade;
-}
-
-interface Describer {
-  describe(reading: Reading, wanted: readonly number[], task: Task): Promise<Described[][]>;
-}
-
-const DESCENT = { steps: 3000, rate: 0.1, momentum: 0.9 };
-/** A chapter's titles are much alike, so the rows say less than their number suggests. */
+/** Rounds of Newton's method, and passes over the weights in each. */
+const DESCENT = { rounds: 6, passes: 12 };
+/** A chapter's drafts are much alike, so the rows say less than their number suggests. */
 const RIDGE = 0.004;
+/** A state's numbers are scaled to vary by this much together, where one feature varies by about 1. */
+const STATE_SPREAD = 3;
+const FOLDS = 5;
 
-/** Has the titler draft for the graded chapters again, and pairs each title that has a grade with its features. */
-export async function gradedTitles(
-  episodes: readonly GradedEpisode[],
-  podcasts: string,
-  titles: Titles,
-  titler: Describer,
-): Promise<GradedTitle[][]> {
-  const chapters: GradedTitle[][] = [];
-  for (const { episode, language, starts, chapters: grades } of episodes) {
-    const transcript = { ...(await readTranscript(join(podcasts, `${episode}.vtt`))), language };
-    const wanted = Object.keys(grades).map(Number);
-    const described = await titler.describe(
-      await titles.read({ transcript }, starts, undefined, {}),
-      wanted,
-      {},
+/** One input's values, centred and then multiplied by `scale`. */
+interface Column {
+  values: Float32Array;
+  centre: number;
+  scale: number;
+}
+
+function columnOf(raw: readonly number[], spread?: number): Column {
+  const centre = mean(raw);
+  const scale = spread ? spread / (Math.sqrt(mean(raw.map((value) => (value - centre) ** 2))) || 1) : 1;
+  return { values: Float32Array.from(raw, (value) => (value - centre) * scale), centre, scale };
+}
+
+/** Coordinate descent (Friedman, Hastie and Tibshirani 2010). The first weight is the intercept. */
+function fitLogistic(inputs: readonly Float32Array[], targets: Float32Array): number[] {
+  const columns = [targets.map(() => 1), ...inputs];
+  const weights = columns.map(() => 0);
+  const logits = targets.map(() => 0);
+  for (let round = 0; round < DESCENT.rounds; round++) {
+    const errors = logits.map((logit, row) => targets[row]! - sigmoid(logit));
+    const slopes = logits.map((logit) => sigmoid(logit) * sigmoid(-logit));
+    const effects = columns.map((column) => column.map((value, row) => value * slopes[row]!));
+    const curvatures = columns.map((column, index) => dot(column, effects[index]!));
+    for (let pass = 0; pass < DESCENT.passes; pass++) {
+      for (const [index, column] of columns.entries()) {
+        const [ridge, effect] = [index === 0 ? 1e-6 : RIDGE * targets.length, effects[index]!];
+        const step = (dot(errors, column) - ridge * weights[index]!) / (curvatures[index]! + ridge);
+        weights[index]! += step;
+        for (let row = 0; row < targets.length; row++) {
+          logits[row]! += step * column[row]!;
+          errors[row]! -= step * effect[row]!;
+        }
+      }
+    }
+  }
+  return weights;
+}
+
+export function fitJudge(rows: readonly GradedDraft[]): Judge {
+  const names = [...new Set(rows.flatMap(({ features }) => Object.keys(features)))].filter(
+    (name) => name !== 'bias',
+  );
+  const width = rows[0]!.state?.length ?? 0;
+  const columns = [
+    ...names.map((name) => columnOf(rows.map(({ features }) => features[name] ?? 0))),
+    ...Array.from({ length: width }, (_, index) =>
+      columnOf(
+        rows.map(({ state }) => state![index]!),
+        STATE_SPREAD / Math.sqrt(width),
+      ),
+    ),
+  ];
+  const fit = (wanted: Grade): Regression => {
+    const [intercept, ...scaled] = fitLogistic(
+      columns.map(({ values }) => values),
+      Float32Array.from(rows, ({ grade }) => Number(grade === wanted)),
     );
-    for (const [place, own] of described.entries()) {
-      const gradeOf = new Map(Object.entries(grades[wanted[place]!]!));
-      chapters.push(
-        own.flatMap(({ text, features }) =>
-          gradeOf.has(text) ? { features, grade: gradeOf.get(text)! } : [],
-        ),
+    const weights = scaled.map((weight, index) => Number((weight * columns[index]!.scale).toPrecision(3)));
+    const bias = intercept! - sum(weights.map((weight, index) => weight * columns[index]!.centre));
+    return {
+      weights: {
+        bias: Number(bias.toFixed(3)),
+        ...Object.fromEntries(names.map((name, index) => [name, weights[index]!])),
+      },
+      ...(width > 0 && { probe: weights.slice(names.length) }),
+    };
+  };
+  return { publishable: fit('P'), untrue: fit('F') };
+}
+
+/** The grade of the draft that each chapter gets from a judge that didn't learn from its show. */
+export function crossValidate(chapters: readonly GradedChapter[]): Grade[] {
+  const shows = best([...groupByShow(chapters).values()], Infinity, ({ length }) => length);
+  return Array.from({ length: FOLDS }).flatMap((_, fold) => {
+    const part = (isHeldOut: boolean): GradedDraft[][] =>
+      shows.flatMap((own, index) =>
+        (index % FOLDS === fold) === isHeldOut ? own.map(({ drafts }) => drafts) : [],
       );
-    }
-  }
-  return chapters;
-}
-
-function fitLogistic(rows: readonly GradedTitle[], grade: Grade): Features {
-  const names = [...new Set(rows.flatMap(({ features }) => Object.keys(features)))];
-  const inputs = rows.map(({ features }) => Float32Array.from(names, (name) => features[name] ?? 0));
-  const weights = new Float32Array(names.length);
-  const velocities = names.map(() => 0);
-  for (let step = 0; step < DESCENT.steps; step++) {
-    const slopes = weights.map((weight, index) => (names[index] === 'bias' ? 0 : RIDGE * weight));
-    inputs.forEach((values, row) => {
-      const error = (sigmoid(dot(values, weights)) - Number(rows[row]!.grade === grade)) / rows.length;
-      for (let index = 0; index < values.length; index++) slopes[index]! += error * values[index]!;
-    });
-    for (const [index, slope] of slopes.entries()) {
-      velocities[index] = DESCENT.momentum * velocities[index]! - DESCENT.rate * slope;
-      weights[index]! += velocities[index];
-    }
-  }
-  return Object.fromEntries(names.map((name, index) => [name, Number(weights[index]!.toFixed(4))]));
-}
-
-export function fitJudge(rows: readonly GradedTitle[]): Judge {
-  return { publishable: fitLogistic(rows, 'P'), untrue: fitLogistic(rows, 'F') };
+    const judge = fitJudge(part(false).flat());
+    return part(true).flatMap((drafts) =>
+      best(drafts, 1, (draft) => merit(judgeDraft(draft, judge))).map(({ grade }) => grade),
+    );
+  });
 }

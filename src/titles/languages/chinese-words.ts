@@ -73,8 +73,10 @@ function joinPieces(lines: readonly ChineseWord[][]): void {
         COHESION.ofRarer * Math.min(...alone),
         COHESION.ofCommoner * Math.max(...alone),
       );
-      if (together.count(key) >= needed && couldBeOneWord(first, second))
-        line.splice(at, 2, { ...first, key, text: first.text + second.text, part: 'x' });
+      if (together.count(key) < needed || !couldBeOneWord(first, second)) continue;
+      // A whole word and then a verb open a clause, however often they are said: 阳光打, 喜欢看.
+      const part = first.key.length > 1 && second.key.length === 1 && second.part === 'v' ? 'd' : 'x';
+      line.splice(at, 2, { ...first, key, text: first.text + second.text, part });
     }
   }
 }

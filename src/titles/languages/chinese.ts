@@ -22,6 +22,8 @@ const TITLE_RATE = { vague: 0.009, topical: 0.035 };
 const COMMON_RARITY = 4;
 /** The dictionary takes 拳击 and 焦虑 for a verb and an adjective. So many uses as a noun overrule it. */
 const NOMINAL_SHARE = { subject: 0.05, everyday: 0.2 };
+/** The dictionary lists some adverbials as nouns: 在职场上, 全球范围内. */
+const PLACE = /^.{3,}[上里内]$/u;
 const BEFORE_NOUN = /^(?:的|[这那一][个种些]|关于|对于)$/;
 const AFTER_NOUN = /^(?:的|是|[,.?])$/;
 
@@ -46,6 +48,7 @@ export function chinese(lexicon: Lexicon, english: Lexicon): Language {
       return Tag.other;
     // 聊聊 and 谈谈 are in many titles, and name nothing.
     if (part.startsWith('v') && key[0] === key[1]) return Tag.other;
+    if (PLACE.test(key)) return Tag.other;
     const titleRate = lexicon.titleRate(key);
     const isTopical = (titleRate ?? 0) >= TITLE_RATE.topical;
     const isScrap =

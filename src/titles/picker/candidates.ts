@@ -3,7 +3,7 @@ import { mean, sum } from '../../core/statistics.ts';
 import { best } from '../counts.ts';
 import type { Keywords } from '../keywords.ts';
 import { findPhrases, type Phrase } from '../phrases.ts';
-import { followsStyle } from '../style.ts';
+import { styleCheck } from '../style.ts';
 import type { Reading } from '../titler.ts';
 import { capitalise, isContent } from '../tokens.ts';
 import { wordingFor } from '../wording.ts';
@@ -91,7 +91,9 @@ export function findCandidates(
       (phrases): Candidate => ({ text: join(phrases), form: 'pair', phrases }),
     ),
     ...[...heads].flatMap((head) => [
-      ...said.slice(0, MOST.headed).map((phrase) => headed('headed', head, [phrase])),
+      ...[said, terms].flatMap((phrases) =>
+        phrases.slice(0, MOST.headed).map((phrase) => headed('headed', head, [phrase])),
+      ),
       ...pairsOf(terms.slice(0, MOST.headed)).map((pair) => headed('headedPair', head, pair)),
     ]),
   ];
@@ -101,8 +103,8 @@ export function findCandidates(
       const text = language.polish?.(own.text, passage.lines) ?? own.text;
       return { ...own, text: own.phrases[0]!.tokens[0]!.hinted ? text : capitalise(text) };
     });
+  const followsStyle = styleCheck(passage, code);
   return written.filter(
-    ({ text }, at) =>
-      written.findIndex((other) => other.text === text) === at && followsStyle(text, passage, code),
+    ({ text }, at) => written.findIndex((other) => other.text === text) === at && followsStyle(text),
   );
 }

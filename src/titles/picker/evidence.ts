@@ -16,6 +16,14 @@ import { type Candidate, episodeWeight, probabilityOf } from './candidates.ts';
 const OPENING = 80;
 /** A chapter is cut in so many parts, to see how many of them say a phrase. */
 const PARTS = 6;
+/** So many of a chapter's sentences, the closest in meaning to a title, show whether it is talked of. */
+const NEAREST = 3;
+
+/** A phrase as the sentence encoder sees it. */
+interface Encoded {
+  vector: Float32Array;
+  pieces: number;
+}
 
 function says({ stems }: Line, phrase: Phrase): boolean {
   return phrase.stems.every((stem) => stems.includes(stem));
@@ -24,6 +32,7 @@ function says({ stems }: Line, phrase: Phrase): boolean {
 /** How well one phrase would serve in a title. */
 function describePhrase(
   phrase: Phrase,
+  { pieces }: Encoded,
   { episode: { passages, lexicon }, keywords }: Reading,
   index: number,
 ): Features {
@@ -51,6 +60,7 @@ function describePhrase(
     bare: timesBare / positions.length,
     words: stems.length,
     letters: Math.log(new TextEncoder().encode(text).length) - 2,
+    pieces: 2 * Math.log(Math.max(1, pieces)) - 1,
     hasAdjective: Number(tokens.some(({ tag }) => tag === Tag.adjective)),
     unlisted: Number(stems.some((stem) => lexicon?.rarity(stem) === Infinity)),
     titleRate: lexicon ? Math.log(mean(stems.map((stem) => lexicon.titleRate(stem) ?? 0.05)) / 0.05) : 0,
@@ -75,7 +85,7 @@ export function describeCandidates(
   candidates: readonly Candidate[],
   reading: Reading,
   index: number,
-  vectorOf: (phrase: Phrase) => Float32Array,
+  encoded: ReadonlyMap<string, Encoded>,
 ): Described[] {
   const { passages } = reading.episode;
   const keywords = reading.keywords[index]!;
@@ -95,13 +105,16 @@ export function describeCandidates(
   const phrases = new Map(
     [...new Set(candidates.flatMap((candidate) => candidate.phrases))].map((phrase) => [
       phrase,
-      { features: describePhrase(phrase, reading, index), lines: lines.filter((line) => says(line, phrase)) },
+      {
+        features: describePhrase(phrase, encoded.get(phrase.text)!, reading, index),
+        lines: lines.filter((line) => says(line, phrase)),
+      },
     ]),
   );
   const leading = best([...keywords], 5, ([, probability]) => probability);
 
   const described = candidates.map(({ text, form, phrases: own }): Described => {
-    const vectors = own.map(vectorOf);
+    const vectors = own.map((phrase) => encoded.get(phrase.text)!.vector);
     const vector = blend(
       width,
       vectors.map((part) => [part, 1]),
@@ -110,6 +123,7 @@ export function describeCandidates(
     const saidIn = own.map((phrase) => phrases.get(phrase)!.lines);
     const together = saidIn[0]!.filter((line) => saidIn.every((others) => others.includes(line)));
     const head = form.startsWith('headed') ? phrases.get(own[0]!)!.features : {};
+    const cosines = lines.map((line) => dot(line.vector, vector));
     const kinds = own.map(({ kind }) => kind);
     const features: Features = {
       bias: 1,
@@ -117,6 +131,8 @@ export function describeCandidates(
       linked: Number(kinds.includes('linked')),
       list: Number(kinds.includes('list')),
       ...pooled(own.map((phrase) => phrases.get(phrase)!.features)),
+      words: stems.length - 2.5,
+      nearest: 5 * mean(best(cosines, NEAREST, (cosine) => cosine)) - 3,
       keywords: 2 * sum(stems.map((stem) => probabilityOf(stem, keywords))),
       keywordShare:
         (2 * sum(leading.map(([stem, probability]) => probability * Number(stems.includes(stem))))) /

@@ -1,18 +1,13 @@
 // Titles in languages that the writer doesn't write: phrases picked from the chapter.
-import { fileURLToPath } from 'node:url';
 import { row } from '../../nn/tensor.ts';
 import { merit } from '../assign.ts';
 import { best } from '../counts.ts';
-import { type Described, type Judge, judgeTitle } from '../judge.ts';
-import { readModelFile } from '../model.ts';
+import { type Described, judgeDraft, readJudge } from '../judge.ts';
 import type { Reading, Titler } from '../titler.ts';
 import { findCandidates } from './candidates.ts';
 import { describeCandidates } from './evidence.ts';
 
-export const PICKER_PATH = fileURLToPath(new URL('../../../models/picker.json', import.meta.url));
-export const PICKER_FORMAT = 'segue-picker/1';
-
-/** A chapter's keywords follow its drafts, so only the best of some seventy are handed on. */
+/** A chapter's keywords follow its drafts, so only the best of some eighty are handed on. */
 const DRAFTS = 16;
 
 /** Each wanted chapter's titles, with all that the judge weighs. */
@@ -22,25 +17,24 @@ export async function describePicks(reading: Reading, wanted: readonly number[])
   if (texts.length === 0) return wanted.map(() => []);
 
   const vectors = await reading.embed(texts);
-  const places = new Map(texts.map((text, place) => [text, place]));
-  return wanted.map((index, place) =>
-    describeCandidates(candidates[place]!, reading, index, ({ text }) => row(vectors, places.get(text)!)),
-  );
+  const pieces = await reading.countPieces(texts);
+  const encoded = new Map(texts.map((text, at) => [text, { vector: row(vectors, at), pieces: pieces[at]! }]));
+  return wanted.map((index, place) => describeCandidates(candidates[place]!, reading, index, encoded));
 }
 
 /** Makes titles of the phrases that a chapter says, in any language, and has a judge weigh them. */
 export const picker: Titler = {
-  id: 'picker 2',
+  id: 'picker 3',
   assets: [],
   writes: () => true,
   async load() {
-    const { judge } = await readModelFile<{ judge: Judge }>(PICKER_PATH, PICKER_FORMAT);
+    const judge = await readJudge('picker');
     return {
       async draft(reading, wanted) {
         const described = await describePicks(reading, wanted);
         return described.map((titles) =>
           best(
-            titles.map((title) => judgeTitle(title, judge)),
+            titles.map((title) => judgeDraft(title, judge)),
             DRAFTS,
             merit,
           ),

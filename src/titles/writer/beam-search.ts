@@ -1,4 +1,4 @@
-import type { Weights } from '../../nn/tensor.ts';
+import type { Tensor, Weights } from '../../nn/tensor.ts';
 import { best } from '../counts.ts';
 import type { KeyValueCache } from './cache.ts';
 import type { ChatFormat } from './chat.ts';
@@ -6,8 +6,8 @@ import { inSequence, type LanguageModel, type NewToken, type Prediction } from '
 
 const BEAMS = 6;
 const MOST_TOKENS = 16;
-/** Replies kept for each prompt. */
-const REPLIES = 8;
+/** The search goes on until no beam can displace the best `sought` replies. It finds the others on its way. */
+const REPLIES = { sought: 8, kept: 16 };
 /** What a beam's second, third and later choices pay each, so that the beams don't all share one opening. */
 const SIBLING_PENALTY = 0.35;
 
@@ -21,6 +21,8 @@ export interface Reply {
   logProbabilities: number[];
   /** The model's state once it has read the reply. */
   state: Float32Array;
+  /** Its middle states at each of the reply's tokens. */
+  middleStates: Float32Array[];
 }
 
 interface Beam extends Omit<Reply, 'state'> {
@@ -37,11 +39,14 @@ interface Search {
 
 /** Extends each beam by its likeliest tokens. `firstRow` is the first beam's place in the prediction. */
 function advance(search: Search, prediction: Prediction, firstRow: number, end: number): void {
-  const { states, choices, logProbabilities } = prediction;
+  const { states, middleStates, choices, logProbabilities } = prediction;
   const [width, count] = [states.dims[2]!, choices.dims[2]!];
   const extended: Beam[] = [];
   search.beams.forEach((beam, place) => {
     const row = firstRow + place;
+    const own = ({ data }: Tensor): Float32Array => data.slice(row * width, (row + 1) * width);
+    // A beam without ids has read only the cue.
+    const read = beam.ids.length > 0 ? [...beam.middleStates, own(middleStates)] : [];
     for (let rank = 0; rank < count; rank++) {
       const [id, logProbability] = [
         choices.data[row * count + rank]!,
@@ -49,16 +54,17 @@ function advance(search: Search, prediction: Prediction, firstRow: number, end: 
       ];
       const next = {
         ...beam,
+        middleStates: read,
         logProbabilities: [...beam.logProbabilities, logProbability],
         score: beam.score + logProbability - SIBLING_PENALTY * rank,
       };
       if (id !== end) extended.push({ ...next, ids: [...beam.ids, id] });
-      else search.ended.push({ ...next, state: states.data.slice(row * width, (row + 1) * width) });
+      else search.ended.push({ ...next, state: own(states) });
     }
   });
-  search.ended = best(search.ended, REPLIES, ({ score }) => score);
-  // Scores only fall, so a beam below the last reply kept can't displace it.
-  const floor = search.ended[REPLIES - 1]?.score ?? -Infinity;
+  search.ended = best(search.ended, REPLIES.kept, ({ score }) => score);
+  // Scores only fall, so a beam below the last reply sought can't displace it.
+  const floor = search.ended[REPLIES.sought - 1]?.score ?? -Infinity;
   search.beams = best(extended, BEAMS, ({ score }) => score).filter(({ score }) => score > floor);
 }
 
@@ -76,7 +82,11 @@ export async function searchReplies(
   let free = Math.max(...prompts);
   const slots = cue.map((_, index) => free + index);
   const searches = prompts.map(
-    (prompt): Search => ({ prompt, beams: [{ ids: [], logProbabilities: [], score: 0, slots }], ended: [] }),
+    (prompt): Search => ({
+      prompt,
+      beams: [{ ids: [], logProbabilities: [], middleStates: [], score: 0, slots }],
+      ended: [],
+    }),
   );
   const read = async (texts: NewToken[][], firstScored: number): Promise<void> => {
     const prediction = await model.predict(texts, cache, adapters, firstScored);

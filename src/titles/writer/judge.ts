@@ -13,6 +13,22 @@ export interface Written {
   logProbabilities: number[];
   /** Its own logits that the title is publishable, and that it is true. */
   verdict: [publishable: number, isTrue: number];
+  /** The direction of its middle states over the title's tokens. */
+  meanState: number[];
+}
+
+/** In tokens. Words that were said further apart have as little to do with each other. */
+const FARTHEST = 200;
+
+/** How near two words were ever said. `one` and `other` are their places, in order. */
+function gapBetween(one: readonly number[], other: readonly number[]): number {
+  let gap = FARTHEST;
+  for (let left = 0, right = 0; left < one.length && right < other.length; ) {
+    gap = Math.min(gap, Math.abs(one[left]! - other[right]!) || FARTHEST);
+    if (one[left]! < other[right]!) left++;
+    else right++;
+  }
+  return gap;
 }
 
 /** What speaks for and against each of a chapter's titles. */
@@ -26,11 +42,13 @@ export async function describeTitles(
   const vectors = await embed(titles.map(({ text }) => text));
   const sentences = lines.map(({ tokens }) => tokens.map(({ key }) => englishStem(key)));
   const said = sentences.flat();
+  const places = new Map(said.map((stem): [string, number[]] => [stem, []]));
+  for (const [at, stem] of said.entries()) places.get(stem)!.push(at);
   const neighbours = sentences.map((stems, at) => new Set([...stems, ...(sentences[at + 1] ?? [])]));
   const pairs = new Set(said.slice(1).map((stem, at) => `${said[at]} ${stem}`));
   const closeness = titles.map((_, place) => dot(row(vectors, place), centre));
 
-  return titles.map(({ text, logProbabilities, verdict }, place) => {
+  return titles.map(({ text, logProbabilities, verdict, meanState }, place) => {
     const words = tokenise(text).filter((token) => !isMark(token));
     const content = words.flatMap((word, at) => {
       const stem = englishStem(word.key);
@@ -42,6 +60,8 @@ export async function describeTitles(
     const mostTogether = neighbours
       .map((near) => count(({ stem }) => near.has(stem)))
       .reduce((most, found) => Math.max(most, found), 0);
+    const placesSaid = content.map(({ stem }) => places.get(stem)).filter((own) => own !== undefined);
+    const gaps = placesSaid.slice(1).map((own, at) => gapBetween(placesSaid[at]!, own));
     const features = {
       bias: 1,
       verdictPublishable: verdict[0],
@@ -51,18 +71,19 @@ export async function describeTitles(
       isShort: Number(content.length < 3),
       owns: Number(/['’]s\b/.test(text)),
       repeats: content.length - new Set(content.map(({ stem }) => stem.slice(0, 5))).size,
-      unsaid: count(({ stem }) => !said.includes(stem)),
+      unsaid: count(({ stem }) => !places.has(stem)),
       unsaidCompounds: count(
         ({ at, stem }, before) => before?.at === at - 1 && !pairs.has(`${before.stem} ${stem}`),
       ),
       // A title that joins what was said far apart may invent the link.
       saidTogether: (3 * mostTogether) / (content.length || 1),
+      widestGap: Math.log(Math.max(1, ...gaps)) / 1.5,
       rareWords: count(({ stem }) => lexicon?.rarity(stem) === Infinity),
       keywords: sum(content.map(({ stem }) => keywords[index]!.get(stem) ?? 0)),
       closeness: 5 * closeness[place]!,
       closenessLead: 10 * (closeness[place]! - mean(closeness)),
       agreement: 5 * mean(titles.map((_, other) => dot(row(vectors, place), row(vectors, other)))) - 4,
     };
-    return { text, features };
+    return { text, features, state: meanState };
   });
 }

@@ -10,6 +10,8 @@ import { type LlamaConfig, linearLayers, llama, nextTokenLogits, UNSEEN } from '
 
 /** How many of the likeliest next tokens come back. */
 const CHOICES = 8;
+/** States this far up the layers show best whether a reply is true. The last ones serve the next token. */
+const MIDDLE = 9 / 16;
 
 /** A token to read, and which others it attends to besides itself. */
 export interface NewToken {
@@ -24,6 +26,7 @@ export interface NewToken {
 /** What follows each of the tokens that were scored, as [texts, tokens, …]. */
 export interface Prediction {
   states: Tensor;
+  middleStates: Tensor;
   choices: Tensor<'int32'>;
   logProbabilities: Tensor;
   /** What the new tokens add to a `KeyValueCache`. */
@@ -72,15 +75,13 @@ function adapterNames(config: LlamaConfig): string[] {
 function buildGraph(weights: Weights, config: LlamaConfig, precision: Precision): Graph {
   const graph = new Graph();
   const scope = new Scope({ graph, weights, precision, supplied: new Set(adapterNames(config)) });
-  const { states, added } = llama(scope, config, declarePast(graph, config));
-  const scored = states.op('Slice', [
-    graph.input('firstScored', 'int64', [1]),
-    [Number.MAX_SAFE_INTEGER],
-    [1],
-  ]);
+  const { states, layers, added } = llama(scope, config, declarePast(graph, config));
+  const range = [graph.input('firstScored', 'int64', [1]), [Number.MAX_SAFE_INTEGER], [1]];
+  const scored = states.op('Slice', range);
   const logProbabilities = nextTokenLogits(scored, scope).op('LogSoftmax');
   const [best, choices] = graph.multiOp('TopK', [logProbabilities, [CHOICES]], 2);
   graph.output('states', scored);
+  graph.output('middleStates', layers[Math.ceil(MIDDLE * layers.length) - 1]!.op('Slice', range));
   graph.output('logProbabilities', best!);
   graph.output('choices', choices!.cast('int32'));
   for (const [index, part] of added.flatMap(({ keys, values }) => [keys, values]).entries())
@@ -107,7 +108,7 @@ export class LanguageModel {
     const { precision } = runtime;
     const config = await runtime.json<LlamaConfig>(name, 'config.json', task);
     const tokeniser = await Tokeniser.load(runtime, name, task);
-    const session = await runtime.prepare<Outputs>(name, `language model 1 ${precision}`, async () =>
+    const session = await runtime.prepare<Outputs>(name, `language model 2m ${precision}`, async () =>
       buildGraph(await runtime.weights(name, task), config, precision),
     );
     return new LanguageModel(config, tokeniser, session);

@@ -58,13 +58,14 @@ function rotation(graph: Graph, positions: Value, config: LlamaConfig): (x: Valu
 
 /**
  * Declares `ids` and `positions` [batch, new] and `mask` [batch, 1, new, past + new], and reads the new tokens
- * after the `past` ones. Returns their states [batch, new, width], and what they add to each layer's past.
+ * after the `past` ones. Returns their states [batch, new, width], at the end and after each layer, and what
+ * they add to each layer's past.
  */
 export function llama(
   root: Scope,
   config: LlamaConfig,
   past: readonly KeysAndValues[],
-): { states: Value; added: KeysAndValues[] } {
+): { states: Value; layers: Value[]; added: KeysAndValues[] } {
   const { graph } = root.network;
   const { num_attention_heads: heads, num_key_value_heads: keyHeads, rms_norm_eps: epsilon } = config;
   const size = headSize(config);
@@ -92,12 +93,14 @@ export function llama(
     dense(silu(dense(x, scope.at('gate_proj'))).mul(dense(x, scope.at('up_proj'))), scope.at('down_proj'));
 
   let x = embedding(ids, root.at('model.embed_tokens'));
+  const layers: Value[] = [];
   for (const [index, earlier] of past.entries()) {
     const layer = root.at('model.layers', index);
     x = x.add(attention(rmsNorm(x, layer.at('input_layernorm'), epsilon), layer.at('self_attn'), earlier));
     x = x.add(feedForward(rmsNorm(x, layer.at('post_attention_layernorm'), epsilon), layer.at('mlp')));
+    layers.push(x);
   }
-  return { states: rmsNorm(x, root.at('model.norm'), epsilon), added };
+  return { states: rmsNorm(x, root.at('model.norm'), epsilon), layers, added };
 }
 
 /** States [..., width] → the next token's logits [..., vocabulary]. The output layer is the embedding table. */

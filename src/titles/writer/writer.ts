@@ -6,8 +6,8 @@ import { jsonCodec, type ResultCache } from '../../files/result-cache.ts';
 import type { Runtime } from '../../nn/runtime.ts';
 import { readSafetensors } from '../../nn/safetensors.ts';
 import type { Weights } from '../../nn/tensor.ts';
-import { type Described, type Judge, judgeTitle } from '../judge.ts';
-import type { Draft, LoadedTitler, Machine, Reading, Titler } from '../titler.ts';
+import { type Described, judgeDraft, readJudge } from '../judge.ts';
+import type { Machine, Reading, Titler } from '../titler.ts';
 import type { Excerpt } from './chat.ts';
 import { excerptMaker } from './excerpt.ts';
 import { describeTitles, type Written } from './judge.ts';
@@ -23,14 +23,13 @@ export const WRITER_FORMAT = 'segue-writer/1';
 export interface WriterFile {
   learned: Weights;
   checksum: string;
-  judge: Judge;
 }
 
 export async function readWriter(path = WRITER_PATH): Promise<WriterFile> {
   const { weights, metadata } = await readSafetensors(path);
   if (metadata.format !== WRITER_FORMAT)
     throw new SegueError('model', `${path} is damaged or from another version; install Segue again.`);
-  return { learned: weights, checksum: metadata.checksum!, judge: JSON.parse(metadata.judge!) };
+  return { learned: weights, checksum: metadata.checksum! };
 }
 
 /** The titles that can be trusted to name only whom the episode does, spelt as it spells them. */
@@ -42,7 +41,7 @@ function respelt(titles: readonly Written[], speller: Speller): Written[] {
   return spelt.filter(({ text }, index) => spelt.findIndex((other) => other.text === text) === index);
 }
 
-export class Writer implements LoadedTitler {
+export class Writer {
   readonly #file: WriterFile;
   readonly #runtime: Runtime;
   readonly #cache: ResultCache;
@@ -52,11 +51,6 @@ export class Writer implements LoadedTitler {
     this.#file = file;
     this.#runtime = runtime;
     this.#cache = cache;
-  }
-
-  async draft(reading: Reading, wanted: readonly number[], task: Task): Promise<Draft[][]> {
-    const described = await this.describe(reading, wanted, task);
-    return described.map((titles) => titles.map((title) => judgeTitle(title, this.#file.judge)));
   }
 
   /** Each wanted chapter's titles, with all that the judge weighs. */
@@ -119,8 +113,17 @@ export class Writer implements LoadedTitler {
 
 /** A small language model, tuned to title an excerpt of a chapter, and a judge of what it writes. */
 export const writer: Titler = {
-  id: 'writer 1',
+  id: 'writer 2',
   assets: [{ model: LANGUAGE_MODEL, files: ['config.json', 'tokenizer.json'] }],
   writes: (language) => language === 'en',
-  load: async (machine) => new Writer(await readWriter(), machine),
+  async load(machine) {
+    const [own, judge] = [new Writer(await readWriter(), machine), await readJudge('writer')];
+    return {
+      async draft(reading, wanted, task) {
+        const described = await own.describe(reading, wanted, task);
+        return described.map((titles) => titles.map((title) => judgeDraft(title, judge)));
+      },
+      dispose: () => own.dispose(),
+    };
+  },
 };
