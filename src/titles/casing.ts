@@ -1,11 +1,11 @@
 import { Counts } from './counts.ts';
+import { englishStem, type Lexicon } from './lexicon.ts';
 import { isCapitalised, isMark, type Token } from './tokens.ts';
-
-/** The usual spelling of a lower-case word or pair of words, where it has one. */
-export type UsualForm = (key: string) => string | undefined;
 
 /** In votes, where each use in the middle of one of the episode's sentences is one vote. */
 const USUAL_FORM_VOTES = 1.5;
+/** More chapters than one in 30 say a word that is less rare than this. */
+const COMMON_RARITY = Math.log(30);
 
 const OWNER = /['’]s$/;
 
@@ -58,7 +58,10 @@ function electForm(votes: Counts | undefined, usual: string | undefined): string
  * Writes each word as it would stand in the middle of a sentence: names gain their capitals, and other
  * words lose those that came from a sentence's start or a recogniser's slip.
  */
-export function restoreCase(lines: readonly Token[][], usualForm: UsualForm): void {
+export function restoreCase(lines: readonly Token[][], lexicon?: Lexicon): void {
+  const usualForm = (key: string): string | undefined => lexicon?.usualForm(key);
+  const isCommon = (key: string): boolean =>
+    (lexicon?.rarity(englishStem(key)) ?? Infinity) < COMMON_RARITY && (usualForm(key) ?? key) === key;
   const spellings = new Spellings();
   for (const line of lines) spellings.add(line);
 
@@ -76,6 +79,8 @@ export function restoreCase(lines: readonly Token[][], usualForm: UsualForm): vo
         const recurs = (votes?.count(word) ?? 0) > Math.max(1, (votes?.count(key) ?? 0) / 4);
         if (inName || recurs || /\p{Lu}{2}/u.test(word)) return token.text;
       }
+      // However often the episode says "New York" or "the US", "new" and "us" stay as they are.
+      if (word === key && isCommon(key)) return token.text;
       const form = electForm(votes, usualForm(key)) ?? (cased ? word : key);
       return form + token.text.slice(word.length).toLowerCase();
     });

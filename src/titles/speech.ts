@@ -1,17 +1,15 @@
 // From a transcript to the words that each chapter says.
 import type { Sentence } from '../core/transcript.ts';
 import { restoreCase } from './casing.ts';
-import { Counts } from './counts.ts';
+import { markDoubtful } from './doubt.ts';
 import { fillersFor } from './languages/fillers.ts';
-import { EVERYDAY_RARITY, type Lexicon } from './lexicon.ts';
+import type { Lexicon } from './lexicon.ts';
 import { respell, unifyNames } from './names.ts';
 import { isMark, Tag, type Token, tokenise } from './tokens.ts';
 
 /** A recogniser that hears no speech may say one sentence over and over: this often within so many sentences. */
 const LOOP = { repeats: 4, within: 12 };
 
-/** A word that the recogniser gave less than this probability is as often wrong as right. */
-const DOUBTFUL = 0.4;
 const STOP = { text: Tag.stop, key: Tag.stop, tag: Tag.stop };
 
 function findLoops(sentences: readonly Sentence[]): Set<string> {
@@ -63,29 +61,13 @@ export function withoutFillers(line: readonly Token[], language = 'en'): Token[]
   return [...kept, ...clause];
 }
 
-function markDoubtful(sentences: readonly Sentence[], spoken: readonly Token[][], lexicon?: Lexicon): void {
-  const unsure = sentences.flatMap(({ words = [] }) =>
-    words.filter(({ confidence = 1 }) => confidence < DOUBTFUL),
-  );
-  if (unsure.length === 0) return;
-  const doubted = new Set(unsure.flatMap(({ text }) => tokenise(text).map(({ key }) => key)));
-  const tokens = spoken.flat();
-  const counts = Counts.of(tokens.map(({ key }) => key));
-  for (const token of tokens) {
-    // The recogniser is often unsure of an everyday word, as between "and" and "in", and no harm comes of it.
-    const isEveryday = (lexicon?.rarity(token.key) ?? Infinity) < EVERYDAY_RARITY;
-    if (doubted.has(token.key) && counts.count(token.key) === 1 && !token.hinted && !isEveryday)
-      token.doubtful = true;
-  }
-}
-
 /** Each sentence's words, cased and spelt as a title would have them. A recogniser's loops have none. */
 export function cleanSentences(sentences: readonly Sentence[], lexicon?: Lexicon, hints?: string): Token[][] {
   const loops = findLoops(sentences);
   const spoken = sentences
     .map(({ text }) => (loops.has(text) ? [] : tokenise(text)))
     .map((tokens) => (isLoop(tokens) ? [] : tokens));
-  restoreCase(spoken, (key) => lexicon?.usualForm(key));
+  restoreCase(spoken, lexicon);
   if (lexicon) unifyNames(spoken, lexicon);
   if (hints) respell(spoken, hints, lexicon);
   markDoubtful(sentences, spoken, lexicon);

@@ -45,7 +45,7 @@ export interface Token {
   joined: boolean;
   /** The hints spell it so. */
   hinted?: boolean;
-  /** The recogniser was unsure of it, and never heard it again. */
+  /** The recogniser may have misheard it. */
   doubtful?: boolean;
 }
 

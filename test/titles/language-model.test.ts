@@ -101,6 +101,7 @@ describe('the language model', () => {
     const found = await searchReplies(model, adapters, { cue, end: 1 }, cache, [40, 5]);
 
     expect(Math.max(...found.flat().map(({ ids }) => ids.length))).toBeGreaterThan(1);
+    for (const { ids, middleStates } of found.flat()) expect(middleStates).toHaveLength(ids.length);
     const own = found.flat().flatMap((reply) => reply.logProbabilities);
     const loss = await lossOf(tiny, (prompt) => found[prompt].map(({ ids }) => [...ids, 1]));
     expect(loss).toBeCloseTo(-sum(own) / own.length, 4);

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { openLexicon } from '../../src/titles/lexicon.ts';
+import { describePicks } from '../../src/titles/picker/picker.ts';
 import { buildChineseLexicon } from '../../tools/titles/chinese-lexicon.ts';
 import * as show from './episodes.ts';
 
@@ -64,6 +65,13 @@ describe('the picker', { timeout: 120_000 }, () => {
     const [written] = await write([talk], { language: 'de' });
     expect(written.title).toMatch(/Infrastructure as Code/);
     expect(offered(written).join()).not.toMatch(/lass|hättest/i);
+  });
+
+  it("ends no phrase on an owner, as the writer's stand-in", async () => {
+    const talk = ["Ronald Cotton's trial lasted a week.", "The jury heard Ronald Cotton's alibi."];
+    const [drafts] = await describePicks(await show.read([talk]), [0]);
+    expect(drafts.length).toBeGreaterThan(0);
+    for (const { text } of drafts) expect(text).not.toMatch(/'s(?:$|:| and)/);
   });
 
   it('joins Spanish phrases with "e" before an i', async () => {

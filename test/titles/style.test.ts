@@ -49,12 +49,22 @@ describe('spelling', () => {
     expect(speller.spell("the fbi and ilse brandt's Lisbon")).toBe("The FBI and Ilse Brandt's Lisbon");
   });
 
-  it.each(['Paintings by Picasso', 'Selling 13 paintings', "Ilse Brendt's paintings"])(
-    'drops "%s", which nobody said',
-    (title) => {
-      expect(speller.spell(title)).toBeUndefined();
-    },
-  );
+  it('gives a phrase no capitals that it has only in one name', async () => {
+    const talk = ['We build open source tools.', 'Our open source tool was on Open Source Spotlight.'];
+    const own = new Speller((await show.read([talk])).episode);
+    expect(own.spell('Building open source tools vs. the tool')).toBe(
+      'Building open source tools vs. the tool',
+    );
+  });
+
+  it.each([
+    'Paintings by Picasso',
+    'Selling 13 paintings',
+    "Ilse Brendt's paintings",
+    'Harbouration paintings',
+  ])('drops "%s", which nobody said', (title) => {
+    expect(speller.spell(title)).toBeUndefined();
+  });
 });
 
 describe('assigning titles', () => {

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { textOf } from '../../src/titles/tokens.ts';
 import * as show from './episodes.ts';
 
 const { write } = show;
@@ -57,6 +58,42 @@ describe('titles in English', { timeout: 120_000 }, () => {
     expect(JSON.stringify(await show.tools.titles.write({ transcript }, [{ start: 0 }], {}, {}))).not.toMatch(
       /zorbel/i,
     );
+  });
+
+  it('bars a word that is none, however often it is heard, and keeps a rare one that is', async () => {
+    const { transcript, starts } = show.episodeOf([
+      ['The honeybees do a waggle dance.', 'We asked chativity, and chativity agreed with Zavasky.'],
+    ]);
+    const heard = { honeybees: 0.37, waggle: 0.27, chativity: 0.55, Zavasky: 0.3 };
+    for (const sentence of transcript.sentences)
+      sentence.words = sentence.text
+        .split(' ')
+        .map((text) => ({ ...sentence, text, confidence: heard[text.replace(/\W/, '')] ?? 0.9 }));
+    const { episode } = await show.tools.titles.read({ transcript }, starts, undefined, {});
+    const tokens = episode.passages[0].lines.flatMap((line) => line.tokens);
+    expect(tokens.filter(({ doubtful }) => doubtful).map(({ text }) => text)).toEqual([
+      'chativity',
+      'chativity',
+      'Zavasky',
+    ]);
+  });
+
+  it('quotes the sentence that states the subject, and not one that rambles about it', async () => {
+    const rambling =
+      "I just think it's like really the rail strike and the unions and the rail strike is kind of it.";
+    const [{ summary }] = await write([[rambling, ...show.strike]]);
+    expect(show.strike.map((sentence) => `“${sentence}”`)).toContain(summary);
+  });
+
+  it('lends no capital from a name to an everyday word', async () => {
+    const talk = [
+      ...['Ferries', 'Trains', 'Buses', 'Taxis'].map(
+        (what) => `${what} in New York are the best in the US now.`,
+      ),
+      'They bring us new visitors.',
+    ];
+    const { episode } = await show.read([talk]);
+    expect(textOf(episode.passages[0].lines.at(-1).tokens)).toBe('they bring us new visitors.');
   });
 
   it('titles an only chapter by its topic, and not by a famous name in passing', async () => {

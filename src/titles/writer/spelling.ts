@@ -1,5 +1,6 @@
 import { pairKey } from '../casing.ts';
 import { best, Counts } from '../counts.ts';
+import { isEnglishWord } from '../dictionary.ts';
 import { englishStem, type Lexicon } from '../lexicon.ts';
 import type { TaggedEpisode } from '../passages.ts';
 import { capitalise, isCapitalised, type Token, wordToken } from '../tokens.ts';
@@ -29,8 +30,7 @@ export class Speller {
         if (words.length === 0) previous = undefined;
         for (const word of words) {
           this.#count(word.key, word.text);
-          if (previous && isCapitalised(word.text))
-            this.#count(pairKey(previous, word), `${previous.text} ${word.text}`);
+          if (previous) this.#count(pairKey(previous, word), `${previous.text} ${word.text}`);
           if (hinted) this.#hinted.set(word.key, word.text);
           this.#roots.add(englishStem(word.key).slice(0, ROOT));
           previous = word;
@@ -63,13 +63,15 @@ export class Speller {
     // A name that many shows know may be another form of one that was said. Any other is misspelt.
     if (/\p{Lu}/u.test(opens ? (usual ?? text.slice(1)) : text))
       return !(usual && this.#roots.has(stem.slice(0, ROOT)));
-    return !usual && !this.#roots.has(stem.slice(0, ROOT));
+    return !usual && !(this.#roots.has(stem.slice(0, ROOT)) && isEnglishWord(key));
   }
 
   /** The model knows names that the transcript leaves in lower case, so a word only ever gains capitals. */
   #spellWord({ text, key }: Token, opens: boolean): string {
     const hinted = this.#hinted.get(key);
     if (hinted) return hinted;
+    // The lexicon knows it from "VS Code".
+    if (key === 'vs') return text;
     const form = this.#said(key) ?? this.#lexicon?.usualForm(key) ?? text;
     const isAlsoOrdinary = this.#lexicon?.usualForm(key) === key && !opens && text === key;
     return form === key || isAlsoOrdinary ? text : form;
