@@ -85,6 +85,9 @@ export function int8Embedding(ids: Value, table: Tensor): Value {
 /** The unsigned byte that stands for zero in `roundRows`. */
 export const BYTE_MIDDLE = 128;
 
+/** How far GELU goes below zero, and the byte that stands for zero in its results. */
+const GELU = { depth: 0.17, zero: 16 };
+
 /** A value in a graph as `rounded × scales`, with one scale [..., 1] for each row. */
 export interface RoundedRows {
   rounded: Value;
@@ -109,21 +112,33 @@ export function roundRows(x: Value): RoundedRows {
   return { rounded: x.op('Div', [scales]).op('QuantizeLinear', [1, byte(x, BYTE_MIDDLE)]), scales };
 }
 
-/** Rounds each row of a softmax's results to unsigned bytes. They are large, so it writes no copy of them. */
-export function roundWeights(weights: Value): RoundedRows {
-  const scales = weights.op('ReduceMax', [[-1]]).div(255);
+/** Rounds long rows to unsigned bytes around `zero`, and writes no other copy of them. */
+function roundBy(x: Value, scales: Value, zero: number): RoundedRows {
   const flat = scales.reshape([-1]);
-  const zeros = byte(weights, 0).op('Expand', [flat.shape()]);
-  const rows = weights.op('Flatten', [], { axis: -1 }).op('QuantizeLinear', [flat, zeros], { axis: 0 });
-  return { rounded: rows.reshape(weights.shape()), scales };
+  const zeros = byte(x, zero).op('Expand', [flat.shape()]);
+  const rows = x.op('Flatten', [], { axis: -1 }).op('QuantizeLinear', [flat, zeros], { axis: 0 });
+  return { rounded: rows.reshape(x.shape()), scales };
 }
 
-/** `x × values × scales`, for `values` [inputs, outputs]. */
-function multiplyRows(x: Value, { values, scales }: Quantised): Value {
-  const { graph } = x;
-  const rows = roundRows(x);
-  const operands = [graph.constant(values), 1, graph.constant(scales), byte(x, BYTE_MIDDLE)];
+/** Rounds each row of a softmax's results to unsigned bytes. */
+export function roundWeights(weights: Value): RoundedRows {
+  return roundBy(weights, weights.op('ReduceMax', [[-1]]).div(255), 0);
+}
+
+/** `rows × values × scales`, for `values` [inputs, outputs]. */
+function multiplyRows(rows: RoundedRows, { values, scales }: Quantised, zero = BYTE_MIDDLE): Value {
+  const { graph } = rows.rounded;
+  const operands = [graph.constant(values), 1, graph.constant(scales), byte(rows.rounded, zero)];
   return rows.rounded.op('com.microsoft.MatMulIntegerToFloat', operands).mul(rows.scales);
+}
+
+/** As `int8LinearByRow`, for GELU's results. They are never far below zero, so the others get twice the steps. */
+export function int8LinearAfterGelu(x: Value, weight: Tensor): Value {
+  const scales = x
+    .op('ReduceMax', [[-1]])
+    .div(255 - GELU.zero)
+    .op('Max', [GELU.depth / GELU.zero]);
+  return multiplyRows(roundBy(x, scales, GELU.zero), quantiseTransposed(weight), GELU.zero);
 }
 
 /**
@@ -134,7 +149,7 @@ export function int8LinearByRow(x: Value, weight: Tensor): Value {
   const back = (up: Value): Value => {
     // Here the pairs lie in different rows, so each weight gets half of the range.
     const { values, scales } = quantiseRows(weight, (row) => 2 * greatest(row));
-    return multiplyRows(up.mul(up.graph.constant(scales)), { values, scales: floats([1]) });
+    return multiplyRows(roundRows(up.mul(up.graph.constant(scales))), { values, scales: floats([1]) });
   };
-  return multiplyRows(x, quantiseTransposed(weight)).withGradient([x, back]);
+  return multiplyRows(roundRows(x), quantiseTransposed(weight)).withGradient([x, back]);
 }

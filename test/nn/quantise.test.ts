@@ -1,10 +1,12 @@
 import { expect, test, vi } from 'vitest';
 import { Random } from '../../src/core/random.ts';
+import { gelu } from '../../src/nn/activations.ts';
 import { Graph } from '../../src/nn/graph.ts';
-import { int8Linear, int8LinearByRow } from '../../src/nn/quantise.ts';
+import { int8Linear, int8LinearAfterGelu, int8LinearByRow } from '../../src/nn/quantise.ts';
+import { Session } from '../../src/nn/session.ts';
 import { floats } from '../../src/nn/tensor.ts';
 
-test.each([int8Linear, int8LinearByRow])(
+test.each([int8Linear, int8LinearAfterGelu, int8LinearByRow])(
   'no two products of %o can overflow 16 bits, as on AVX2',
   (layer) => {
     const random = new Random(1);
@@ -25,3 +27,14 @@ test.each([int8Linear, int8LinearByRow])(
     expect(Math.max(...sums)).toBeGreaterThan(120);
   },
 );
+
+test("GELU's results keep their negative values, however small or large their row's peak", async () => {
+  const graph = new Graph();
+  const exact = gelu(graph.input('x', 'float32'));
+  graph.output('exact', exact);
+  graph.output('rounded', int8LinearAfterGelu(exact, floats([1, 0, 0, 1], [2, 2])));
+  const session = await Session.open(graph.encode(), { threads: 1, device: 'cpu' });
+  const outputs = await session.run({ x: floats([-0.75, -3, -0.75, 0.1, -0.75, 2, -0.75, 9], [4, 2]) });
+  for (const [at, value] of outputs.exact.data.entries())
+    expect(Math.abs(outputs.rounded.data[at] - value)).toBeLessThan(at < 6 ? 0.006 : 0.02);
+});

@@ -7,6 +7,7 @@ import { BYTE_MIDDLE, peak, roundRows, roundWeights } from '../../nn/quantise.ts
 import type { Precision } from '../../nn/scope.ts';
 import type { DataType } from '../../nn/tensor.ts';
 import { HEAD_SCALE, HEAD_SIZE } from './config.ts';
+import { byBlock } from './layers.ts';
 
 /** Keys and values get 7 bits, so that no sum of products overflows on a processor without VNNI. */
 const LEVELS = 63;
@@ -83,8 +84,10 @@ export function attendWithin(queries: Value, keys: Value, values: Value, precisi
   if (precision !== 'int8') return attend(queries, keys, values, HEAD_SIZE);
   return byHead([queries, byChannel(keys), byChannel(values)], (query, key, value) => {
     const memory = roundHead(key, value);
-    const scores = query.mul(memory.keyScales).op('com.microsoft.DynamicQuantizeMatMul', [memory.keys, 1]);
-    return [blend(softmax(scores), memory)];
+    return byBlock([query], precision, (block) => {
+      const scores = block.mul(memory.keyScales).op('com.microsoft.DynamicQuantizeMatMul', [memory.keys, 1]);
+      return [blend(softmax(scores), memory)];
+    });
   })[0]!;
 }
 

@@ -1,11 +1,11 @@
 import { gelu } from '../../nn/activations.ts';
 import type { Value } from '../../nn/graph.ts';
-import { dense, joinHeads, layerNorm, splitHeads } from '../../nn/layers.ts';
+import { joinHeads, layerNorm, linear, splitHeads } from '../../nn/layers.ts';
 import { Scope } from '../../nn/scope.ts';
 import { convolveSteps } from '../../nn/unfold.ts';
 import { attendWithin } from './attention.ts';
 import type { WhisperConfig } from './config.ts';
-import { feedForward } from './layers.ts';
+import { byBlock, feedForward } from './layers.ts';
 import { logMel } from './spectrogram.ts';
 
 /** Averages each pair of neighbours: [1, states, width] → [1, states / 2, width]. */
@@ -14,19 +14,20 @@ function mergePairs(x: Value): Value {
   return everyOther(0).add(everyOther(1)).mul(0.5);
 }
 
-/** `x` attends to `among`, which is itself, or what it was merged from. */
-function selfAttention(x: Value, among: Value, layer: Scope, heads: number): Value {
-  const normalise = (states: Value): Value => layerNorm(states, layer.at('self_attn_layer_norm'));
-  const project = (states: Value, name: string): Value =>
-    splitHeads(dense(states, layer.at('self_attn', name)), heads);
-  const others = normalise(among);
-  const context = attendWithin(
-    project(x === among ? others : normalise(x), 'q_proj'),
-    project(others, 'k_proj'),
-    project(others, 'v_proj'),
-    layer.network.precision,
-  );
-  return x.add(dense(joinHeads(context), layer.at('self_attn.out_proj')));
+/** One layer. `x` attends to `among`, which is itself, or what it was merged from. */
+function encoderLayer(x: Value, among: Value, layer: Scope, heads: number): Value {
+  const { precision } = layer.network;
+  const project = (states: Value, ...names: string[]): Value[] =>
+    byBlock([states], precision, (block) => {
+      const normed = layerNorm(block, layer.at('self_attn_layer_norm'));
+      return names.map((name) => linear(normed, layer.at('self_attn', `${name}_proj`)));
+    }).map((projected) => splitHeads(projected, heads));
+  const [queries, keys, values] =
+    x === among ? project(x, 'q', 'k', 'v') : [...project(x, 'q'), ...project(among, 'k', 'v')];
+  const context = joinHeads(attendWithin(queries!, keys!, values!, precision));
+  return byBlock([x, context], precision, (block, attended) => [
+    feedForward(block.add(linear(attended, layer.at('self_attn.out_proj'))), layer),
+  ])[0]!;
 }
 
 /**
@@ -41,10 +42,7 @@ export function encodeAudio(samples: Value, root: Scope, config: WhisperConfig, 
   const features = gelu(convolveSteps(frames, exact));
   let x = gelu(convolveSteps(features, scope.at('conv2'), 2));
   x = x.add(scope.parameter('embed_positions.weight').op('Slice', [[0], x.shape(1, 2)]));
-  for (let index = 0; index < config.encoderLayers; index++) {
-    const layer = scope.at('layers', index);
-    x = selfAttention(index === mergeFrom ? mergePairs(x) : x, x, layer, config.heads);
-    x = feedForward(x, layer);
-  }
+  for (let index = 0; index < config.encoderLayers; index++)
+    x = encoderLayer(index === mergeFrom ? mergePairs(x) : x, x, scope.at('layers', index), config.heads);
   return layerNorm(x, scope.at('layer_norm'));
 }

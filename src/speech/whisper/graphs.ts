@@ -12,7 +12,7 @@ import { decodeStep, type TextMemory } from './decoder.ts';
 import { encodeAudio } from './encoder.ts';
 
 /** Built graphs are kept on disk. Raise this with any change to what they compute. */
-export const GRAPH_VERSION = 7;
+export const GRAPH_VERSION = 8;
 
 /** `samples` [480000] → `audio.<layer>.<part>`: what each of the decoder's layers attends to. */
 export function hearingGraph(weights: Weights, config: WhisperConfig, precision: Precision): Graph {
