@@ -25,6 +25,8 @@ export class Resampler {
   readonly from: number;
   readonly #to: number;
   readonly #taps: number;
+  /** The outputs after which their places between the inputs repeat. */
+  readonly #period: number;
   readonly #phases: number;
   readonly #bank: Float32Array;
   #held: Float32Array;
@@ -35,8 +37,9 @@ export class Resampler {
     this.from = from;
     this.#to = to;
     const cutoff = 0.99 * Math.min(1, to / from);
-    this.#taps = 4 * Math.ceil(ZERO_CROSSINGS / cutoff / 2);
-    this.#phases = Math.min(MAX_PHASES, to / greatestCommonDivisor(from, to));
+    this.#taps = 2 * Math.ceil(ZERO_CROSSINGS / cutoff);
+    this.#period = to / greatestCommonDivisor(from, to);
+    this.#phases = Math.min(MAX_PHASES, this.#period);
     this.#bank = filterBank(this.#phases, this.#taps, cutoff);
     this.#held = new Float32Array(this.#taps / 2 - 1);
   }
@@ -49,34 +52,41 @@ export class Resampler {
     const phases = this.#phases;
     const bank = this.#bank;
     if (from === to) return samples;
-    const input = new Float32Array(this.#held.length + samples.length);
+    const length = this.#held.length + samples.length;
+    const count = Math.max(0, Math.ceil(((length - taps + 1) * to - this.#position) / from));
+    // Outputs that are whole periods apart have the same weights, so four lanes of them share each load.
+    const lane = this.#period * Math.ceil(count / 4 / this.#period);
+    const stride = ((lane * from) / to) | 0;
+    const input = new Float32Array(Math.max(length, 4 * stride + taps));
     input.set(this.#held);
     input.set(samples, this.#held.length);
 
-    const output = new Float32Array(
-      Math.max(0, Math.ceil(((input.length - taps + 1) * to - this.#position) / from)),
-    );
+    const output = new Float32Array(4 * lane);
     let first = 0;
     let fraction = this.#position;
-    for (let index = 0; index < output.length; index++) {
+    for (let index = 0; index < Math.min(lane, count); index++) {
       const weights = (((fraction * phases) / to) | 0) * taps;
-      // Four sums, so that each addition needn't wait for the one before.
       let a = 0;
       let b = 0;
       let c = 0;
       let d = 0;
-      for (let tap = 0; tap < taps; tap += 4) {
-        a += input[first + tap]! * bank[weights + tap]!;
-        b += input[first + tap + 1]! * bank[weights + tap + 1]!;
-        c += input[first + tap + 2]! * bank[weights + tap + 2]!;
-        d += input[first + tap + 3]! * bank[weights + tap + 3]!;
+      for (let tap = 0, at = first; tap < taps; tap++, at++) {
+        const weight = bank[weights + tap]!;
+        a += weight * input[at]!;
+        b += weight * input[at + stride]!;
+        c += weight * input[at + 2 * stride]!;
+        d += weight * input[at + 3 * stride]!;
       }
-      output[index] = a + b + c + d;
+      output[index] = a;
+      output[index + lane] = b;
+      output[index + 2 * lane] = c;
+      output[index + 3 * lane] = d;
       for (fraction += from; fraction >= to; fraction -= to) first++;
     }
-    this.#held = input.slice(first);
-    this.#position = fraction;
-    return output;
+    const next = this.#position + count * from;
+    this.#held = input.slice(Math.floor(next / to), length);
+    this.#position = next % to;
+    return output.subarray(0, count);
   }
 
   /** The last few samples, whose filters reach past the stream's end. */
