@@ -19,9 +19,10 @@ export class Loaded {
     return loading;
   }
 
+  /** Whatever is asked for from now on is loaded anew. */
   async dispose(): Promise<void> {
-    const outcomes = await Promise.allSettled(this.#items.values());
+    const outcomes = Promise.allSettled(this.#items.values());
     this.#items.clear();
-    for (const outcome of outcomes) if (outcome.status === 'fulfilled') await outcome.value.dispose?.();
+    for (const outcome of await outcomes) if (outcome.status === 'fulfilled') await outcome.value.dispose?.();
   }
 }

@@ -42,13 +42,8 @@ export class Session<Outputs = Record<string, Tensor>> {
       executionProviders: [device],
       intraOpNumThreads: threads,
       logSeverityLevel: 4,
-      extra: {
-        session: {
-          // Threads that spin between runs would take cores from the other sessions.
-          force_spinning_stop: '1',
-          'prepack.enable_parallel': '1',
-        },
-      },
+      // Threads that spin between runs would take cores from the other sessions.
+      extra: { session: { force_spinning_stop: '1' } },
       ...overrides,
     };
     try {

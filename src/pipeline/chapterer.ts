@@ -50,6 +50,7 @@ export class Chapterer {
   readonly #encoders = new Map<string, Encoders>();
   readonly #kinds = new KindFinder((textModel) => this.#encodersOf(textModel));
   readonly #titles: Titles;
+  #scorings = 0;
 
   /** Without `ownModel`, each episode gets the package's model for its language. */
   constructor(context: PipelineContext, ownModel?: Model) {
@@ -59,7 +60,11 @@ export class Chapterer {
   }
 
   async score(episode: Episode, task: Task): Promise<Scored & { scores: number[] }> {
-    const scored = await (await this.#modelFor(episode)).detector.score(episode, task);
+    this.#scorings++;
+    const { detector } = await this.#modelFor(episode);
+    const scored = await detector.score(episode, task);
+    // Most runs have one episode, and the titler can use the scorers' memory. A second episode keeps them.
+    if (this.#scorings === 1) await detector.dispose();
     return { ...scored, scores: Array.from(scored.scores, (score) => Number(score.toPrecision(4))) };
   }
 

@@ -52,7 +52,7 @@ export class Transcriber {
   readonly #runtime: Runtime;
   readonly #cache: ResultCache;
   readonly #speechModel: string;
-  #loaded = new Loaded();
+  readonly #loaded = new Loaded();
   #recognitions = 0;
 
   constructor(runtime: Runtime, cache: ResultCache, speechModel?: string) {
@@ -93,9 +93,7 @@ export class Transcriber {
   }
 
   dispose(): Promise<void> {
-    const loaded = this.#loaded;
-    this.#loaded = new Loaded();
-    return loaded.dispose();
+    return this.#loaded.dispose();
   }
 
   async #transcriptOf(

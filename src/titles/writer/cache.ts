@@ -2,6 +2,9 @@ import type { Graph } from '../../nn/graph.ts';
 import { floats, sizeOf, type Tensor } from '../../nn/tensor.ts';
 import { headSize, type KeysAndValues, type LlamaConfig } from './llama.ts';
 
+/** The system lends pages only as they are touched, so spare room is free, and spares longer texts a second block. */
+const HEADROOM = 2;
+
 /** Declares the inputs that a `KeyValueCache` fills. */
 export function declarePast(graph: Graph, config: LlamaConfig): KeysAndValues[] {
   const part = (index: number) =>
@@ -25,7 +28,7 @@ export class KeyValueCache {
     this.capacity = capacity;
     const [count, size] = [2 * config.num_hidden_layers, sizeOf(dims)];
     const spare = spent ? spent.#memory : new Float32Array();
-    const memory = spare.length >= count * size ? spare : new Float32Array(count * size);
+    const memory = spare.length >= count * size ? spare : new Float32Array(HEADROOM * count * size);
     this.#memory = memory;
     this.parts = Array.from({ length: count }, (_, part) =>
       floats(memory.subarray(part * size, (part + 1) * size), dims),

@@ -114,12 +114,12 @@ export class LanguageModel {
     return new LanguageModel(config, tokeniser, session);
   }
 
-  /** A prompt's keys and values. `adapters` gives only the layers' sizes: at rank 0 they add nothing. */
+  /** A prompt's keys and values. `adapters` gives only the layers' sizes: at rank 0, each adds one column of zeros. */
   async readPrompt(ids: readonly number[], adapters: Weights): Promise<Tensor[]> {
     const none: Weights = new Map(
       [...adapters].map(([name, { dims }]) => [
         name,
-        zeros(name.endsWith('.up') ? [dims[0]!, 0] : [0, dims[1]!]),
+        zeros(name.endsWith('.up') ? [1, 0] : [0, dims[1]!]),
       ]),
     );
     const cache = new KeyValueCache(this.config, 1, 0);
