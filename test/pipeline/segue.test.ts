@@ -1,8 +1,11 @@
-import { copyFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, describe, expect, test } from 'vitest';
+import { afterAll, describe, expect, test, vi } from 'vitest';
+import { defaultCacheFolder } from '../../src/files/cache-folder.ts';
 import { formatChapters, readChapters, readTranscript, Segue } from '../../src/index.ts';
 import { boundaryF1 } from '../../src/metrics.ts';
+import { Session } from '../../src/nn/session.ts';
+import { LanguageModel } from '../../src/titles/writer/language-model.ts';
 import { example } from '../support/audio.ts';
 import { scratchFolder } from '../support/cli.ts';
 
@@ -45,14 +48,35 @@ test('audio with its transcript is listened to, and not recognised', async () =>
   expect([result.stages.has('listen'), result.stages.has('transcribe')]).toEqual([true, false]);
 });
 
-test('a second layout of the same episode reads it from the cache', async () => {
-  const cached = await Segue.load();
-  const first = await cached.chapters(example('vtt'));
-  const second = await chaptersAndStages(example('vtt'), { detail: 'coarse' }, cached);
-  await cached.dispose();
-  expect(second.stages).not.toContain('embed');
+test('a second layout of the same episode runs no boundary network, and retitles only what changed', async () => {
+  const cacheFolder = scratchFolder();
+  symlinkSync(join(defaultCacheFolder(), 'models'), join(cacheFolder, 'models'));
+  const layOut = async (options) => {
+    const fresh = await Segue.load({ cacheFolder });
+    const runs = vi.spyOn(Session.prototype, 'run');
+    const prompts = vi.spyOn(LanguageModel.prototype, 'readPrompt');
+    const result = await chaptersAndStages(example('vtt'), options, fresh);
+    const segmented = runs.mock.calls.some(([inputs]) => 'features/minilm' in inputs);
+    const titled = prompts.mock.calls.length;
+    vi.restoreAllMocks();
+    await fresh.dispose();
+    const spans = result.chapters.flatMap(({ start, end, kind }) => (kind ? [] : `${start} ${end}`));
+    return { ...result, segmented, titled, spans };
+  };
+  const first = await layOut({});
+  const second = await layOut({ detail: 'coarse' });
+  expect([first.segmented, first.stages.has('embed')]).toEqual([true, true]);
+  expect([second.segmented, second.stages.has('embed')]).toEqual([false, false]);
   expect(second.scores).toEqual(first.scores);
   expect(second.chapters.length).toBeLessThan(first.chapters.length);
+  expect(second.titled).toBe(second.spans.filter((span) => !first.spans.includes(span)).length);
+
+  // One start comes a sentence later, which changes the chapters on both sides of it.
+  const next = first.transcript.sentences.find(({ start }) => start > first.chapters[2].start + 1).start;
+  const moved = await layOut({ at: startsOf(first).with(2, next) });
+  expect(moved.spans.length).toBeGreaterThan(2);
+  expect(moved.titled).toBeLessThanOrEqual(2);
+  expect(moved.titled).toBeGreaterThan(0);
 });
 
 describe('an analysis that has been through JSON', async () => {
