@@ -1,7 +1,7 @@
 // Segue's whole job, from an MP3 of conversation to titled chapters, beside other tools' transcription alone.
 //   --defaults             adds faster-whisper as it comes
 //   --whisper-cpp PROGRAM --ggml MODEL    adds whisper.cpp
-//   --scaling              times one minute, one hour and ten hours, and nothing else
+//   --minutes 1,60,600     times the recording looped to these lengths, and nothing else
 import { estimateDuration } from '../src/audio/decode.ts';
 import { fasterWhisper, PEER, whisperCpp } from './speech/peers.ts';
 import { conversation, exampleShow, makeMp3 } from './speech/recordings.ts';
@@ -13,7 +13,7 @@ export const flags = {
   defaults: { type: 'boolean' },
   'whisper-cpp': { type: 'string' },
   ggml: { type: 'string' },
-  scaling: { type: 'boolean' },
+  minutes: { type: 'string' },
 } as const;
 
 function wholeJob(audio: string): Command {
@@ -41,9 +41,9 @@ async function sideBySide(audio: string, { runs, work, flags }: Bench): Promise<
   printTable(`${Math.round((await estimateDuration(audio))! / 60)} minutes as MP3, with Whisper base`, rows);
 }
 
-async function scaling(audio: string): Promise<void> {
+async function byLength(audio: string, lengths: number[]): Promise<void> {
   const rows: Row[] = [];
-  for (const minutes of [1, 60, 600]) {
+  for (const minutes of lengths) {
     const looped = ['-stream_loop', '-1', '-i', audio, '-t', `${minutes * 60}`, '-c', 'copy'];
     const path = await makeMp3(audio.replace(/\.mp3$/, `-for-${minutes}.mp3`), looped);
     const { seconds, cpuSeconds, megabytes } = await measure(wholeJob(path));
@@ -64,5 +64,7 @@ export async function run(bench: Bench): Promise<void> {
   // Untimed, this downloads the models and builds their graphs.
   await execute(wholeJob(example));
   const audio = data ? await conversation(data, work) : example;
-  await (flags.scaling ? scaling(audio) : sideBySide(audio, bench));
+  await (flags.minutes
+    ? byLength(audio, `${flags.minutes}`.split(',').map(Number))
+    : sideBySide(audio, bench));
 }
