@@ -1,4 +1,4 @@
-// npm run train:judges -- DATA/podcasts [--validate]
+// npm run train:judges -- DATA/podcasts [--keep-writer] [--validate]
 // Fits the judges of the writer's titles and of quotations.
 import { parseArgs } from 'node:util';
 import { judgePath } from '../src/titles/judge.ts';
@@ -18,7 +18,7 @@ import { writeJudge } from './titles/write-judge.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { validate: { type: 'boolean' }, threads: { type: 'string' } },
+  options: { 'keep-writer': { type: 'boolean' }, validate: { type: 'boolean' }, threads: { type: 'string' } },
 });
 const [podcasts] = positionals;
 if (!podcasts) {
@@ -32,7 +32,8 @@ const written: GradedChapter[] = [];
 const quoted: GradedChapter[] = [];
 for (const episode of await readLabels<GradedEpisode>('judge')) {
   const reading = await readGraded(episode, podcasts, titles);
-  written.push(...(await gradedTitles(episode, (wanted) => writer.describe(reading, wanted, {}))));
+  if (!values['keep-writer'])
+    written.push(...(await gradedTitles(episode, (wanted) => writer.describe(reading, wanted, {}))));
   for (const [key, grades] of Object.entries(episode.quotations ?? {})) {
     const index = Number(key);
     const drafts = Object.keys(episode.chapters[index]!).map((text) => gistOf(text, reading.episode).stems);
@@ -42,5 +43,5 @@ for (const episode of await readLabels<GradedEpisode>('judge')) {
   }
 }
 await writer.dispose();
-await writeJudge(judgePath('writer'), written, values.validate);
+if (!values['keep-writer']) await writeJudge(judgePath('writer'), written, values.validate);
 await writeJudge(judgePath('quotations'), quoted, values.validate);

@@ -78,6 +78,9 @@ export function describeQuotations(
       closeness: 8 * dot(line.vector, centre) - 4,
       keywords: 2 * Math.min(1, sum(said.map((stem) => keywords[index]!.get(stem) ?? 0))),
       drafted: (4 * sum(said.map((stem) => drafted.count(stem)))) / (drafts.flat().length || 1),
+      addsToTitle: Math.log1p(said.filter((stem) => !drafted.has(stem)).length),
+      // A sentence that runs on is cut in pieces.
+      startsMidway: Number(place > 0 && !isMark(lines[place - 1]!.tokens.at(-1)!)),
       early: 2 * Math.exp(-place / OPENING),
       ...describeWording(line, tokens, code),
     };

@@ -5,6 +5,7 @@ import { markDoubtful } from './doubt.ts';
 import { fillersFor } from './languages/fillers.ts';
 import type { Lexicon } from './lexicon.ts';
 import { respell, unifyNames } from './names.ts';
+import { withoutSpeakers } from './speakers.ts';
 import { isMark, Tag, type Token, tokenise } from './tokens.ts';
 
 /** A recogniser that hears no speech may say one sentence over and over: this often within so many sentences. */
@@ -64,9 +65,10 @@ export function withoutFillers(line: readonly Token[], language = 'en'): Token[]
 /** Each sentence's words, cased and spelt as a title would have them. A recogniser's loops have none. */
 export function cleanSentences(sentences: readonly Sentence[], lexicon?: Lexicon, hints?: string): Token[][] {
   const loops = findLoops(sentences);
-  const spoken = sentences
+  const heard = sentences
     .map(({ text }) => (loops.has(text) ? [] : tokenise(text)))
     .map((tokens) => (isLoop(tokens) ? [] : tokens));
+  const spoken = lexicon ? withoutSpeakers(heard, lexicon) : heard;
   restoreCase(spoken, lexicon);
   if (lexicon) unifyNames(spoken, lexicon);
   if (hints) respell(spoken, hints, lexicon);

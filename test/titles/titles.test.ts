@@ -85,6 +85,19 @@ describe('titles in English', { timeout: 120_000 }, () => {
     expect(show.strike.map((sentence) => `“${sentence}”`)).toContain(summary);
   });
 
+  it("takes speakers' labels for no part of what is said", async () => {
+    const turns = [
+      'The dough rises.',
+      'It needs a warm room.',
+      'I bake it on Sunday.',
+      'In winter it is slow.',
+    ];
+    const talk = [...turns.map((text) => `KATE BOWEN ${text}`), 'Kate Bowen bakes for a living.'];
+    const { episode } = await show.read([talk]);
+    const said = episode.passages[0].lines.map(({ tokens }) => textOf(tokens).toLowerCase());
+    expect(said).toEqual([...turns, talk.at(-1)].map((text) => text.toLowerCase()));
+  });
+
   it('lends no capital from a name to an everyday word', async () => {
     const talk = [
       ...['Ferries', 'Trains', 'Buses', 'Taxis'].map(
