@@ -1,7 +1,7 @@
 import type { Task } from '../core/task.ts';
 import type { Span } from '../core/time.ts';
 import { type Heard, listen } from './activity.ts';
-import { decodeAudio, estimateDuration, SAMPLE_RATE } from './decode.ts';
+import { type DecodeOptions, decodeAudio, estimateDuration, SAMPLE_RATE } from './decode.ts';
 
 /** The samples of `spans`, which are in order, joined end to end. */
 async function* excerptsOf(
@@ -20,11 +20,11 @@ async function* excerptsOf(
 /** `listen` for a file, or for only some `excerpts` of it, with reports of progress. */
 export async function* listenTo(
   path: string,
-  { signal, onProgress }: Task,
+  { signal, onProgress, cores }: Task & Pick<DecodeOptions, 'cores'>,
   excerpts?: readonly Span[],
 ): AsyncGenerator<Heard> {
   const estimate = onProgress && (await estimateDuration(path));
-  const blocks = decodeAudio(path, { signal });
+  const blocks = decodeAudio(path, { signal, cores });
   for await (const heard of listen(excerpts ? excerptsOf(blocks, excerpts) : blocks)) {
     const { duration } = heard;
     onProgress?.({ stage: 'listen', done: duration, total: estimate && Math.max(estimate, duration) });

@@ -11,13 +11,15 @@ import { STAGE_VERSIONS } from './stages.ts';
 export class Recording {
   readonly path: string;
   readonly #cache: ResultCache;
+  readonly #cores: number;
   readonly #task: Task;
   #listener: Listener | undefined;
   #digest: Promise<string> | undefined;
   #soundscape: Promise<Soundscape> | undefined;
 
-  constructor(path: string, cache: ResultCache, task: Task) {
+  constructor(path: string, cache: ResultCache, cores: number, task: Task) {
     this.path = path;
+    this.#cores = cores;
     this.#cache = cache;
     this.#task = task;
   }
@@ -40,7 +42,8 @@ export class Recording {
       await this.digest(),
     ];
     const hear = async (): Promise<Soundscape> =>
-      this.#listener?.soundscape ?? (await this.listener()).hearOut(listenTo(this.path, this.#task));
+      this.#listener?.soundscape ??
+      (await this.listener()).hearOut(listenTo(this.path, { ...this.#task, cores: this.#cores }));
     this.#soundscape ??= this.#cache.remember(key, jsonCodec<Soundscape>(), this.#task, hear);
     return this.#soundscape;
   }

@@ -72,7 +72,8 @@ export class Transcriber {
     const language = options.language === undefined ? undefined : requireLanguage(options.language);
     if (typeof input !== 'string') return { transcript: withLanguage(checkTranscript(input), language) };
     if (await isMedia(input)) {
-      const recording = new (await import('./recording.ts')).Recording(input, this.#cache, task);
+      const { Recording } = await import('./recording.ts');
+      const recording = new Recording(input, this.#cache, this.#runtime.threads, task);
       const transcript = await this.#transcriptOf(recording, options, language, task);
       const { interludes } = await recording.soundscape();
       return { transcript: withLanguage(transcript, language), name: input, audio: input, interludes };

@@ -20,7 +20,7 @@ export interface Whisper {
 
 /** A window's cache grows with the decoder's layers and heads: this is room for 24 of whisper-base's. */
 const CACHED_HEADS = 24 * 6 * 8;
-/** One thread decodes the audio, and keeps about a dozen busy. */
+/** One thread finds the speech, and can keep no more than these busy. */
 const MOST_REPLICAS = 8;
 
 function batchSizeFor({ decoderLayers, heads }: WhisperConfig): number {

@@ -69,7 +69,8 @@ export class Recogniser {
       total = progress.total;
     };
     async function* recording(): AsyncGenerator<Heard> {
-      const stream = listenTo(path, { signal, onProgress: onProgress && noteTotal }, options.excerpts);
+      const listening = { signal, onProgress: onProgress && noteTotal, cores: replicas.length };
+      const stream = listenTo(path, listening, options.excerpts);
       for await (const heard of options.listener?.overhear(stream) ?? stream) {
         duration = heard.duration;
         yield heard;

@@ -107,6 +107,23 @@ describe.skipIf(missing('ffmpeg'))('decodeAudio', () => {
     for (const part of [0, 1, 2]) expect(likeness(samples, part * SECONDS, 0.125)).toBeGreaterThan(0.9);
   });
 
+  test('an MP3 gives the same samples on several threads, even if it was joined from others', async () => {
+    const [stereo, varying, narrow] = [
+      '-ar 44100 -ac 2 -b:a 320k',
+      '-ar 44100 -q:a 2',
+      '-ar 22050 -b:a 160k',
+    ].map((options, index) =>
+      readFileSync(
+        ffmpeg(example('mp3'), `-t 35 -compression_level 9 ${options}`, join(folder, `${index}.mp3`)),
+      ),
+    );
+    for (const path of [save('whole.mp3', stereo), save('joined.mp3', varying, stereo, narrow)]) {
+      const [one, several] = [await decodeAll(path), await decodeAll(path, { cores: 6 })];
+      expect(several).toHaveLength(one.length);
+      expect(several.findIndex((sample, at) => sample !== one[at])).toBe(-1);
+    }
+  });
+
   test('sound that starts after the picture, or after a gap, keeps its time', async () => {
     const late = ffmpeg(undefined, `${VIDEO} -itsoffset 2 -i ${source} -c:v mpeg4`, join(folder, 'late.mp4'));
     expect(likeness(await decodeAll(late), 2, 0.025)).toBeGreaterThan(0.9);

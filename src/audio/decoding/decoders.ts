@@ -1,11 +1,13 @@
 // One WebAssembly library for each codec, loaded when a file needs it.
+import { Console } from 'node:console';
+import { Writable } from 'node:stream';
 import type { OggPage } from 'codec-parser';
 import type { OpusDecoderSampleRate } from 'opus-decoder';
 import type { MediaFile } from '../../media/media-file.ts';
 import { readPcm } from './pcm.ts';
 import type { Codec } from './source.ts';
 
-interface Decoded {
+export interface Decoded {
   channelData: Float32Array[];
   sampleRate: number;
 }
@@ -14,7 +16,12 @@ export type Decoder = (packets: Uint8Array[]) => Decoded | Promise<Decoded>;
 
 const OPUS_RATES: OpusDecoderSampleRate[] = [8000, 12_000, 16_000, 24_000, 48_000];
 
-async function mpeg(): Promise<Decoder> {
+/** The libraries print about every damaged frame. This silences the whole thread. */
+export function muteDecoders(): void {
+  globalThis.console = new Console(new Writable({ write: (_chunk, _encoding, done): void => done() }));
+}
+
+export async function mpeg(): Promise<Decoder> {
   const { MPEGDecoder } = await import('mpg123-decoder');
   const decoder = new MPEGDecoder();
   await decoder.ready;

@@ -53,6 +53,7 @@ export async function mpegSource(file: MediaFile, { start, end }: Range): Promis
   const announced = readSummary(data)?.frames;
   return {
     runs: runs(file, { start, end }),
+    isBareMpeg: true,
     promised: announced ? announced * frame.seconds : undefined,
     estimate: ((end - start) / bytes) * opening.length * frame.seconds,
   };

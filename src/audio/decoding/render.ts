@@ -1,12 +1,15 @@
 import { SegueError } from '../../core/errors.ts';
 import { formatClock } from '../../core/time.ts';
 import type { MediaFile } from '../../media/media-file.ts';
-import { type Decoder, openDecoder } from './decoders.ts';
+import { type Decoded, type Decoder, openDecoder } from './decoders.ts';
 import { Resampler } from './resampler.ts';
 import { type AudioSource, type Codec, unsupported } from './source.ts';
+import { decodeInStretches } from './stretches.ts';
 
 const MAX_HOURS = 24;
 const BLOCK_SECONDS = 4;
+/** More threads that decode would wait for this one, which resamples. */
+const MOST_HELPERS = 3;
 /** A container's times are rounded, so only a run that starts later than this has a gap before it. */
 const GAP_SECONDS = 0.05;
 
@@ -34,18 +37,31 @@ function mixDown(channels: Float32Array[]): Float32Array {
   return mix;
 }
 
-/** Mono pieces at `sampleRate`, with the time that the container gives for each, if it does. */
+/** Each run's sound, with the time that the container gives for it, if it does. */
 async function* decodeRuns(
   file: MediaFile,
-  { runs }: AudioSource,
+  { runs, isBareMpeg }: AudioSource,
   sampleRate: number,
-): AsyncGenerator<{ samples: Float32Array; start?: number }> {
+  cores: number,
+): AsyncGenerator<Decoded & { start?: number }> {
+  const helpers = Math.min(MOST_HELPERS, Math.floor(cores / 2));
+  if (isBareMpeg && helpers > 1) return yield* decodeInStretches(runs, helpers);
   let current: { codec: Codec; decode: Decoder } | undefined;
-  let resampler: Resampler | undefined;
   for await (const { codec, packets, start } of runs) {
     if (packets.length === 0) continue;
     if (current?.codec !== codec) current = { codec, decode: await openDecoder(file, codec, sampleRate) };
-    const { channelData, sampleRate: rate } = await current.decode(packets);
+    yield { ...(await current.decode(packets)), start };
+  }
+}
+
+/** The same pieces, in mono at `sampleRate`. */
+async function* toMono(
+  file: MediaFile,
+  pieces: ReturnType<typeof decodeRuns>,
+  sampleRate: number,
+): AsyncGenerator<{ samples: Float32Array; start?: number }> {
+  let resampler: Resampler | undefined;
+  for await (const { channelData, sampleRate: rate, start } of pieces) {
     if (!channelData[0]?.length) continue;
     if (resampler?.from !== rate) {
       if (!(rate >= 1000 && rate <= 768_000)) throw unsupported(file, `${rate} Hz`);
@@ -78,13 +94,15 @@ export async function* render(
   file: MediaFile,
   source: AudioSource,
   sampleRate: number,
+  cores: number,
 ): AsyncGenerator<Float32Array<ArrayBuffer>> {
   checkLength(file, source.promised ?? 0);
   const size = BLOCK_SECONDS * sampleRate;
   let block = new Float32Array(size);
   let blockStart = 0;
   let end: number | undefined;
-  for await (const { samples, start = 0 } of decodeRuns(file, source, sampleRate)) {
+  const pieces = decodeRuns(file, source, sampleRate, cores);
+  for await (const { samples, start = 0 } of toMono(file, pieces, sampleRate)) {
     const stated = Math.round(start * sampleRate);
     const position = end === undefined || stated > end + GAP_SECONDS * sampleRate ? stated : end;
     end = position + samples.length;

@@ -30,6 +30,8 @@ export interface AudioSource {
   promised?: number;
   /** Seconds, guessed for a file that promises nothing. */
   estimate?: number;
+  /** Whether the runs are MPEG frames with no times of their own. */
+  isBareMpeg?: boolean;
   /** The file's other audio tracks. */
   others?: AudioSource[];
 }

@@ -12,18 +12,20 @@ const WORKER = new URL('../../../dist/audio/decoding/worker.js', import.meta.url
 export interface DecodeOptions {
   /** Default: 16,000. */
   sampleRate?: number;
+  /** How many it may keep busy. Default: 1. */
+  cores?: number;
   signal?: AbortSignal;
 }
 
 /** Decodes on another thread, which keeps working while a network blocks this one. `tracks` are mixed. */
 export async function* runDecoder(
   path: string,
-  { sampleRate = SAMPLE_RATE, signal }: DecodeOptions,
+  { sampleRate = SAMPLE_RATE, cores = 1, signal }: DecodeOptions,
   tracks = [0],
 ): AsyncGenerator<Extract<DecoderMessage, { kind: 'opened' | 'samples' }>> {
   signal?.throwIfAborted();
   const waiting = new Int32Array(new SharedArrayBuffer(4));
-  const request: DecoderRequest = { path, sampleRate, tracks, waiting };
+  const request: DecoderRequest = { path, sampleRate, cores, tracks, waiting };
   const worker = new Worker(WORKER, { workerData: request, execArgv: [] });
   try {
     const messages = on(worker, 'message', { signal, close: ['exit'] }) as AsyncIterable<[DecoderMessage]>;

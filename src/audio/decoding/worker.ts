@@ -1,15 +1,15 @@
 // The entry point of the decoding thread.
-import { Console } from 'node:console';
-import { Writable } from 'node:stream';
 import { parentPort, workerData } from 'node:worker_threads';
 import { type ErrorCode, SegueError } from '../../core/errors.ts';
 import { MediaFile } from '../../media/media-file.ts';
+import { muteDecoders } from './decoders.ts';
 import { openSource } from './formats.ts';
 import { mixTracks, render } from './render.ts';
 
 export interface DecoderRequest {
   path: string;
   sampleRate: number;
+  cores: number;
   /** The audio tracks to mix. Track 0 is the one that players choose. */
   tracks: number[];
   /** Shared between the threads: how many blocks have been sent and not yet taken. */
@@ -29,20 +29,23 @@ function send(message: DecoderMessage, transfer: ArrayBuffer[] = []): void {
   parentPort!.postMessage(message, transfer);
 }
 
-async function decode(file: MediaFile, { sampleRate, tracks, waiting }: DecoderRequest): Promise<void> {
+async function decode(
+  file: MediaFile,
+  { sampleRate, cores, tracks, waiting }: DecoderRequest,
+): Promise<void> {
   if (file.size === 0) throw file.refusal('is empty; download or export it again');
   const source = await openSource(file);
   const sources = [source, ...(source.others ?? [])];
   send({ kind: 'opened', estimate: source.promised ?? source.estimate, trackCount: sources.length });
-  for await (const samples of mixTracks(tracks.map((track) => render(file, sources[track]!, sampleRate)))) {
+  const rendered = tracks.map((track) => render(file, sources[track]!, sampleRate, cores));
+  for await (const samples of mixTracks(rendered)) {
     Atomics.wait(waiting, 0, MAX_WAITING_BLOCKS);
     Atomics.add(waiting, 0, 1);
     send({ kind: 'samples', samples }, [samples.buffer]);
   }
 }
 
-// The libraries print about every damaged frame.
-globalThis.console = new Console(new Writable({ write: (_chunk, _encoding, done): void => done() }));
+muteDecoders();
 
 const request: DecoderRequest = workerData;
 try {

@@ -78,6 +78,15 @@ export function readSummary(first: Buffer): { frames?: number; bytes?: number } 
   return { frames: hasFrames ? field(8) : undefined, bytes: hasFrames && hasBytes ? field(12) : undefined };
 }
 
+/** A stream's first frame, as it would be with `dropped` fewer after it. Decoders find the end's padding by a Xing count. */
+export function recount(first: Uint8Array, dropped: number): Buffer {
+  const copy = Buffer.from(first);
+  const tag = /Xing|Info/.exec(copy.toString('latin1', 0, SUMMARY_TAG_END));
+  const frames = tag && readSummary(copy)?.frames;
+  if (frames) copy.writeUInt32BE(Math.max(0, frames - dropped), tag.index + 8);
+  return copy;
+}
+
 /** Where the frames with sound begin, given where the first frame does. */
 export async function afterSummary(file: MediaFile, start: number): Promise<number> {
   const first = await file.peek(start, LOOKAHEAD_BYTES);
