@@ -3,13 +3,14 @@ import { MAX_OUTLINE_ITEMS, type OutlineItem } from '../core/outline.ts';
 import { checkPlainText, withoutColours } from '../core/text.ts';
 import { type ReadOptions, readText } from '../files/text.ts';
 import { isHtml, readHtml } from './read/html.ts';
+import { LONGEST_LINE } from './read/line.ts';
 import { markdownLines } from './read/markdown.ts';
 import { readNotes } from './read/notes.ts';
 import { readRunningOrder, readTable } from './read/running-order.ts';
 
 const MOST_CHARACTERS = 500_000;
-/** Of a line of plain text. The patterns that read a line take time in its square. */
-const LONGEST_LINE = 2000;
+/** How JSON, XML, WebVTT and SRT open. */
+const OTHER_FORMAT = /^\s*(?:\{\s*"|\[\s*[{"]|<\?xml(?!.*<html)|WEBVTT|\d+\n[\d:,]+ -->)/s;
 
 function itemsIn(text: string): OutlineItem[] {
   if (isHtml(text)) {
@@ -33,10 +34,10 @@ export function parseOutline(source: string, name = 'the outline'): OutlineItem[
     .normalize()
     .replace(/^\ufeff/, '')
     .replace(/\r\n?|[\u2028\u2029]/g, '\n');
-  if (/^\s*(?:\{\s*"|\[\s*[{"]|WEBVTT)/.test(text)) {
+  if (OTHER_FORMAT.test(text)) {
     throw new SegueError(
       'input',
-      `There is JSON or WebVTT in ${name}, and no list; put each title on a line, or give chapters that have times with --at.`,
+      `There is JSON, XML or a transcript in ${name}, and no list; put each title on a line, or give chapters that have times with --at.`,
     );
   }
   const items = itemsIn(text).filter(({ title }) => /[\p{L}\p{N}]/u.test(title));

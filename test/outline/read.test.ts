@@ -18,6 +18,23 @@ describe('an outline', () => {
     ['numbers', marked((title, number) => `${number}) ${title}`)],
     ['an indented list under a title', `Episode 12\n${marked((title, number) => `   ${number}. ${title}`)}`],
     ['timestamps of another edit', marked((title, number) => `(0${number}:30) - ${title}`)],
+    ['ranges of time', marked((title, number) => `0${number}:00 - 0${number + 1}:00 ${title}`)],
+    ['timestamps after the titles', marked((title, number) => `- ${title} 0${number - 1}:00`)],
+    ['timestamps in brackets after the titles', marked((title, number) => `${title} (0${number - 1}:00)`)],
+    [
+      'Roman numerals over letters',
+      marked((title, number) => `${'I'.repeat(number)}. ${title}\nA. one\nB. two`),
+    ],
+    ['capital letters', marked((title, number) => `${' ABC'[number]}) ${title}`)],
+    ['a list with an item struck out', `- ~~The weather~~\n${marked((title) => `- ${title}`)}`],
+    ['Markdown with tags', marked((title) => `- <b>${title}</b>&nbsp;<br>`)],
+    [
+      "a feed's notes that open with bare text",
+      `Petra is back.<ul>${marked((title) => `<li>${title}`)}</ul>`,
+    ],
+    ['a sheet of one column', `"${first}"\n${second}\n${third}`],
+    ['a sheet with numbers and empty columns', marked((title, number) => `${number},"${title}",,`)],
+    ['cells with markup', `Topic\tNotes\n${marked((title) => `**${title}**&nbsp;\tnone`)}`],
     ['bold text', marked((title) => `- **${title}**`)],
     [
       'headings',
@@ -66,6 +83,9 @@ describe('an outline', () => {
       'Music (1990s)',
       'Name, rank and number',
       'snake_case_names',
+      'A. R. Rahman',
+      'I. M. Pei',
+      'R&D at AT&T',
     ];
     expect(parseOutline(titles.join('\n'))).toEqual(titles.map((title) => ({ title })));
   });
@@ -85,6 +105,7 @@ describe('an outline', () => {
     'Item,Slug,Presenter,Planned duration\n1,RAIL STRIKE,PL,2:30\n2,BREAD PRICES,PL,0:45\n,TOTAL,,3:15',
     'Morning news;;\n;;\nSlug;Type;Duration (min)\nRAIL STRIKE;PKG;2,5\n;;\nBREAD PRICES;OOV;0,75',
     `STORY\tDUR\nRAIL STRIKE\t2'30"\nBREAD PRICES\t45s`,
+    'Slug,Duration\nRAIL STRIKE,00:02:30:12\nBREAD PRICES,00:00:45:00',
     'RAIL STRIKE,150\nBREAD PRICES,45',
   ])("takes a running order's planned lengths", (text) => {
     expect(parseOutline(text)).toEqual([
@@ -103,6 +124,8 @@ describe('an outline', () => {
     ['Slug,Notes,Duration\n', 'input', /no list of topics/],
     ['%PDF-1.7', 'input', /PDF/],
     ['{"chapters": []}', 'input', /--at/],
+    ['1\n00:00:01,000 --> 00:00:03,000\nHello', 'input', /transcript/],
+    ['<?xml version="1.0"?><opml><outline text="Rail"/></opml>', 'input', /XML/],
     ['- topic\n'.repeat(301), 'limit', /300 items/],
     ['x'.repeat(600_000), 'limit', /characters/],
   ])('is refused when it is none, or too large (%#)', (text, code, message) => {

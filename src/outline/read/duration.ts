@@ -9,7 +9,8 @@ const IN_UNITS = new RegExp(
 /** Reads `2:30`, `2'30"`, `2m30s` or `5 min` as seconds. A bare number counts in `unit` seconds. */
 export function parseDuration(source: string, unit = 1): number | undefined {
   const text = source.trim().replace(/^~ ?/, '');
-  if (text.includes(':')) return parseClock(text) || undefined;
+  // A timecode ends in frames.
+  if (text.includes(':')) return parseClock(text.replace(/(?<=^\d+:\d\d:\d\d)[:;]\d\d$/, '')) || undefined;
   const [hours = 0, minutes = 0, seconds = 0] = (IN_UNITS.exec(text)?.slice(1) ?? []).map((part = '0') =>
     Number(part.replace(',', '.')),
   );

@@ -5,8 +5,11 @@ import { markEntries } from './markdown.ts';
 const BLOCK = /^(?:br|p|div|li|dt|dd|h[1-6]|ul|ol|table|tr|section|article|blockquote)$/;
 const UNSEEN = /^(?:script|style|title|nav|footer)$/;
 
+/** A feed's notes may open with bare text. Markdown may hold some tags, but has lists of its own. */
 export const isHtml = (text: string): boolean =>
-  /^\s*</.test(text) && /<(?:li|p|br|div|tr|h[1-6])\b/i.test(text);
+  /^\s*</.test(text)
+    ? /<(?:li|p|br|div|tr|h[1-6])\b/i.test(text)
+    : /<li\b/i.test(text) && !/^(?:[-*]|\d+\.) /m.test(text);
 
 /** The lines of a page, and the cells of its tables' rows. */
 export function readHtml(html: string): { lines: Line[]; rows: string[][] } {

@@ -10,6 +10,9 @@ export interface Line {
   url?: string;
 }
 
+/** Of a line of plain text. The patterns that read a line take time in its square. */
+export const LONGEST_LINE = 2000;
+
 const ADDRESS = /[<(]?(https?:\/\/(?:[^\s<>()]|\([^\s<>()]*\))+)[>)]?/i;
 
 export const webAddress = (text = ''): string | undefined =>

@@ -14,6 +14,8 @@ const NOTES = /^(?:show ?|episode )notes[:：]?$/i;
 /** Characters. A longer line is prose. */
 const LONGEST_TITLE = 140;
 const PLANNED = /\s(?:[([]([^()[\]]{2,16})[)\]]|[-–—|] (~?\d[^-–—|]{1,14}))$/;
+const LAST_CLOCK = /(?: [-–—|]|:)? (\d{1,2}(?::\d\d){1,2})$/;
+const ZERO_CLOCK = /^0+(?::00){1,2}$/;
 
 /** A line, with the lines that belong to it. */
 type Branch = [Line, ...Line[]];
@@ -114,21 +116,27 @@ function splitTitle({ text, lead }: Line): [title: string, rest: string] {
   return title ? [title, rest!] : [text.replace(/[:：]$/, ''), ''];
 }
 
-function toItem([line, ...under]: Branch): OutlineItem {
-  const [match, bracketed, dashed] = PLANNED.exec(line.text) ?? [];
+function toItem([line, ...under]: Branch, timing: RegExp): OutlineItem {
+  const [match, bracketed, dashed] = timing.exec(line.text) ?? [];
   const planned = bracketed ?? dashed ?? '';
   // A bare number is a year or a part, and "(1990s)" a decade.
-  const duration = /^[\d.,]*$|^\d*0s$/.test(planned) ? undefined : parseDuration(planned);
-  const [title, rest] = splitTitle(duration ? { ...line, text: line.text.slice(0, -match!.length) } : line);
+  const seconds = /^[\d.,]*$|^\d*0s$/.test(planned) ? undefined : parseDuration(planned);
+  const duration = ZERO_CLOCK.test(planned) ? 0 : seconds;
+  const [title, rest] = splitTitle(
+    duration !== undefined ? { ...line, text: line.text.slice(0, -match!.length) } : line,
+  );
   const description = [rest, ...under.map(({ text }) => text)].filter(Boolean).join('. ');
   return { title, description, url: [line, ...under].find(({ url }) => url)?.url, duration };
 }
 
 export function readNotes(lines: Line[]): OutlineItem[] {
-  const items = chooseBranches(withoutExtras(lines)).map(toItem);
+  const branches = chooseBranches(withoutExtras(lines));
+  // Titles may end like times, as "John 3:16" does, but no verse is 0:00.
+  const endInClocks = ZERO_CLOCK.test(LAST_CLOCK.exec(branches[0]?.[0].text ?? '')?.[1] ?? '');
+  const items = branches.map((branch) => toItem(branch, endInClocks ? LAST_CLOCK : PLANNED));
   // Times that only rise are starts from some edit of the episode, and say little of this one.
   const areStarts =
-    items.length > 3 &&
+    (items.length > 3 || items[0]?.duration === 0) &&
     items.slice(2).every(({ duration = 0 }, index) => duration > (items[index + 1]!.duration ?? 0));
   return areStarts ? items.map((item) => ({ ...item, duration: undefined })) : items;
 }

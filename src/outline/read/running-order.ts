@@ -3,7 +3,8 @@ import { DELIMITERS, parseRows } from '../../chapters/table.ts';
 import type { OutlineItem } from '../../core/outline.ts';
 import { parseClock } from '../../core/time.ts';
 import { parseDuration } from './duration.ts';
-import { webAddress, withoutAddress } from './line.ts';
+import { LONGEST_LINE, webAddress } from './line.ts';
+import { withoutMarkup } from './markdown.ts';
 
 /** How far down the header may stand, under the programme's name and date. */
 const HEADER_ROWS = 30;
@@ -40,7 +41,7 @@ const rises = (cells: string[]): boolean =>
   cells.length > 2 &&
   cells.every((cell, index) => index === 0 || parseClock(cell)! > parseClock(cells[index - 1]!)!);
 
-/** Without a header, a table shows by a column of times beside a column of words. */
+/** Without a header, a table shows by a column of words beside one of times, or beside nothing but numbers. */
 function guessHeader(rows: string[][]): string[] | undefined {
   const holds = (column: number, test: (cell: string) => boolean): boolean =>
     rows.every((row) => test(row[column] ?? ''));
@@ -51,8 +52,11 @@ function guessHeader(rows: string[][]): string[] | undefined {
     columns.findLast((column) => holds(column, isTime)) ??
     columns.findLast((column) => column > 0 && holds(column, (cell) => /^\d{1,3}$/.test(cell)));
   const [title, notes] = columns.filter((column) => holds(column, isWords));
-  if (time === undefined || title === undefined || rows.length < 2) return undefined;
-  const names = { [title]: 'title', [notes ?? -1]: 'notes', [time]: 'time' };
+  const isBare =
+    columns.length > 1 &&
+    columns.every((column) => column === title || holds(column, (cell) => /^\d*$/.test(cell)));
+  if ((time === undefined && !isBare) || title === undefined || rows.length < 2) return undefined;
+  const names = { [title]: 'title', [notes ?? -1]: 'notes', [time ?? -1]: 'time' };
   return columns.map((column) => names[column] ?? '');
 }
 
@@ -90,7 +94,7 @@ export function readTable(table: string[][]): OutlineItem[] | undefined {
   const lengths = lengthsFrom(times, START.test(name) && rises(times), /min/.test(name) ? 60 : 1);
   return rows.map((cells, index) => {
     const [title, ...notes] = texts
-      .map((column) => withoutAddress(cells[column] ?? ''))
+      .map((column) => withoutMarkup((cells[column] ?? '').slice(0, LONGEST_LINE)))
       .filter(({ text }) => text);
     return {
       title: title?.text ?? '',
