@@ -18,6 +18,9 @@ export interface Cue extends Span {
 /** A cue that holds one sentence. Chapters start on sentences. */
 export type Sentence = Cue;
 
+/** A sentence belongs to the chapter that holds this time. One before a long silence may be timed to run through it. */
+export const middleOf = ({ start, end }: Sentence): number => Math.min((start + end) / 2, start + 10);
+
 /** What was said in an episode, and when. */
 export interface Transcript {
   /** In order; starts never go back. */

@@ -1,12 +1,11 @@
 // Pieces of a transcript, measured in bytes, which follow tokens in any script far better than words do.
 import { firstAtLeast } from '../core/search.ts';
 import type { Span } from '../core/time.ts';
-import type { Transcript } from '../core/transcript.ts';
+import { middleOf, type Transcript } from '../core/transcript.ts';
 
 /** The words said in each span, on one line. They hold none of the marks that set excerpts apart. */
 export function speechIn({ sentences }: Transcript, spans: readonly Span[]): string[] {
-  // A start that someone typed may fall just after its sentence's.
-  const middles = sentences.map(({ start, end }) => Math.min((start + end) / 2, start + 2));
+  const middles = sentences.map(middleOf);
   return spans.map(({ start, end }) =>
     sentences
       .slice(firstAtLeast(middles, start), firstAtLeast(middles, end))

@@ -3,7 +3,6 @@ import { join, relative } from 'node:path';
 import type { Chapter } from '../core/chapter.ts';
 import { visible } from '../core/chapter-list.ts';
 import { messageOf } from '../core/errors.ts';
-import { firstAtLeast } from '../core/search.ts';
 import type { Task } from '../core/task.ts';
 import type { Sentence } from '../core/transcript.ts';
 import { findEpisodes } from '../files/episodes.ts';
@@ -26,10 +25,10 @@ export interface SpokenChapter extends Chapter {
   sentences: Sentence[];
 }
 
-type Found = { path?: string; stamp?: string; modified?: number };
+type Stamped = { path?: string; stamp?: string; modified?: number };
 
 /** The first of `paths` that is there, with its size and time. Thousands of promises would be slow. */
-function firstFound(...paths: (string | undefined)[]): Found {
+function firstFound(...paths: (string | undefined)[]): Stamped {
   for (const path of paths) {
     try {
       const found = path && statSync(path, { throwIfNoEntry: false });
@@ -43,7 +42,7 @@ function firstFound(...paths: (string | undefined)[]): Found {
 }
 
 /** A batch's copy is on the chapters' clock, which the episode's own may not be. So that counts only if edited since. */
-function transcriptOf(own: string | undefined, result: string): Found {
+function transcriptOf(own: string | undefined, result: string): Stamped {
   const [given, kept] = [firstFound(own), firstFound(keptTranscriptPath(result))];
   return kept.path && (given.modified ?? 0) <= (kept.modified ?? 0) ? kept : given;
 }
@@ -76,17 +75,15 @@ export async function readEpisode(episode: ArchivedEpisode, options: ReadOptions
   // A search of an archive that hasn't changed loads no reader.
   const { readChapters } = await import('../chapters/files.ts');
   const { readTranscript } = await import('../transcripts/read.ts');
+  const { sentencesByChapter } = await import('../titles/speech.ts');
   const listed = episode.chapters ? visible(await readChapters(episode.chapters, options)) : [];
   const { sentences = [] } = episode.transcript ? await readTranscript(episode.transcript, options) : {};
-  const middles = sentences.map(
-    ({ start, end }, index) => (start + Math.min(end, sentences[index + 1]?.start ?? end)) / 2,
+  const chapters = [{ start: 0, title: '' }, ...listed];
+  const spoken = sentencesByChapter(
+    sentences,
+    chapters.map(({ start }) => start),
   );
-  return [{ start: 0, title: '' }, ...listed]
-    .map((chapter, index, all) => {
-      const [first, end] = [chapter.start, all[index + 1]?.start ?? Infinity].map((time) =>
-        firstAtLeast(middles, time),
-      );
-      return { ...chapter, sentences: sentences.slice(first, end) };
-    })
+  return chapters
+    .map((chapter, index) => ({ ...chapter, sentences: spoken[index]!.map((place) => sentences[place]!) }))
     .filter(({ title, sentences }) => title || sentences.length > 0);
 }

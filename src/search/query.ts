@@ -14,7 +14,6 @@ export function indexable(text: string): string {
     .replace(UNSPACED, `${GAP}$&${GAP}`);
 }
 
-/** Each is an FTS5 string, in which nothing that a user types is syntax. */
 export interface Query {
   /** Any of these may match. */
   words: string[];
@@ -26,14 +25,15 @@ function wordsIn(text: string): string[] {
   return [...segmenter.segment(text)].flatMap(({ segment, isWordLike }) => (isWordLike ? segment : []));
 }
 
-const literal = (text: string): string => `"${indexable(text).replaceAll('"', '""')}"`;
+/** An FTS5 string, in which nothing that a user types is syntax. */
+export const literal = (text: string): string => `"${indexable(text).replaceAll('"', '""')}"`;
 
 export function parseQuery(text: string): Query {
   const quoted = [...text.matchAll(/["“„]([^"“”„]+)["“”]/g)].map(([, phrase]) => phrase!);
   // Stemming leaves the s of a possessive as a word of its own.
   const words = wordsIn(text.toLowerCase()).map((word) => word.replace(/['’]s$/, ''));
   return {
-    words: [...new Set(words)].map(literal),
-    phrases: quoted.filter((phrase) => wordsIn(phrase).length > 0).map(literal),
+    words: [...new Set(words)],
+    phrases: quoted.filter((phrase) => wordsIn(phrase).length > 0),
   };
 }

@@ -2,12 +2,13 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import sqlite from 'node-sqlite3-wasm';
 import { messageOf, SegueError } from '../core/errors.ts';
+import { firstAtLeast } from '../core/search.ts';
 import type { Task } from '../core/task.ts';
 import type { Sentence } from '../core/transcript.ts';
 import { withLock } from '../files/lock.ts';
 import type { SpokenChapter } from './archive.ts';
-import { bestExcerpt, CLOSE, matchesIn, OPEN, unmarked } from './excerpt.ts';
-import { indexable, type Query } from './query.ts';
+import { CLOSE, OPEN, type Term } from './excerpt.ts';
+import { indexable, literal, type Query } from './query.ts';
 
 /** Raise it when the tables or what goes in them change. It is part of the file's name. */
 export const INDEX_VERSION = 1;
@@ -25,19 +26,25 @@ const SCHEMA = `
     title, about, opening, rest, tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* M*'"
   );`;
 
-/** A chapter that matches a query. */
-export interface Hit {
-  /** Its path in the archive, without an extension. */
+/** A chapter that matches a query. Its texts have their matches marked. */
+export interface Found {
   episode: string;
   start: number;
-  /** Empty where the episode has no chapters. */
   title: string;
-  /** BM25. It compares only with the other hits of the same search. */
-  score: number;
-  /** The words that matched, as they are written. */
-  words: string[];
-  /** The sentence that matches best, unless only the chapter's description does. */
-  excerpt?: { start: number; text: string };
+  /** Its summary and keywords. */
+  about: string;
+  /** What is said, a sentence a line, and when each line starts. */
+  opening: string;
+  rest: string;
+  times: number[];
+  bm25: number;
+  /** The terms that any chapter of its episode has. */
+  inEpisode: Term[];
+}
+
+/** A term, with the chapters that have it, in order. An episode's chapters have consecutive ids. */
+interface Posting extends Term {
+  ids: number[];
 }
 
 /** One sentence a line, so that a match leads back to its time. */
@@ -100,7 +107,7 @@ export class SearchIndex {
       this.#db.run('INSERT INTO chapters (rowid, title, about, opening, rest) VALUES (?, ?, ?, ?, ?)', [
         id,
         indexable(title),
-        indexable([summary, ...keywords].join(', ')),
+        indexable([summary, ...keywords].filter(Boolean).join(', ')),
         linesOf(opening),
         linesOf(sentences.slice(opening.length)),
       ]);
@@ -114,36 +121,49 @@ export class SearchIndex {
     this.#db.run('DELETE FROM episodes WHERE name = ?', name);
   }
 
-  /** The best first. */
-  find({ words, phrases }: Query, limit: number): Hit[] {
-    const match = [...phrases, `(${[...phrases, ...this.#telling(words)].join(' OR ')})`].join(' AND ');
-    const marked = (column: number): string => `highlight(chapters, ${column}, :open, :close)`;
+  /** The best chapters by BM25, and the query's words that they were sought by. */
+  find({ words, phrases }: Query, limit: number): { chapters: Found[]; terms: Term[] } {
+    const terms = this.#telling(words);
+    const any = [...phrases, ...terms.map(({ word }) => word)].map(literal).join(' OR ');
+    const match = [...phrases.map(literal), `(${any})`].join(' AND ');
+    const marked = [0, 1, 2, 3].map(
+      (column) => `highlight(chapters, ${column}, :open, :close) AS text${column}`,
+    );
     const rows = this.#db.all(
-      `SELECT rowid, rank, ${marked(0)} AS title, ${marked(1)} AS about, ${marked(2)} || ${marked(3)} AS speech
-       FROM chapters WHERE chapters MATCH :match AND rank MATCH 'bm25(${WEIGHTS})' ORDER BY rank LIMIT :limit`,
+      `SELECT rowid, rank, ${marked.join()} FROM chapters
+       WHERE chapters MATCH :match AND rank MATCH 'bm25(${WEIGHTS})' ORDER BY rank LIMIT :limit`,
       { ':match': match, ':open': OPEN, ':close': CLOSE, ':limit': limit },
     );
-    return rows.map(({ rowid, rank, title, about, speech }) => {
-      const { episode, start, times } = this.#db.get('SELECT * FROM places WHERE id = ?', Number(rowid))!;
-      const best = bestExcerpt(`${speech}`);
+    const chapters = rows.map(({ rowid, rank, text0, text1, text2, text3 }) => {
+      const { episode, start, times, first, last } = this.#db.get(
+        `SELECT own.*, min(other.id) AS first, max(other.id) AS last
+         FROM places AS own JOIN places AS other USING (episode) WHERE own.id = ?`,
+        Number(rowid),
+      )!;
       return {
         episode: `${episode}`,
         start: Number(start),
-        title: unmarked(`${title}`),
-        score: Number((-Number(rank)).toPrecision(4)),
-        words: matchesIn(`${title} ${about} ${speech}`),
-        excerpt: best && { start: JSON.parse(`${times}`)[best.index], text: best.text },
+        title: `${text0}`,
+        about: `${text1}`,
+        opening: `${text2}`,
+        rest: `${text3}`,
+        times: JSON.parse(`${times}`),
+        bm25: -Number(rank),
+        inEpisode: terms.filter(({ ids }) => ids[firstAtLeast(ids, Number(first))]! <= Number(last)),
       };
     });
+    return { chapters, terms };
   }
 
   /** BM25 gives no weight to a word in half of the chapters, which is slow to rank and would fill the excerpts. */
-  #telling(words: string[]): string[] {
-    const count = (sql: string, value?: string): number =>
-      Number(this.#db.get(`SELECT count(*) AS n FROM ${sql}`, value)!.n);
-    const half = count('places') / 2;
-    const counts = words.map((word) => count('chapters WHERE chapters MATCH ?', word));
-    const rare = words.filter((_, index) => counts[index]! > 0 && counts[index]! < half);
-    return rare.length > 0 ? rare : words;
+  #telling(words: string[]): Posting[] {
+    const count = Number(this.#db.get('SELECT count(*) AS count FROM places')!.count);
+    const postings = words.map((word): Posting => {
+      const sql = 'SELECT json_group_array(rowid) AS list FROM chapters WHERE chapters MATCH ?';
+      const ids = JSON.parse(`${this.#db.get(sql, literal(word))!.list}`);
+      return { word, ids, rarity: Math.log((count + 1) / (ids.length + 0.5)) };
+    });
+    const rare = postings.filter(({ ids }) => ids.length > 0 && ids.length < count / 2);
+    return rare.length > 0 ? rare : postings;
   }
 }

@@ -1,17 +1,33 @@
-import { realpath } from 'node:fs/promises';
+import { readFile, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SegueError } from '../core/errors.ts';
+import { Loaded } from '../core/loaded.ts';
+import type { Meanings } from '../features/meanings.ts';
+import { MINILM, SentenceEncoder } from '../features/sentence-encoder.ts';
+import { TextModel } from '../features/text-model.ts';
 import { defaultCacheFolder } from '../files/cache-folder.ts';
 import { digest } from '../files/digest.ts';
 import { withFile } from '../files/file-error.ts';
 import type { ReadOptions } from '../files/text.ts';
+import { Runtime } from '../nn/runtime.ts';
 import { type ArchivedEpisode, listArchive, readEpisode } from './archive.ts';
+import { matchesIn, unmarked } from './excerpt.ts';
 import { parseQuery } from './query.ts';
-import { type Hit, INDEX_VERSION, SearchIndex } from './search-index.ts';
+import {
+  bestOf,
+  type Contender,
+  SEARCH_MODEL_PATH,
+  type SearchModel,
+  scoreOf,
+  WEIGHED,
+  withSignsOfMeaning,
+  withSignsOfWords,
+} from './rank.ts';
+import { INDEX_VERSION, SearchIndex } from './search-index.ts';
 
 const MAX_QUERY_WORDS = 100;
 
-export interface SearchOptions extends Omit<ReadOptions, 'onProgress'> {
+export interface SearchOptions extends ReadOptions {
   /** Where a batch wrote the chapters, if not beside their episodes. */
   outDir?: string;
   cacheFolder?: string;
@@ -19,8 +35,67 @@ export interface SearchOptions extends Omit<ReadOptions, 'onProgress'> {
   onIndexing?: (done: number, total: number) => void;
 }
 
-/** Gives the best chapters for a query. */
-export type Finder = (query: string, limit: number) => Hit[];
+/** A chapter that matches a query. */
+export interface Hit {
+  /** Its path in the archive, without an extension. */
+  episode: string;
+  start: number;
+  /** Empty where the episode has no chapters. */
+  title: string;
+  /** It compares only with the other hits of the same search. */
+  score: number;
+  /** The words that matched, as they are written. */
+  words: string[];
+  excerpt?: Contender['excerpt'];
+}
+
+/** Answers queries on an index that is open and up to date. */
+export class Searcher {
+  readonly #index: SearchIndex;
+  readonly #model: SearchModel;
+  readonly #embed: Meanings['embed'];
+
+  constructor(index: SearchIndex, model: SearchModel, embed: Meanings['embed']) {
+    this.#index = index;
+    this.#model = model;
+    this.#embed = embed;
+  }
+
+  /** The best first. */
+  async find(query: string, limit: number): Promise<Hit[]> {
+    const { byWords, byMeaning } = this.#model;
+    const shortlist = bestOf(this.byWords(query, limit), byWords, Math.max(limit, WEIGHED.byMeaning));
+    return bestOf(await this.byMeaning(query, shortlist), byMeaning, limit).map((contender) => {
+      const { episode, start, title, about, opening, rest } = contender.found;
+      return {
+        episode,
+        start,
+        title: unmarked(title),
+        score: Number(scoreOf(contender, byMeaning).toPrecision(4)),
+        words: matchesIn(`${title} ${about} ${opening}${rest}`),
+        excerpt: contender.excerpt,
+      };
+    });
+  }
+
+  /** The chapters that the first model weighs. */
+  byWords(text: string, limit = 0): Contender[] {
+    const query = parseQuery(text);
+    if (query.words.length > MAX_QUERY_WORDS)
+      throw new SegueError(
+        'limit',
+        `The query has over ${MAX_QUERY_WORDS} words; give its most telling ones.`,
+      );
+    if (query.words.length === 0) return [];
+    const { chapters, terms } = this.#index.find(query, Math.max(limit, WEIGHED.byWords));
+    return chapters.map((found) => withSignsOfWords(found, terms));
+  }
+
+  /** The same chapters, as the second model weighs them. */
+  async byMeaning(query: string, shortlist: readonly Contender[]): Promise<Contender[]> {
+    return shortlist.length > 0 ? withSignsOfMeaning(shortlist, query, this.#embed) : [];
+  }
+}
 
 async function indexPath(folder: string, { outDir, encoding, cacheFolder }: SearchOptions): Promise<string> {
   const real = (path: string): Promise<string> => withFile('read', path, () => realpath(path));
@@ -51,17 +126,17 @@ async function update(
   }
 }
 
-function find(index: SearchIndex, text: string, limit: number): Hit[] {
-  const query = parseQuery(text);
-  if (query.words.length <= MAX_QUERY_WORDS) return query.words.length > 0 ? index.find(query, limit) : [];
-  throw new SegueError('limit', `The query has over ${MAX_QUERY_WORDS} words; give its most telling ones.`);
+/** A few short texts are embedded sooner than more threads would start. */
+async function loadEncoder(options: SearchOptions): Promise<SentenceEncoder> {
+  const runtime = new Runtime({ cacheFolder: options.cacheFolder, threads: 1 });
+  return SentenceEncoder.load(runtime, await TextModel.load(runtime, MINILM, options), options);
 }
 
 /** Brings the index of the archive in `folder` up to date, and lets `work` search it. */
 export async function searchArchive<Result>(
   folder: string,
   options: SearchOptions,
-  work: (find: Finder) => Result,
+  work: (searcher: Searcher) => Promise<Result>,
 ): Promise<Result> {
   const episodes = await listArchive(folder, options.outDir, options);
   if (episodes.length === 0) {
@@ -74,8 +149,12 @@ export async function searchArchive<Result>(
     const message = `${cause}; if the transcripts are elsewhere, search that folder with --out-dir ${folder}.`;
     options.onWarning?.({ code: 'titles-only', message });
   }
+  const model: SearchModel = JSON.parse(await readFile(SEARCH_MODEL_PATH, 'utf8'));
+  const loaded = new Loaded();
+  const embed: Meanings['embed'] = async (texts) =>
+    (await loaded.get(MINILM, () => loadEncoder(options))).embed(texts, { signal: options.signal });
   return SearchIndex.use(await indexPath(folder, options), options, async (index) => {
     await update(index, episodes, options);
-    return work((query, limit) => find(index, query, limit));
-  });
+    return work(new Searcher(index, model, embed));
+  }).finally(() => loaded.dispose());
 }

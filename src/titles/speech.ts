@@ -1,5 +1,5 @@
 // From a transcript to the words that each chapter says.
-import type { Sentence } from '../core/transcript.ts';
+import { middleOf, type Sentence } from '../core/transcript.ts';
 import { restoreCase } from './casing.ts';
 import { markDoubtful } from './doubt.ts';
 import { fillersFor } from './languages/fillers.ts';
@@ -29,10 +29,8 @@ function isLoop(tokens: readonly Token[]): boolean {
 export function sentencesByChapter(sentences: readonly Sentence[], starts: readonly number[]): number[][] {
   const chapters = starts.map((): number[] => []);
   let chapter = -1;
-  sentences.forEach(({ start, end }, place) => {
-    // A last sentence before a long silence may be timed to run through it.
-    const middle = Math.min((start + end) / 2, start + 10);
-    while (middle >= (starts[chapter + 1] ?? Infinity)) chapter++;
+  sentences.forEach((sentence, place) => {
+    while (middleOf(sentence) >= (starts[chapter + 1] ?? Infinity)) chapter++;
     chapters[chapter]?.push(place);
   });
   return chapters;

@@ -5,11 +5,12 @@ import { expect, test, vi } from 'vitest';
 import { formatChapters, parseChapters } from '../../src/chapters/formats.ts';
 import { searchArchive } from '../../src/search/search.ts';
 import { formatTranscript } from '../../src/transcripts/write.ts';
+import { freshCache } from '../../tools/search/archive.ts';
 import { recordIn, tinyTranscript, write } from '../jobs/support.ts';
 import { scratchFolder, segue } from '../support/cli.ts';
 
-function archive() {
-  const [folder, cacheFolder] = [scratchFolder(), scratchFolder()];
+async function archive() {
+  const [folder, cacheFolder] = [scratchFolder(), await freshCache(scratchFolder())];
   const titles = (name, text) =>
     write(join(folder, `${name}.chapters.json`), formatChapters(parseChapters(text), 'json'));
   const say = (name, ...texts) => {
@@ -20,14 +21,14 @@ function archive() {
   titles('show/one', '00:00 Gardening\n03:00 Space news');
   say('two', 'We drank coffee at the Café Müller.', 'Then the rain came down.');
   const find = (query, options = {}) =>
-    searchArchive(folder, { cacheFolder, ...options }, (find) => find(query, 10));
+    searchArchive(folder, { cacheFolder, ...options }, (searcher) => searcher.find(query, 10));
   const places = async (query, options?) =>
     (await find(query, options)).map(({ episode, start }) => `${episode} ${start}`);
   return { folder, cacheFolder, titles, say, find, places };
 }
 
 test('finds a chapter by what is said in it, with the best sentence and its time', async () => {
-  expect(await archive().find('how do rockets reach the orbit?')).toEqual([
+  expect(await (await archive()).find('how do rockets reach the orbit?')).toEqual([
     {
       episode: join('show', 'one'),
       start: 180,
@@ -40,7 +41,7 @@ test('finds a chapter by what is said in it, with the best sentence and its time
 });
 
 test('matches titles, accents, phrases and scripts without spaces', async () => {
-  const { say, find, places } = archive();
+  const { say, find, places } = await archive();
   say('three', '今天我们聊聊人工智能的未来。', '然后谈谈GPU的价格。');
   expect(await find('gardening')).toMatchObject([{ title: 'Gardening', excerpt: undefined }]);
   expect(await places('cafe MULLER')).toEqual(['two 0']);
@@ -53,21 +54,47 @@ test('matches titles, accents, phrases and scripts without spaces', async () => 
   expect(await places('gpu')).toEqual(['three 0']);
 });
 
+test('of chapters that say the same words, the one that means the same comes first', async () => {
+  const { say, places } = await archive();
+  say('a', 'We sat on the bank and watched the ducks swim.');
+  say('b', 'I went to the bank and paid in my wages there.');
+  for (const name of ['c', 'd', 'e']) say(name, 'Snow fell all night.');
+  expect(await places('river bank')).toEqual(['a 0', 'b 0']);
+  expect(await places('savings bank')).toEqual(['b 0', 'a 0']);
+});
+
+test("a chapter's title outranks talk that only mentions its words", async () => {
+  const { say, titles, places } = await archive();
+  say('a', 'Hello.', 'Welcome back.', 'The river rose all night, and the wall held.');
+  titles('a', '00:00 Hello\n00:20 Flood defences');
+  say(
+    'b',
+    'Hello.',
+    'Welcome back.',
+    'A flood of mail came in.',
+    'Both defences played well, hence the flood of draws.',
+  );
+  titles('b', '00:00 Hello\n00:20 Football');
+  expect(await places('flood defences')).toEqual(['a 20', 'b 20']);
+});
+
 test('nothing in a query is syntax', async () => {
-  const { folder, cacheFolder } = archive();
+  const { folder, cacheFolder } = await archive();
   const pieces = fc.constantFrom(
     ...'" \' ( ) * ^ : - + { } _ \0 \\ ; 😀 NOT NEAR OR title rain'.split(' '),
     ' ',
   );
-  await searchArchive(folder, { cacheFolder }, (find) => {
-    const property = fc.property(fc.array(pieces), (parts) => Array.isArray(find(parts.join(''), 5)));
-    fc.assert(property, { seed: 1, numRuns: 300 });
-    expect(find('NOT rain', 5)).toMatchObject([{ episode: 'two' }]);
+  await searchArchive(folder, { cacheFolder }, async (searcher) => {
+    const property = fc.asyncProperty(fc.array(pieces), async (parts) =>
+      (await searcher.find(parts.join(''), 5)).every(({ score }) => Number.isFinite(score)),
+    );
+    await fc.assert(property, { seed: 1, numRuns: 300 });
+    expect(await searcher.find('NOT rain', 5)).toMatchObject([{ episode: 'two' }]);
   });
 });
 
 test('the index follows edits, additions and deletions, and reads nothing else again', async () => {
-  const { folder, titles, say, places } = archive();
+  const { folder, titles, say, places } = await archive();
   await places('rain');
   titles('two', '00:00 Breakfast\n00:10 Weather');
   say('three', 'Snow fell all night.');
@@ -80,7 +107,7 @@ test('the index follows edits, additions and deletions, and reads nothing else a
 });
 
 test("a batch's transcript, which is on the recording's clock, counts until the episode's own is edited", async () => {
-  const { folder, titles, say, places } = archive();
+  const { folder, titles, say, places } = await archive();
   titles('two', '00:00 Breakfast\n00:10 Advert\n00:20 Weather');
   const kept = say('.segue/two', 'We drank coffee.', 'Buy a mattress.', 'Then the rain came down.');
   utimesSync(join(folder, 'two.vtt'), 1000, 1000);
@@ -91,7 +118,7 @@ test("a batch's transcript, which is on the recording's clock, counts until the 
 });
 
 test('a damaged episode is named and passed over; a damaged or abandoned index is made again', async () => {
-  const { folder, cacheFolder, places } = archive();
+  const { folder, cacheFolder, places } = await archive();
   write(join(folder, 'bad.chapters.json'), '{"chapters": [');
   const onWarning = vi.fn();
   expect(await places('rain', { onWarning })).toEqual(['two 0']);
@@ -115,7 +142,7 @@ test("a batch's folder can be searched with nothing else, and the batch names wh
   expect(recordIn(out).map(({ doubt }) => doubt > 0 && doubt < 1)).toEqual([true, true]);
   rmSync(folder, { recursive: true });
 
-  const env = { SEGUE_CACHE_DIR: scratchFolder() };
+  const env = { SEGUE_CACHE_DIR: await freshCache(scratchFolder()) };
   const text = await segue(['search', out, 'circles', '--limit', '1'], { env });
   expect([text.stdout, text.stderr]).toEqual([
     expect.stringMatching(

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { formatClock } from '../../core/time.ts';
-import type { Hit } from '../../search/search-index.ts';
+import type { Hit } from '../../search/search.ts';
 import { positiveInteger } from '../flags.ts';
 import { withOptionFlags } from '../option-flags.ts';
-import { interruption, printNote, printResult, printWarning, progressBar, showStatus } from '../terminal.ts';
+import { printNote, printResult, progressBar, showStatus, terminalTask } from '../terminal.ts';
 
 interface SearchFlags {
   limit: number;
@@ -24,12 +24,11 @@ async function search(folder: string, words: string[], flags: SearchFlags): Prom
   const options = {
     outDir,
     encoding,
-    signal: interruption.signal,
-    onWarning: printWarning,
+    ...terminalTask,
     onIndexing: (done: number, total: number) =>
       showStatus(`${progressBar(done / total)} Indexing ${total} episodes`),
   };
-  const hits = await searchArchive(folder, options, (find) => find(words.join(' '), limit));
+  const hits = await searchArchive(folder, options, (searcher) => searcher.find(words.join(' '), limit));
   if (json) printResult(`${JSON.stringify({ version: 1, hits }, null, 2)}\n`);
   else if (hits.length > 0) printResult(hits.map(describe).join('\n'));
   else printNote('No chapter matches.');
