@@ -1,8 +1,9 @@
 import { afterAll, describe, expect, it } from 'vitest';
+import { Random } from '../../src/core/random.ts';
 import { ResultCache } from '../../src/files/result-cache.ts';
 import { readChapters, Segue } from '../../src/index.ts';
 import { Chat } from '../../src/llm/chat.ts';
-import { inParts } from '../../src/llm/choice.ts';
+import { inParts, isCredible, offer } from '../../src/llm/choice.ts';
 import { MOST_EXCERPTS, whichStarts } from '../../src/llm/questions.ts';
 import { boundaryF1 } from '../../src/metrics.ts';
 import { example } from '../support/audio.ts';
@@ -150,6 +151,26 @@ describe('a language model', () => {
     expect(await chat.ask(question)).toBeInstanceOf(Error);
     expect(await chat.ask(question)).toContainEqual(expect.objectContaining({ title: PARTS[1].title }));
   });
+});
+
+describe("in an hour's episode", () => {
+  const random = new Random(1);
+  // A place every 15 s, a few of them likely, best first.
+  const ranked = random
+    .shuffled(Array.from({ length: 239 }, (_, index) => 15 * (index + 1)))
+    .map((start, rank) => ({ start, confidence: 0.8 * 0.93 ** rank }));
+  const starts = [{ start: 0, confidence: 1 }, ...ranked.slice(0, 11)];
+  const offered = offer(starts, ranked, 3600);
+  const believed = (chance) =>
+    Array.from({ length: 500 }, () =>
+      offered.filter((candidate) => candidate.start === 0 || random.uniform() < chance(candidate)),
+    ).filter((chosen) => isCredible(chosen, offered, starts, 3600)).length / 500;
+
+  it('one request holds the candidates and the decoys', () =>
+    expect([inParts(offered).length, offered.filter(({ isDecoy }) => isDecoy).length]).toEqual([1, 6]));
+  it('a model that guesses is seldom believed', () => expect(believed(() => 0.28)).toBeLessThan(0.06));
+  it('a model that reads is believed', () =>
+    expect(believed(({ confidence }) => 0.02 + confidence)).toBeGreaterThan(0.85));
 });
 
 describe('a request', () => {
