@@ -5,14 +5,9 @@ import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { Random } from '../src/core/random.ts';
 import { mean, sum } from '../src/core/statistics.ts';
+import { meanOverShows } from '../src/evaluation/averages.ts';
 import { boundaryF1 } from '../src/evaluation/boundaries.ts';
-import {
-  type Corpus,
-  meanOverShows,
-  openCorpus,
-  type ScoredEpisode,
-  strangersTo,
-} from '../tools/outline/corpus.ts';
+import { type Corpus, openCorpus, type ScoredEpisode, strangersTo } from '../tools/outline/corpus.ts';
 import { slugOf } from '../tools/outline/examples.ts';
 import type { Area, Bench } from './support/area.ts';
 import { printTable, type Row } from './support/table.ts';
@@ -89,7 +84,9 @@ async function measure({ chapterer, episodes }: Corpus, outliner: Outliner): Pro
     test: (item: (typeof items)[0]) => boolean | number,
   ): number | undefined => (some.length > 0 ? mean(some.map((item) => Number(test(item)))) : undefined);
   const f1 = (tolerance: number): number =>
-    meanOverShows(results, ({ truth, starts }) => boundaryF1(truth, starts, tolerance));
+    meanOverShows(
+      results.map(({ show, truth, starts }) => ({ show, score: boundaryF1(truth, starts, tolerance) })),
+    );
   const placed = items.filter(({ isPlaced }) => isPlaced);
   return {
     Episodes: results.length,

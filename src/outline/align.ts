@@ -10,15 +10,15 @@ const MOVE_COST = { least: 3, perLogDistance: 1.5 };
 /** An item is placed if it was discussed with this probability. A false title does more harm than a missing one. */
 const LEAST_DISCUSSED = 0.7;
 /** A gap needs this probability of starting near one point, or of starting anywhere between its neighbours. */
-const LEAST_GAP = { near: 0.35, anywhere: 0.8 };
-/** How much it counts for an item's point that some chapter starts there, whichever it is. */
-const ANY_START_WEIGHT = 0.5;
-/** How much less the other points within the tolerance count, when a point is chosen. */
+const LEAST_GAP = { near: 0.25, anywhere: 0.8 };
+/** How much less the other points within reach count, when a point is chosen. */
 const TAPER = 0.4;
 /** How many items are tried in another place. Each try is a pass over the lattice. */
 const MOST_MOVES = 8;
 /** Seconds within which a start counts as right. */
 const TOLERANCE = 15;
+/** Starts are chosen to within this share of the items' mean length, where that is less. A brief has no 15 s to spare. */
+const SHARE_OF_ITEM = 1 / 8;
 
 /** A chapter's start. Without an item, it opens a stretch that the outline doesn't cover. */
 export interface Placement {
@@ -91,12 +91,12 @@ function inSpokenOrder(
   return order;
 }
 
-/** The probability of a start within the tolerance of each point. `taper` favours the point itself. */
-function pooled(starts: Float64Array, times: readonly number[], taper = 0): Float64Array {
+/** The probability of a start within `reach` seconds of each point. `taper` favours the point itself. */
+function pooled(starts: Float64Array, times: readonly number[], reach: number, taper = 0): Float64Array {
   return starts.subarray(0, -1).map((_, point) => {
     const time = times[point]!;
     let total = 0;
-    for (let other = firstAtLeast(times, time - TOLERANCE); times[other]! <= time + TOLERANCE; other++) {
+    for (let other = firstAtLeast(times, time - reach); times[other]! <= time + reach; other++) {
       total += starts[other]! * (other === point ? 1 : 1 - taper);
     }
     return total;
@@ -133,25 +133,24 @@ function bestPoints(
   });
 }
 
-/** The starts of the stretches between `from` and `to` that no item covers. */
-function gapsBetween(
-  from: number,
-  to: number,
-  starts: Float64Array,
-  times: readonly number[],
-  minLength: number,
-): Placement[] {
-  const [first, end] = [firstAtLeast(times, from + minLength), firstAtLeast(times, to - minLength)];
-  if (first >= end) return [];
-  const point = first + indexOfLargest(pooled(starts, times, TAPER).subarray(first, end));
-  const [start, confidence] = [times[point]!, Math.min(1, pooled(starts, times)[point]!)];
-  // A stretch may surely be there, though its start is in doubt.
-  if (confidence < LEAST_GAP.near && sum(starts.subarray(first, end)) < LEAST_GAP.anywhere) return [];
-  return [
-    ...gapsBetween(from, start, starts, times, minLength),
-    { start, confidence },
-    ...gapsBetween(start, to, starts, times, minLength),
-  ];
+const confidencesOf = (starts: Float64Array, times: readonly number[]): Float64Array =>
+  pooled(starts, times, TOLERANCE).map((probability) => Math.min(1, probability));
+
+/** Returns a way to find the stretches between two times that no item covers. `starts` are their probabilities. */
+function gapFinder(starts: Float64Array, times: readonly number[], reach: number, minLength: number) {
+  const [near, gains] = [pooled(starts, times, reach), pooled(starts, times, reach, TAPER)];
+  const confidences = confidencesOf(starts, times);
+  // Any closer, and two gaps would count the same probability.
+  const spacing = Math.max(minLength, 2 * reach);
+  return function between(from: number, to: number): Placement[] {
+    const [first, end] = [firstAtLeast(times, from + spacing), firstAtLeast(times, to - spacing)];
+    if (first >= end) return [];
+    const point = first + indexOfLargest(gains.subarray(first, end));
+    // A stretch may surely be there, though its start is in doubt.
+    if (near[point]! < LEAST_GAP.near && sum(starts.subarray(first, end)) < LEAST_GAP.anywhere) return [];
+    const start = times[point]!;
+    return [...between(from, start), { start, confidence: confidences[point]! }, ...between(start, to)];
+  };
 }
 
 /** Chooses the starts with the most expected hits. `scores` are the network's, and `times` the grid's. */
@@ -169,34 +168,27 @@ export function align(
   const order = inSpokenOrder(listed, gap, lattice, times);
 
   const marginals = lattice.marginals(order, gap);
-  const anyStart = marginals[0]!.starts.map((_, point) => sum(marginals.map(({ starts }) => starts[point]!)));
-  const discussed = order
-    .map(({ item }, index) => ({ item, starts: marginals[index]!.starts }))
-    .filter(({ starts }) => sum(starts) >= LEAST_DISCUSSED);
-  // What may have been the start of an item that is left out is then the start of a gap.
-  const gapStarts = anyStart.map((all, point) => all - sum(discussed.map(({ starts }) => starts[point]!)));
-  const gains = discussed.map(({ starts }) =>
-    pooled(
-      starts.map((own, point) => own + ANY_START_WEIGHT * Math.sqrt(own * anyStart[point]!)),
-      times,
-      TAPER,
-    ),
-  );
-  const placed: Placement[] = bestPoints(gains, times, minLength).flatMap((point, index) => {
-    const { item, starts } = discussed[index]!;
+  const ofItems = order.map(({ item }, index) => ({ item, starts: marginals[index]!.starts }));
+  const discussed = ofItems.filter(({ starts }) => sum(starts) >= LEAST_DISCUSSED);
+  const reach = Math.min(TOLERANCE, SHARE_OF_ITEM * lattice.meanLength);
+  const gains = discussed.map(({ starts }) => pooled(starts, times, reach, TAPER));
+  const points = bestPoints(gains, times, minLength);
+  const placed: Placement[] = discussed.flatMap(({ item, starts }, index) => {
+    const point = points[index];
     return point === undefined
       ? []
-      : { item, start: times[point]!, confidence: Math.min(1, pooled(starts, times)[point]!) };
+      : { item, start: times[point]!, confidence: confidencesOf(starts, times)[point]! };
   });
   if (placed[0]?.start !== 0) placed.unshift({ start: 0, confidence: 1 });
+
+  // What may have been the start of an item that is left out is then the start of a gap.
+  const doubtful = ofItems.filter((entry) => !discussed.includes(entry));
+  const gapStarts = marginals
+    .at(-1)!
+    .starts.map((own, point) => own + sum(doubtful.map(({ starts }) => starts[point]!)));
+  const gapsBetween = gapFinder(gapStarts, times, reach, minLength);
   return placed.flatMap((placement, index) => [
     placement,
-    ...gapsBetween(
-      placement.start,
-      placed[index + 1]?.start ?? duration,
-      gapStarts,
-      times,
-      Math.max(minLength, 2 * TOLERANCE),
-    ),
+    ...gapsBetween(placement.start, placed[index + 1]?.start ?? duration),
   ]);
 }

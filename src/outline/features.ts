@@ -7,8 +7,8 @@ import { mean, sum } from '../core/statistics.ts';
 import type { Meanings } from '../features/meanings.ts';
 import { addScaled, dot, floats, fromColumns, row, type Tensor } from '../nn/tensor.ts';
 import { type Grid, gridOf } from './grid.ts';
-import { DESCRIPTION_WEIGHT, Mentions, nearness, type Term, weightOf } from './mentions.ts';
-import { Smoother } from './smoother.ts';
+import { DESCRIPTION_WEIGHT, isSaid, Mentions, nearness, type Term, weightOf } from './mentions.ts';
+import { type Sides, Smoother } from './smoother.ts';
 
 /** Titles that name a part of a show and not its subject. Their words are seldom said. */
 const STOCK_TITLES = ['Introduction', 'Outro and closing thoughts', 'Sponsor ad break'];
@@ -21,27 +21,60 @@ const STOCK_SPEECH = [
 
 /** The claim that no item is meant. An item that is as like a sentence as it usually is claims 1. */
 const SILENCE = 4;
+/** A cosine that a subject's own sentences mostly pass, in whatever words it is named. */
+const UNLIKE = 0.4;
 
+/** What the network reads of an item, or of a stretch that no item covers. */
+interface Subject {
+  /** [item features] */
+  own: Tensor;
+  /** [points, pair features] */
+  pairs: Tensor;
+}
+
+/** The factors in this file only bring features to about the same range. */
 export interface Features {
   /** [points, point features] */
   points: Tensor;
-  /** [item features], and [points, pair features], for each item. */
-  items: { own: Tensor; pairs: Tensor }[];
-  /** The same for a stretch that no item covers. */
-  gap: { own: Tensor; pairs: Tensor };
+  items: Subject[];
+  gap: Subject;
+  /** How well the outline as a whole suits the episode, in meaning, words and order. */
+  outline: number[];
 }
 
 /** An item, with what it has in common with an episode. */
 export interface Match {
   terms: Term[];
-  /** Its cosine with each sentence. */
-  cosines: Float32Array;
   /** Its cosine with each stock title. */
   stock: number[];
+  /** Its cosine with each sentence. */
+  cosines: Float32Array;
+  /** By how much each cosine exceeds their mean, and how strongly the item therefore claims that sentence. */
+  excess: Float32Array;
+  claims: Float32Array;
+}
+
+/** The pair features, each with a value for every point. */
+interface Columns {
+  /** Those that tell of a start. */
+  ahead: Float32Array[];
+  behind: Float32Array[];
 }
 
 const logOdds = (probability: number): number => Math.log((probability + 1e-4) / (1.02 - probability)) / 3;
-const largest = (values: Float32Array): number => values.reduce((best, value) => Math.max(best, value), 0);
+
+/** At least 0. */
+function largest(values: Float32Array): number {
+  let best = 0;
+  for (let index = 0; index < values.length; index++) best = Math.max(best, values[index]!);
+  return best;
+}
+
+/** Whether an item names a part of a show, such as its intro. */
+export const isStock = ({ stock }: Match): boolean => Math.max(...stock) > 0.5;
+
+const unsaidShare = ({ terms }: Match): number =>
+  weightOf(terms.filter((term) => !isSaid(term))) / (weightOf(terms) + 0.1);
 
 /** Kendall's tau, shrunk towards 0 for a short list. Another episode's outline peaks in no order. */
 function orderliness(places: readonly number[]): number {
@@ -62,6 +95,7 @@ export class Matcher {
   readonly #stock: Tensor;
   readonly #mentions: Mentions;
   readonly #smoother: Smoother;
+  /** Those of the points' sentences. */
   readonly #starts: number[];
   readonly #points: Tensor;
 
@@ -92,52 +126,64 @@ export class Matcher {
       if (item.description) {
         addScaled(vector, row(vectors, items.length + described.indexOf(item)), DESCRIPTION_WEIGHT);
       }
-      return { terms: this.#mentions.termsOf(item), cosines: this.#cosines(vector), stock };
+      const cosines = this.#cosines(vector);
+      const usual = mean(cosines);
+      const excess = cosines.map((cosine) => 8 * (cosine - usual));
+      const claims = excess.map((value) => Math.exp(1.5 * value));
+      return { terms: this.#mentions.termsOf(item), stock, cosines, excess, claims };
     });
   }
 
   features(matches: readonly Match[]): Features {
-    const { times } = this.grid;
-    const count = this.#starts.length;
-    const excesses = matches.map(({ cosines }) => {
-      const usual = mean(cosines);
-      return cosines.map((cosine) => 8 * (cosine - usual));
-    });
+    const { times, probabilities } = this.grid;
     // The items compete for each sentence, with one another and with silence on the matter.
-    const claims = excesses.map((excess) => excess.map((value) => Math.exp(1.5 * value)));
-    const rivalry = new Float32Array(claims[0]!.length).fill(SILENCE);
-    for (const claim of claims) addScaled(rivalry, claim, 1);
+    const rivalry = new Float32Array(this.#embeddings.dims[0]!).fill(SILENCE);
+    const envelope = matches[0]!.excess.slice();
+    for (const { claims, excess } of matches) {
+      addScaled(rivalry, claims, 1);
+      for (let at = 0; at < excess.length; at++) envelope[at] = Math.max(envelope[at]!, excess[at]!);
+    }
 
-    const peaks = excesses.map((excess) => largest(excess) / 4);
-    const unsaid = matches.map(
-      ({ terms }) => weightOf(terms.filter((term) => term.times.length === 0)) / (weightOf(terms) + 0.1),
-    );
-    const order = orderliness(excesses.map((excess) => excess.indexOf(largest(excess))));
-    const ofOutline = [
-      2 * mean(peaks) - 1,
-      2 * mean(unsaid),
-      order,
-      Math.log((300 * matches.length) / (times.at(-1)! + 1)),
+    const peaks = matches.map(({ excess }) => largest(excess));
+    const outline = [
+      mean(peaks) / 2 - 1,
+      2 * mean(matches.map(unsaidShare)),
+      orderliness(matches.map(({ excess }, index) => excess.indexOf(peaks[index]!))),
     ];
-    const items = matches.map(({ terms, cosines, stock }, index) => {
-      const shares = claims[index]!.map((claim, sentence) => (3 * claim) / rivalry[sentence]!);
-      const columns = [...this.#meaningColumns(excesses[index]!, shares), ...this.#wordColumns(terms)];
+    const pace = [
+      Math.log((300 * matches.length) / (times.at(-1)! + 1)),
+      // An outline with fewer items than the talk seems to have subjects leaves gaps.
+      Math.log(matches.length / (sum(probabilities) + 1)),
+    ];
+    const subject = (isGap: boolean, own: number[], { ahead, behind }: Columns): Subject => ({
+      own: floats([Number(isGap), ...outline, ...pace, ...own]),
+      pairs: fromColumns([...ahead, ...behind], this.#starts.length),
+    });
+    let ownCount = 0;
+    const items = matches.map((match, index) => {
+      const { terms, stock, cosines, excess, claims } = match;
+      const shares = new Float32Array(claims.length);
+      for (let at = 0; at < shares.length; at++) shares[at] = (3 * claims[at]!) / rivalry[at]!;
+      const columns = this.#columns(excess, shares, terms);
       const own = [
         ...[index === 0, index === matches.length - 1].map(Number),
         ...stock.map((cosine) => 2 * cosine),
-        ...[peaks[index]!, 4 * mean(cosines), unsaid[index]!, Math.log1p(weightOf(terms))],
-        ...columns.filter((_, column) => column % 4 === 2).map((column) => largest(column) / 2),
+        ...[
+          peaks[index]! / 4,
+          4 * mean(cosines),
+          10 * Math.max(0, UNLIKE - largest(cosines)),
+          unsaidShare(match),
+          Math.log1p(weightOf(terms)),
+        ],
+        ...columns.ahead.map((column) => largest(column) / 2),
       ];
-      return { own: floats([0, ...ofOutline, ...own]), pairs: fromColumns(columns, count) };
+      ownCount = own.length;
+      return subject(false, own, columns);
     });
     // A gap opens where no item explains the talk any longer.
-    const envelope = rivalry.map((_, sentence) => Math.max(...excesses.map((excess) => excess[sentence]!)));
     const unclaimed = rivalry.map((total) => (3 * SILENCE) / total);
-    const gap = {
-      own: floats(items[0]!.own.data.map((_, index) => [1, ...ofOutline][index] ?? 0)),
-      pairs: fromColumns([...this.#meaningColumns(envelope, unclaimed), ...this.#wordColumns([])], count),
-    };
-    return { points: this.#points, items, gap };
+    const gap = subject(true, new Array(ownCount).fill(0), this.#columns(envelope, unclaimed, []));
+    return { points: this.#points, items, gap, outline };
   }
 
   #cosines(vector: Float32Array): Float32Array {
@@ -147,31 +193,20 @@ export class Matcher {
     );
   }
 
-  #meaningColumns(excess: Float32Array, shares: Float32Array): Float32Array[] {
+  #columns(excess: Float32Array, shares: Float32Array, terms: readonly Term[]): Columns {
     const smoother = this.#smoother;
-    return [
-      ...[6, 25, 100].flatMap((seconds) => smoother.means(excess, seconds)),
-      ...[15, 60].flatMap((seconds) =>
-        smoother.peaks(
-          excess.map((value) => value / 2),
-          seconds,
-        ),
-      ),
-      ...[12, 60].flatMap((seconds) => smoother.means(shares, seconds)),
+    const halved = new Float32Array(excess.length);
+    addScaled(halved, excess, 0.5);
+    const meanings: Sides[] = [
+      ...[6, 25, 100].map((seconds) => smoother.means(excess, seconds)),
+      ...[15, 60].map((seconds) => smoother.peaks(halved, seconds)),
+      ...[12, 60].map((seconds) => smoother.means(shares, seconds)),
     ];
-  }
-
-  #wordColumns(terms: readonly Term[]): Float32Array[] {
-    const fade = (distance: number, seconds: number): number => 1 / (1 + (distance / seconds) ** 2);
-    const measures: Parameters<typeof nearness>[2][] = [
-      ...[8, 30, 120].flatMap((seconds) => [
-        (ahead: number) => 2 * fade(ahead, seconds),
-        (_: number, behind: number) => 2 * fade(behind, seconds),
-      ]),
-      // A word that is about to be said, for the first time in minutes.
-      (ahead, behind) => 2 * fade(ahead, 25) * (1 - fade(behind, 200)),
-    ];
-    return measures.map((measure) => nearness(terms, this.#starts, measure));
+    const words = nearness(terms, this.#starts);
+    return {
+      ahead: [...meanings.map(([ahead]) => ahead), ...words.ahead, words.fresh],
+      behind: [...meanings.map(([, behind]) => behind), ...words.behind],
+    };
   }
 
   #pointFeatures({ scores }: Scored): Tensor {

@@ -1,7 +1,6 @@
 // Where an episode says an item's words.
 
 import type { OutlineItem } from '../core/outline.ts';
-import { firstAtLeast } from '../core/search.ts';
 import { sum } from '../core/statistics.ts';
 import type { Transcript } from '../core/transcript.ts';
 import { splitWords } from '../transcripts/scripts.ts';
@@ -10,6 +9,8 @@ import { splitWords } from '../transcripts/scripts.ts';
 const STEM_LETTERS = 5;
 /** A word's rarity is counted in stretches of this many seconds. */
 const STRETCH = 30;
+/** Seconds: a mention in this sentence, in this exchange, or in this part of the talk. */
+const SCALES = [8, 30, 120];
 /** How much a description counts beside its title. */
 export const DESCRIPTION_WEIGHT = 0.5;
 
@@ -38,7 +39,10 @@ export class Mentions {
   constructor({ sentences, duration }: Transcript) {
     this.#stretches = duration / STRETCH + 2;
     for (const { start, text } of sentences) {
-      for (const stem of stemsOf(text)) this.#times.get(stem)?.push(start) ?? this.#times.set(stem, [start]);
+      for (const stem of stemsOf(text)) {
+        if (!this.#times.has(stem)) this.#times.set(stem, []);
+        this.#times.get(stem)!.push(start);
+      }
     }
   }
 
@@ -53,25 +57,42 @@ export class Mentions {
   }
 }
 
+export const isSaid = ({ times }: Term): boolean => times.length > 0;
+
 export function weightOf(terms: readonly Term[]): number {
   return sum(terms.map(({ weight }) => weight));
 }
 
-/** For each time, the terms' weighted mean of `measure`, which gets the seconds to the next and the last mention. */
-export function nearness(
-  terms: readonly Term[],
-  times: readonly number[],
-  measure: (ahead: number, behind: number) => number,
-): Float32Array {
-  const total = Math.sqrt(weightOf(terms) + 0.5);
-  const column = new Float32Array(times.length);
-  for (const { times: said, weight } of terms) {
-    if (said.length === 0) continue;
-    times.forEach((time, point) => {
-      const next = firstAtLeast(said, time);
-      const [after = Infinity, before = -Infinity] = [said[next], next > 0 ? said[next - 1] : undefined];
-      column[point]! += (weight / total) * measure(after - time, time - before);
-    });
+/** 1 at a mention, and a half at `seconds` from it. */
+const fade = (distance: number, seconds: number): number =>
+  1 / (1 + (distance * distance) / (seconds * seconds));
+
+/** Measures, at each of some times in order, of how near the terms are said. */
+export interface Nearness {
+  /** Of their next and their last mentions, on each of `SCALES`. */
+  ahead: Float32Array[];
+  behind: Float32Array[];
+  /** Of those that are about to be said for the first time in minutes. */
+  fresh: Float32Array;
+}
+
+export function nearness(terms: readonly Term[], times: readonly number[]): Nearness {
+  const zeros = (): Float32Array => new Float32Array(times.length);
+  const [ahead, behind, fresh] = [SCALES.map(zeros), SCALES.map(zeros), zeros()];
+  const total = Math.sqrt(weightOf(terms) + 0.5) / 2;
+  for (const { times: said, weight } of terms.filter(isSaid)) {
+    const share = weight / total;
+    for (let point = 0, next = 0; point < times.length; point++) {
+      const time = times[point]!;
+      while (next < said.length && said[next]! < time) next++;
+      const until = next < said.length ? said[next]! - time : Infinity;
+      const since = next > 0 ? time - said[next - 1]! : Infinity;
+      for (let scale = 0; scale < SCALES.length; scale++) {
+        ahead[scale]![point]! += share * fade(until, SCALES[scale]!);
+        behind[scale]![point]! += share * fade(since, SCALES[scale]!);
+      }
+      fresh[point]! += share * fade(until, 25) * (1 - fade(since, 200));
+    }
   }
-  return column;
+  return { ahead, behind, fresh };
 }

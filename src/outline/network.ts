@@ -11,6 +11,9 @@ export const OUTLINE_MODEL_PATH = fileURLToPath(new URL('../../models/outline.sa
 /** `point`, `item` and `pair` are [hidden, features], `bias` is [hidden], and `output` is [2, hidden]. */
 export type Network = Record<'point' | 'item' | 'pair' | 'bias' | 'output', Tensor>;
 
+/** The model file: the network, and the weights that say whether an outline belongs to an episode. */
+export type OutlineModel = Network & { belonging: Tensor };
+
 /** An item's scores at each point. */
 export interface Scores {
   /** [points, hidden], which training needs. */
@@ -19,8 +22,8 @@ export interface Scores {
   outputs: Tensor;
 }
 
-export async function readNetwork(path = OUTLINE_MODEL_PATH): Promise<Network> {
-  return Object.fromEntries((await readSafetensors(path)).weights) as Network;
+export async function readOutlineModel(): Promise<OutlineModel> {
+  return Object.fromEntries((await readSafetensors(OUTLINE_MODEL_PATH)).weights) as OutlineModel;
 }
 
 /** `inputs · weightsᵀ`: [rows, features] and [units, features] give [rows, units]. */

@@ -7,9 +7,10 @@ import type { Meanings } from '../features/meanings.ts';
 import type { Start } from '../kinds/layout.ts';
 import type { Segment } from '../kinds/segments.ts';
 import { align } from './align.ts';
+import { belongs } from './belonging.ts';
 import { Matcher } from './features.ts';
 import { type OutlineSegment, withItems } from './merge.ts';
-import { readNetwork, scoreItems } from './network.ts';
+import { readOutlineModel, scoreItems } from './network.ts';
 
 /** How many of the items that were left out a warning quotes. */
 const MOST_NAMED = 12;
@@ -28,11 +29,14 @@ async function segmentsOf(request: OutlineRequest): Promise<OutlineSegment[]> {
   if (sentences.length === 0) return [];
   const matcher = await Matcher.for(scored, request);
   const matches = await matcher.match(outline);
-  const scores = scoreItems(await readNetwork(), matcher.features(matches));
-  const placements = align(outline, scores, matcher.grid.times, minLength);
-  const placed = placements.filter(({ item }) => item !== undefined);
-  // A few doubtful finds are what another episode's outline leaves.
-  if (placed.length < outline.length / 2 && placed.every(({ confidence }) => confidence < 0.5)) return [];
+  const model = await readOutlineModel();
+  if (!belongs(model, matcher, matches)) return [];
+  const placements = align(
+    outline,
+    scoreItems(model, matcher.features(matches)),
+    matcher.grid.times,
+    minLength,
+  );
   const segments = await request.withKinds(
     placements.map(({ start, confidence }) => ({ start, confidence })),
   );

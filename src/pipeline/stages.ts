@@ -20,8 +20,8 @@ export const STAGE_VERSIONS = {
   /** Combining the scorers' evidence, ranking and decoding. */
   boundaries: 2,
   kinds: 3,
-  outline: 2,
-  llm: 1,
+  outline: 3,
+  llm: 2,
 };
 
 /** What decides which stages an episode goes through. */

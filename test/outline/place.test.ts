@@ -66,6 +66,14 @@ describe("an outline's items", () => {
     ]);
   });
 
+  it('lend no title to the topic that took their place', async () => {
+    const { starts, titles, warnings } = await place(
+      [bread, moons, tire, 'Kabuki costumes', interest].join('\n'),
+    );
+    expect([starts, titles[4]]).toEqual([truth, expect.stringMatching(/bee|dance/i)]);
+    expect(warnings[0].message).toMatch(/1 of .* 5 .*"Kabuki costumes"/);
+  });
+
   it('are found where they swapped places', async () => {
     const { starts, titles } = await place([bread, bees, tire, moons, interest].join('\n'));
     expect([starts, titles.slice(1)]).toEqual([truth, [bread, moons, tire, bees, interest]]);
@@ -79,10 +87,12 @@ describe("an outline's items", () => {
     ]);
   });
 
-  it("give way to Segue's own chapters if they are another episode's", async () => {
-    const { chapters, warnings } = await place(
-      'The rail strike in France\nVaccines for malaria\nThe Wimbledon final',
-    );
+  it.each([
+    'The rail strike in France\nVaccines for malaria\nThe Wimbledon final',
+    'Mortgage rates in Peru\nKabuki costumes\nOffside in football',
+    'Intro\nThe fall of Constantinople\nOur favourite horror films',
+  ])("give way to Segue's own chapters if they are another episode's: %j", async (outline) => {
+    const { chapters, warnings } = await place(outline);
     expect(chapters).toEqual((await segue.chapters(analysis)).chapters);
     expect(warnings[0].message).toMatch(/3 of .* 3 .*this episode's outline/);
   });

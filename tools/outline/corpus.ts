@@ -2,11 +2,11 @@
 import type { Scored } from '../../src/boundaries/candidates.ts';
 import type { Chapter } from '../../src/core/chapter.ts';
 import type { Episode } from '../../src/core/episode.ts';
-import { mean } from '../../src/core/statistics.ts';
 import { groupByShow } from '../../src/evaluation/averages.ts';
 import { readLabelledFolder } from '../../src/evaluation/labelled-episodes.ts';
 import { Chapterer } from '../../src/pipeline/chapterer.ts';
 import { PipelineContext } from '../../src/pipeline/context.ts';
+import { evenSample } from '../../src/training/examples.ts';
 
 export interface ScoredEpisode {
   name: string;
@@ -23,14 +23,11 @@ export interface Corpus {
 }
 
 /** At most `count` episodes of each show under `folder`, spread evenly over its list. */
-export async function openCorpus(folder: string, count = Number.POSITIVE_INFINITY): Promise<Corpus> {
+export async function openCorpus(folder: string, count?: number): Promise<Corpus> {
   const labelled = (await readLabelledFolder(folder)).filter(
     ({ transcript, chapters }) => transcript && chapters.length > 1,
   );
-  const sample = [...groupByShow(labelled).values()].flatMap((all) => {
-    const length = Math.min(count, all.length);
-    return Array.from({ length }, (_, index) => all[Math.floor((index * all.length) / length)]!);
-  });
+  const sample = [...groupByShow(labelled).values()].flatMap((all) => evenSample(all, count));
   const context = new PipelineContext({ threads: 1 });
   const chapterer = new Chapterer(context);
   const episodes: ScoredEpisode[] = [];
@@ -39,14 +36,6 @@ export async function openCorpus(folder: string, count = Number.POSITIVE_INFINIT
     episodes.push({ name, show, episode, scored: await chapterer.score(episode, {}), reference: chapters });
   }
   return { chapterer, episodes };
-}
-
-/** The mean for each show, and then over the shows. */
-export function meanOverShows<Each extends { show: string }>(
-  all: Each[],
-  measure: (each: Each) => number,
-): number {
-  return mean([...groupByShow(all).values()].map((own) => mean(own.map(measure))));
 }
 
 /** Titles from the show's other episodes, but for those that come back in each, such as "Intro". */

@@ -1,90 +1,17 @@
 // Fits the outline's network by maximum likelihood, on makers' titles that are spoilt as real outlines are.
-import type { Chapter } from '../../src/core/chapter.ts';
 import { Random } from '../../src/core/random.ts';
 import { addScaled, floats, row, type Tensor, zeros } from '../../src/nn/tensor.ts';
-import type { Features, Match, Matcher } from '../../src/outline/features.ts';
+import type { Features } from '../../src/outline/features.ts';
 import type { Grid } from '../../src/outline/grid.ts';
 import { Lattice } from '../../src/outline/lattice.ts';
 import { type Network, scoreItems } from '../../src/outline/network.ts';
+import { drawExample, type Example, type TrainingEpisode } from './examples.ts';
 
 const HIDDEN = 20;
 const PEAK_RATE = 0.012;
 const WEIGHT_DECAY = 0.03;
 /** Smaller errors are left out of the gradient, which spares most of the work. */
 const LEAST_ERROR = 2e-3;
-
-export interface TrainingEpisode {
-  matcher: Matcher;
-  reference: Chapter[];
-  /** Of the makers' titles, and of slugs made from them. */
-  titles: Match[];
-  slugs: Match[];
-  /** Of titles from the show's other episodes, and from other shows. */
-  strangers: Match[];
-  foreigners: Match[];
-}
-
-/** The first point of a segment, and the point at which it ends. */
-type Segment = [start: number, end: number];
-
-interface Example {
-  features: Features;
-  /** The true segments of each item, and last those of the gaps. */
-  truth: Segment[][];
-}
-
-/** Makers' times are some seconds off, so of the points near one, a likely boundary is meant. */
-function pointsOf(reference: readonly Chapter[], { times, probabilities }: Grid): number[] {
-  let previous = -1;
-  return reference.map(({ start }) => {
-    const merits = probabilities.map((probability, point) =>
-      point > previous ? Math.log(probability + 0.01) / 2 - ((times[point]! - start) / 8) ** 2 : -Infinity,
-    );
-    previous = start <= 5 && previous < 0 ? 0 : merits.lastIndexOf(Math.max(...merits));
-    return previous;
-  });
-}
-
-/** Leaves titles out, adds false ones, and hides words, as if they had been put another way. */
-function drawExample(
-  { matcher, reference, titles, slugs, strangers, foreigners }: TrainingEpisode,
-  random: Random,
-): Example {
-  const pick = <Value>(...values: Value[]): Value => values[random.below(values.length)]!;
-  const [dropped, hidden, matches] = [
-    pick(0, 0, 0, 0.1, 0.2, 0.4),
-    pick(0, 0, 0.3, 0.6),
-    pick(titles, titles, titles, slugs),
-  ];
-  const points = pointsOf(reference, matcher.grid);
-  const end = matcher.grid.sentences.length;
-  const gaps: Segment[] = points[0]! > 0 ? [[0, points[0]!]] : [];
-  const listed: { match: Match; truth: Segment[] }[] = [];
-  const falseItems = random.shuffled(
-    strangers.length > 4 ? pick(strangers, strangers, foreigners) : foreigners,
-  );
-  const isWrongOutline = random.uniform() < 0.08;
-  // A plan seldom lists the intro, the adverts or the sign-off.
-  const mostStock = pick(0.5, 2, 2);
-  points.forEach((point, index) => {
-    const segment: Segment = [point, points[index + 1] ?? end];
-    if (segment[1] === point) return;
-    const isLeftOut = random.uniform() < dropped || Math.max(...titles[index]!.stock) > mostStock;
-    if (isWrongOutline || (isLeftOut && listed.length + points.length - index > 1)) gaps.push(segment);
-    else listed.push({ match: matches[index]!, truth: [segment] });
-  });
-  for (const match of falseItems.slice(
-    0,
-    isWrongOutline ? 3 + random.below(points.length) : pick(0, 0, 1, 2),
-  )) {
-    listed.splice(random.below(listed.length + 1), 0, { match, truth: [] });
-  }
-  const reworded = listed.map(({ match }) => ({
-    ...match,
-    terms: match.terms.map((term) => (random.uniform() < hidden ? { times: [], weight: term.weight } : term)),
-  }));
-  return { features: matcher.features(reworded), truth: [...listed.map(({ truth }) => truth), gaps] };
-}
 
 /** `weights += errorsᵀ · inputs`, for one row of each. */
 function addOuter(weights: Tensor, errors: Float32Array, inputs: Float32Array): void {

@@ -9,9 +9,10 @@ import { readStories, scoreBulletins } from './bulletins.ts';
 import { openCorpus } from './corpus.ts';
 import { toTrainingEpisodes } from './examples.ts';
 import { fitNetwork } from './fit.ts';
+import { fitBelonging } from './fit-belonging.ts';
 
 const EPISODES_A_SHOW = 24;
-const BULLETINS = 24;
+const BULLETINS = 40;
 const EPOCHS = 12;
 
 const [shows, news, testFile] = process.argv.slice(2);
@@ -20,10 +21,12 @@ const { chapterer, episodes } = await openCorpus(shows, EPISODES_A_SHOW);
 const tested = Object.values(JSON.parse(await readFile(testFile, 'utf8'))).flat(2);
 const stories = (await readStories(news)).filter(({ id }) => !tested.includes(id));
 episodes.push(...(await scoreBulletins(stories, news, BULLETINS, chapterer)));
-const network = fitNetwork(await toTrainingEpisodes({ chapterer, episodes }), EPOCHS);
+const examples = await toTrainingEpisodes({ chapterer, episodes });
+const network = fitNetwork(examples, EPOCHS);
+const belonging = fitBelonging(network, examples);
 await writeFileAtomic(
   OUTLINE_MODEL_PATH,
-  encodeSafetensors({ weights: new Map(Object.entries(network)), metadata: {} }),
+  encodeSafetensors({ weights: new Map(Object.entries({ ...network, belonging })), metadata: {} }),
 );
 await chapterer.dispose();
 console.log(`Fitted ${OUTLINE_MODEL_PATH} on ${episodes.length} episodes.`);
