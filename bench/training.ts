@@ -1,6 +1,5 @@
 // One training step (forward, backward, clipping and Adam), against PyTorch on the same shapes and cores.
 
-import { boundaryLogits } from '../src/boundaries/network.ts';
 import { Random } from '../src/core/random.ts';
 import { median } from '../src/core/statistics.ts';
 import { usableCores } from '../src/files/cores.ts';
@@ -10,6 +9,7 @@ import { BANDS, FRAMES } from '../src/sound/embedder/mel.ts';
 import { generatorObjective } from '../src/sound/embedder/network.ts';
 import { CROP_SENTENCES } from '../src/training/crops.ts';
 import { PRESETS } from '../src/training/presets.ts';
+import { segmenterObjective } from '../src/training/train-segmenter.ts';
 import type { Bench } from './support/area.ts';
 import { execute, root } from './support/measure.ts';
 import { pythonWith } from './support/python.ts';
@@ -48,18 +48,7 @@ function biLstm(): Workload {
   return {
     name: `BiLSTM 2 × 256, ${recipe.batch} × ${CROP_SENTENCES} sentences of ${width}`,
     problem: {
-      objective(scope) {
-        const { logits, present } = boundaryLogits(scope, {
-          ...design,
-          encoders: [{ name: 'rob', width }],
-          textModel: '',
-        });
-        return recipe.loss(
-          logits,
-          scope.network.graph.input('targets', 'float32', ['time', 'batch', 1]),
-          present,
-        );
-      },
+      objective: segmenterObjective({ ...design, encoders: [{ name: 'rob', width }], textModel: '' }, recipe),
       weights: new Map([
         ['segmenter.input.rob.mean', filled([width], () => 0.5)],
         ['segmenter.input.rob.deviation', filled([width], () => 0.3)],

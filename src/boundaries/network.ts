@@ -11,7 +11,7 @@ const LARGEST_INPUT = 5;
 /** Raw embeddings let the network learn its training episodes by heart, unless half are hidden. */
 const BOTTLENECK_DROPOUT = 0.5;
 /** The logit of a boundary before any evidence. */
-const PRIOR = -4;
+export const PRIOR = -4;
 
 interface Sequence {
   /** [time, batch, width] */

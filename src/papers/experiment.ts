@@ -11,6 +11,9 @@ import { type Report, reportJson } from './report.ts';
 import { reportHtml } from './report-html.ts';
 import type { StudyContext, StudyOptions } from './study.ts';
 
+/** Raised when the same settings would train another model, so that a folder's older runs are not kept. */
+const RUNS_VERSION = '2';
+
 /**
  * Runs a paper's study on the labelled episodes under `folder`, and writes its report into `options.output`.
  * The same call after an interruption keeps the runs that had finished.
@@ -34,7 +37,7 @@ export async function runExperiment(
     context: new PipelineContext(options),
     task,
     remember: (key, compute) =>
-      runs.remember(async () => [name, JSON.stringify(key)], jsonCodec(), task, compute),
+      runs.remember(async () => [name, RUNS_VERSION, JSON.stringify(key)], jsonCodec(), task, compute),
     checkpoint: (key) => join(checkpoints, `${digest([name, JSON.stringify(key)])}.safetensors`),
   };
   const report = await study(folder, options, lab).finally(() => lab.context.transcriber.dispose());

@@ -11,8 +11,12 @@ export interface StudyOptions extends Omit<SegueOptions, 'model'>, CallOptions, 
   seeds?: number;
   /** The most passes over the training episodes. Default: the paper's. */
   epochs?: number;
+  /** How many epochs may pass without a better validation loss. Default: the preset's. */
+  patience?: number;
   /** The LSTM's units in each direction. Default: the paper's. */
   units?: number;
+  /** For `ghinassi`: the chapters are separate stories, to split by reader and join anew, as `berlage` always does. */
+  rejoin?: boolean;
   /** For `berlage`: how many settings to try for each row. Default: 6. */
   trials?: number;
   /** For `berlage`: ESC-50 or ESC-10, to train `sec` on unless its weights are given. */

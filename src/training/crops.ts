@@ -6,6 +6,7 @@ import { drawingOdds, softLabels } from '../features/labels.ts';
 import { encoderNamed } from '../features/registry.ts';
 import type { Batch } from '../nn/optimiser.ts';
 import { floats, row, type Tensor, zeros } from '../nn/tensor.ts';
+import { evenSample } from './examples.ts';
 
 /** An example with its features, one matrix for each of the design's encoders. */
 export interface Encoded extends Example {
@@ -14,6 +15,12 @@ export interface Encoded extends Example {
 
 /** About twenty minutes of talk. */
 export const CROP_SENTENCES = 256;
+
+interface Crop {
+  example: number;
+  first: number;
+  length: number;
+}
 
 /** Draws batches of stretches of episodes, laid out [time, batch, width]. */
 export class Crops {
@@ -38,8 +45,32 @@ export class Crops {
       const first = clamp(random.below(spare + CROP_SENTENCES / 2) - CROP_SENTENCES / 4, 0, spare);
       return { example, first, length: Math.min(count, CROP_SENTENCES) };
     });
+    return this.#batch(crops, perturbed ? random : undefined);
+  }
+
+  /** Every sentence once, or an even sample of the stretches where they would fill more than `most` batches. */
+  cover(size: number, most: number): Batch[] {
+    const all = this.#labels.flatMap(({ length: count }, example) => {
+      const parts = Math.ceil(count / CROP_SENTENCES);
+      const edge = (part: number): number => Math.round((count * part) / parts);
+      return Array.from({ length: parts }, (_, part) => ({
+        example,
+        first: edge(part),
+        length: edge(part + 1) - edge(part),
+      }));
+    });
+    const crops = evenSample(all, size * most);
+    const batches = Math.ceil(crops.length / size);
+    return Array.from({ length: batches }, (_, batch) =>
+      this.#batch(crops.filter((_, index) => index % batches === batch)),
+    );
+  }
+
+  /** With `noise`, each encoder perturbs its features. */
+  #batch(crops: Crop[], noise?: Random): Batch {
+    const size = crops.length;
     const time = Math.max(...crops.map(({ length }) => length));
-    const interleave = (width: number, cut: (crop: (typeof crops)[number]) => Tensor): Tensor => {
+    const interleave = (width: number, cut: (crop: Crop) => Tensor): Tensor => {
       const batch = zeros([time, size, width]);
       crops.forEach((crop, place) => {
         const rows = cut(crop);
@@ -59,7 +90,7 @@ export class Crops {
       batch[`features/${name}`] = interleave(width, ({ example, first, length }) => {
         const { data } = this.#examples[example]!.features[index]!;
         const rows = floats(data.slice(first * width, (first + length) * width), [length, width]);
-        if (perturbed) encoderNamed(name).perturb?.(rows, random);
+        if (noise) encoderNamed(name).perturb?.(rows, noise);
         return rows;
       });
     });

@@ -8,6 +8,8 @@ import { binaryCrossEntropy, focalLoss } from '../nn/losses.ts';
 export interface Recipe {
   loss(logits: Value, targets: Value, present: Value): Value;
   labels(example: Example): Float32Array;
+  /** The logit that training starts from. The focal loss weighs boundaries up, and would waste epochs on a low one. */
+  prior: number;
   /** Adam's learning rate, which stays the same throughout. There is no weight decay. */
   rate: number;
   batch: number;
@@ -16,7 +18,7 @@ export interface Recipe {
   patience: number;
 }
 
-interface Preset {
+export interface Preset {
   /** Unless others are named. */
   encoders: readonly string[];
   design: Omit<Design, 'encoders' | 'textModel'>;
@@ -35,6 +37,7 @@ export const PRESETS = {
     recipe: {
       loss: (logits, targets, present) => focalLoss(logits, targets, present, { alpha: 0.9, gamma: 2 }),
       labels: hardLabels,
+      prior: 0,
       rate: 1e-3,
       batch: 10,
       epochs: 1000,
@@ -50,6 +53,6 @@ export const PRESETS = {
       scorers: ['bilstm'],
       decoder: { calibrationScale: 1.3 },
     },
-    recipe: { loss: binaryCrossEntropy, labels: hardLabels, rate: 1e-2, batch: 8, epochs: 30, patience: 5 },
+    recipe: { loss: binaryCrossEntropy, labels: hardLabels, prior: -4, rate: 1e-2, batch: 8, epochs: 30, patience: 5 },
   },
 } satisfies Record<string, Preset>;

@@ -1,9 +1,9 @@
 import type { Design, Model } from '../boundaries/model.ts';
-import { boundaryLogits } from '../boundaries/network.ts';
+import { boundaryLogits, PRIOR } from '../boundaries/network.ts';
 import { Random } from '../core/random.ts';
 import { clamp, sum } from '../core/statistics.ts';
 import type { Task } from '../core/task.ts';
-import { fit, meanLoss, type Plan, triangular } from '../nn/fit.ts';
+import { fit, meanLoss, triangular } from '../nn/fit.ts';
 import { binaryCrossEntropy } from '../nn/losses.ts';
 import type { Objective } from '../nn/optimiser.ts';
 import { floats, type Tensor, type Weights } from '../nn/tensor.ts';
@@ -13,6 +13,8 @@ import type { Recipe } from './presets.ts';
 export interface SegmenterConfig {
   training: Encoded[];
   validation: Encoded[];
+  /** Makes each epoch's episodes, in place of `training`, whose sentences they hold. */
+  joinAnew?(random: Random): Encoded[];
   seed: number;
   /** Passes over the training sentences. Default: what makes about 500 steps, and at most 40, or 10 to adapt. */
   epochs?: number;
@@ -30,8 +32,7 @@ const USUAL_STEPS = 500;
 const MOST_USUAL_EPOCHS = { fresh: 40, adapting: 10 };
 /** A column that hardly varied in training must not be blown up when it does. */
 const LEAST_DEVIATION = 0.01;
-/** A recipe validates after each epoch, unless that would be more often than this. */
-const FEWEST_STEPS_IN_ROUND = 8;
+const MOST_VALIDATION_BATCHES = 16;
 
 function columnStatistics(matrices: Tensor[], width: number): { mean: Tensor; deviation: Tensor } {
   const [sums, squares] = [new Float64Array(width), new Float64Array(width)];
@@ -52,8 +53,9 @@ function columnStatistics(matrices: Tensor[], width: number): { mean: Tensor; de
   return { mean: floats(means), deviation: floats(variances.map(Math.sqrt)) };
 }
 
-function inputStatistics(design: Design, examples: Encoded[]): Weights {
-  const weights: Weights = new Map();
+/** The weights of a new network that don't start at random. */
+export function startingWeights(design: Design, examples: Encoded[], recipe?: Recipe): Weights {
+  const weights: Weights = new Map(recipe && [['segmenter.logit.bias', floats([recipe.prior - PRIOR])]]);
   design.encoders.forEach(({ name, width }, index) => {
     const matrices = examples.map(({ features }) => features[index]!);
     for (const [statistic, tensor] of Object.entries(columnStatistics(matrices, width))) {
@@ -63,14 +65,11 @@ function inputStatistics(design: Design, examples: Encoded[]): Weights {
   return weights;
 }
 
-/** The parts of a plan that a recipe sets. */
-function following({ rate, patience }: Recipe, steps: number, stepsInEpoch: number): Partial<Plan> {
-  const stepsInRound = Math.max(stepsInEpoch, FEWEST_STEPS_IN_ROUND);
-  return {
-    rate: () => rate,
-    weightDecay: 0,
-    rounds: Math.ceil(steps / stepsInRound),
-    patience: Math.ceil((patience * stepsInEpoch) / stepsInRound),
+export function segmenterObjective(design: Design, recipe?: Recipe): Objective {
+  return (scope) => {
+    const { logits, present } = boundaryLogits(scope, design);
+    const targets = scope.network.graph.input('targets', 'float32', ['time', 'batch', 1]);
+    return (recipe?.loss ?? binaryCrossEntropy)(logits, targets, present);
   };
 }
 
@@ -80,23 +79,16 @@ export function isTrained({ weights }: Model): boolean {
 
 /** Trains the model's BiLSTM, from its own weights if it has any, and returns all of the model's weights. */
 export async function trainSegmenter(model: Model, config: SegmenterConfig, task: Task): Promise<Weights> {
-  const { training, validation, seed, checkpoint, recipe } = config;
+  const { training, validation, joinAnew, seed, checkpoint, recipe } = config;
   const mode = isTrained(model) ? 'adapting' : 'fresh';
   const weights = new Map([
     ...model.weights,
-    ...(mode === 'adapting' ? [] : inputStatistics(model, training)),
+    ...(mode === 'adapting' ? [] : startingWeights(model, training, recipe)),
   ]);
   // The recurrence goes a sentence at a time, which leaves a GPU idle.
   const hardware = { threads: config.threads, device: 'cpu' } as const;
 
-  const objective: Objective = (scope) => {
-    const { logits, present } = boundaryLogits(scope, model);
-    return (recipe?.loss ?? binaryCrossEntropy)(
-      logits,
-      scope.network.graph.input('targets', 'float32', ['time', 'batch', 1]),
-      present,
-    );
-  };
+  const objective = segmenterObjective(model, recipe);
   const cropsIn = (examples: Encoded[]): number =>
     sum(examples.map(({ transcript }) => Math.max(1, transcript.sentences.length / CROP_SENTENCES)));
   const size = recipe?.batch ?? clamp(Math.round(cropsIn(training) / 20), BATCH.fewest, BATCH.most);
@@ -104,11 +96,20 @@ export async function trainSegmenter(model: Model, config: SegmenterConfig, task
   const epochs =
     config.epochs ?? recipe?.epochs ?? Math.min(USUAL_STEPS / stepsInEpoch, MOST_USUAL_EPOCHS[mode]);
   const steps = Math.ceil(Math.max(epochs, 1) * stepsInEpoch);
-  const crops = new Crops(training, model, recipe?.labels);
+  let current = { epoch: 0, crops: new Crops(training, model, recipe?.labels) };
+  const cropsAt = (step: number): Crops => {
+    const epoch = Math.ceil(step / stepsInEpoch);
+    if (joinAnew && epoch !== current.epoch)
+      current = { epoch, crops: new Crops(joinAnew(new Random(seed, -epoch)), model, recipe?.labels) };
+    return current.crops;
+  };
   const heldOutCrops = new Crops(validation, model, recipe?.labels);
-  const heldOut = Array.from({ length: Math.min(Math.ceil(cropsIn(validation) / size), 16) }, (_, index) =>
-    heldOutCrops.draw(size, new Random(seed, index), { perturbed: false }),
-  );
+  const heldOut = recipe
+    ? heldOutCrops.cover(size, MOST_VALIDATION_BATCHES)
+    : Array.from(
+        { length: Math.min(Math.ceil(cropsIn(validation) / size), MOST_VALIDATION_BATCHES) },
+        (_, index) => heldOutCrops.draw(size, new Random(seed, index), { perturbed: false }),
+      );
 
   const { learned, scores } = await fit(
     {
@@ -117,14 +118,14 @@ export async function trainSegmenter(model: Model, config: SegmenterConfig, task
       weights,
       seed,
       steps,
-      batch: (random) => crops.draw(size, random, { perturbed: true }),
+      batch: (random, step) => cropsAt(step).draw(size, random, { perturbed: true }),
       rate: triangular(RATE[mode]),
       validate: heldOut.length
         ? (latest) => meanLoss(objective, new Map([...weights, ...latest]), heldOut, hardware)
         : undefined,
       patience: 4,
       checkpoint,
-      ...(recipe && following(recipe, steps, stepsInEpoch)),
+      ...(recipe && { rate: () => recipe.rate, weightDecay: 0, rounds: epochs, patience: recipe.patience }),
     },
     hardware,
     task,

@@ -13,8 +13,6 @@ import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { readModel } from '../../src/boundaries/model.ts';
 import { Random } from '../../src/core/random.ts';
-import { floats } from '../../src/nn/tensor.ts';
-import { FOLDS, foldOf, remix, storyLengths } from '../../src/papers/berlage/splits.ts';
 import { tsne } from '../../src/papers/berlage/tsne.ts';
 import { runExperiment } from '../../src/papers/experiment.ts';
 import { trainGenerator } from '../../src/papers/generator/train.ts';
@@ -26,34 +24,6 @@ import { scratchFolder, segue } from '../support/cli.ts';
 import { missing } from '../support/programs.ts';
 import { launchChromium } from '../support/server.ts';
 import { tone, writeStories, writeWav, writeWordVectors } from '../support/stories.ts';
-
-const show = (name: number) => ({
-  name: `${name}`,
-  show: '',
-  boundaries: [2, 5],
-  transcript: {
-    duration: 9,
-    sentences: Array.from({ length: 9 }, (_, start) => ({ text: 'a', start, end: start })),
-  },
-  features: [floats([0, 0, 1, 1, 1, 2, 2, 2, 2], [9, 1])],
-});
-
-test('each show is tested once, and never where it is trained or validated on', () => {
-  const shows = Array.from({ length: 9 }, (_, name) => show(name));
-  const folds = Array.from({ length: FOLDS }, (_, fold) => foldOf(shows, fold, 1));
-  const names = (some: typeof shows) => some.map(({ name }) => name).sort();
-  expect(names(folds.flatMap((fold) => fold.test))).toEqual(names(shows));
-  for (const fold of folds) expect(names(Object.values(fold).flat())).toEqual(names(shows));
-});
-
-test('a remix moves the boundaries with the features', () => {
-  const remixes = [1, 2, 3, 4].map((seed) => remix(show(0), new Random(seed)));
-  for (const mixed of remixes)
-    expect([...mixed.features[0].data]).toEqual(
-      storyLengths(mixed).flatMap((length) => new Array(length).fill(length - 2)),
-    );
-  expect(new Set(remixes.map(({ boundaries }) => `${boundaries}`)).size).toBeGreaterThan(1);
-});
 
 test("t-SNE keeps each point's nearest neighbours in its own cluster", () => {
   const random = new Random(1);

@@ -14,12 +14,14 @@ export function addExperimentCommand(program: Command): void {
     .option('-o, --output <folder>', 'for the report, and to resume from (default: <study>-report)')
     .option('--seeds <n>', 'how many times to train each model', positiveInteger)
     .option('--epochs <n>', 'the most passes over the episodes', positiveInteger)
+    .option('--patience <n>', 'stop after so many epochs without a better validation loss', positiveInteger)
     .option('--units <n>', "the LSTM's units in each direction (default: the paper's)", positiveInteger)
     .option(
       '--window <n>',
       "ghinassi's near-miss window in sentences (default: a segment's seventh)",
       positiveInteger,
     )
+    .option('--rejoin', "for ghinassi, split the chapters' stories by reader and join them anew each epoch")
     .option('--trials <n>', "berlage's settings to try for each row (default: 6)", positiveInteger)
     .option('--sounds <folder>', "ESC-50 or ESC-10, for berlage's sec")
     .option('--jingles <folder>', "sounds for the fourth class of berlage's fpc")

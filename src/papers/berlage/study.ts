@@ -6,19 +6,22 @@ import { digest, digestFile } from '../../files/digest.ts';
 import { digestWeights } from '../../nn/safetensors.ts';
 import { type Weights, withoutPrefix, withPrefix } from '../../nn/tensor.ts';
 import { readEncoderWeights } from '../../training/encoder-weights.ts';
-import { readExamples } from '../../training/examples.ts';
+import { evenSample, readExamples } from '../../training/examples.ts';
 import { PRESETS } from '../../training/presets.ts';
 import { soundClips } from '../generator/clips.ts';
 import { type Generator, type GeneratorTask, readGenerator } from '../generator/file.ts';
 import { findSounds } from '../joining/join.ts';
+import { FOLDS, storyFolds } from '../joining/rejoin.ts';
+import { encodeRow } from '../segmenting.ts';
 import type { Study, StudyOptions } from '../study.ts';
 import { type Run, runCell } from './cross-validate.ts';
 import { studyGenerator } from './generators.ts';
 import { mapsOfClips, mapsOfShow } from './maps.ts';
 import { PUBLISHED_ROWS } from './published.ts';
-import { deal, FEWEST_SHOWS, FOLDS } from './splits.ts';
 import { writeUp } from './write-up.ts';
 
+/** The share of the shows that train `fpc` and `wc`, and nothing else. */
+const TAUGHT_SHARE = 0.25;
 const GENERATORS: GeneratorTask[] = ['sec', 'fpc', 'wc'];
 const ENCODERS = ['txt', ...GENERATORS];
 
@@ -44,7 +47,7 @@ function checkEncoders({ encoders, weights = {}, sounds }: StudyOptions) {
 
 /** Berlage et al.'s study, on shows whose chapters are the fragments, such as those that `segue join` makes. */
 export const berlage: Study = async (folder, options, lab) => {
-  const { seeds = 3, trials = 6, epochs, units, weights: files = {} } = options;
+  const { seeds = 3, trials = 6, epochs, patience, units, weights: files = {} } = options;
   const { runtime, cache, transcriber } = lab.context;
   const { task } = lab;
   const { rows: planned, lacks } = checkEncoders(options);
@@ -56,10 +59,6 @@ export const berlage: Study = async (folder, options, lab) => {
   const shows = (await readExamples([folder], transcriber, task, options.encoders, { wordTimes: true })).map(
     asWords,
   );
-  if (shows.length < FEWEST_SHOWS) {
-    const message = `${folder} has ${shows.length} shows with chapters, and the study's splits need ${FEWEST_SHOWS}; \`segue join\` makes shows from stories.`;
-    throw new SegueError('input', message);
-  }
   const silent = shows.find(({ audio }) => !audio);
   if (silent) for (const name of GENERATORS) lacks.set(name, `${silent.name} has no audio`);
   const rows = planned.map((row) => ({
@@ -72,8 +71,11 @@ export const berlage: Study = async (folder, options, lab) => {
     throw new SegueError('input', `No row can run on ${folder}, as ${rows[0]!.obstacle}.`);
 
   const used = GENERATORS.filter((name) => runnable.some(({ encoders }) => encoders.includes(name)));
-  const taught = used.some((name) => name !== 'sec' && !files[name]) ? deal(shows, FOLDS, 0)[0]! : [];
+  const taught = used.some((name) => name !== 'sec' && !files[name])
+    ? evenSample(shows, Math.ceil(TAUGHT_SHARE * shows.length))
+    : [];
   const tested = shows.filter((show) => !taught.includes(show));
+  const folds = storyFolds(tested);
   const generators: Generator[] = [];
   for (const name of used) {
     const file = files[name];
@@ -94,10 +96,10 @@ export const berlage: Study = async (folder, options, lab) => {
       const learned = row.encoders.map((name) => digestWeights(withoutPrefix(weights, `${name}.`)));
       for (let seed = 1; seed <= seeds; seed++) {
         for (let fold = 0; fold < FOLDS; fold++) {
-          const cell = { encoders: row.encoders, seed, fold, trials, epochs, units };
-          row.runs.push(
-            await lab.remember([data, learned, cell], () => runCell(cell, tested, encoders, lab)),
-          );
+          const cell = { encoders: row.encoders, seed, fold, trials, epochs, patience, units };
+          const run = async (): Promise<Run> =>
+            runCell(cell, folds, await encodeRow(row.encoders, tested, encoders, task), lab);
+          row.runs.push(await lab.remember([data, learned, cell], run));
         }
       }
     }
@@ -110,11 +112,11 @@ export const berlage: Study = async (folder, options, lab) => {
   const given = used.filter((name) => name !== 'sec' && files[name]);
   return writeUp({
     taught,
-    tested,
+    folds,
     rows,
     generators,
     given,
     maps,
-    settings: { seeds, trials, epochs, units },
+    settings: { seeds, trials, epochs, patience, units },
   });
 };

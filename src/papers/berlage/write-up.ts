@@ -4,10 +4,12 @@ import { sum } from '../../core/statistics.ts';
 import { figure, formatPValue } from '../../evaluation/figures.ts';
 import { bonferroniDunn, friedmanAlignedRanks } from '../../evaluation/friedman.ts';
 import { meanScores, type PrecisionRecall } from '../../evaluation/precision-recall.ts';
+import { bootstrapInterval } from '../../evaluation/resampling.ts';
 import { segmentsFromStarts } from '../../evaluation/segments.ts';
 import { winPR } from '../../evaluation/windows.ts';
 import { endsWithStop } from '../../transcripts/timing.ts';
 import type { Generator } from '../generator/file.ts';
+import { FOLDS, type StoryFolds } from '../joining/rejoin.ts';
 import {
   type Bars,
   type Curves,
@@ -20,22 +22,22 @@ import {
 } from '../report.ts';
 import type { Run } from './cross-validate.ts';
 import { PUBLISHED_GENERATORS, type PUBLISHED_ROWS } from './published.ts';
-import { FOLDS, hasOneReader, storyLengths } from './splits.ts';
+import { hasOneReader, storyLengths } from './shows.ts';
 
 type Row = (typeof PUBLISHED_ROWS)[number] & { obstacle?: string; runs: Run[] };
 
 export interface Findings {
   taught: Example[];
-  tested: Example[];
+  folds: StoryFolds;
   rows: Row[];
   generators: Generator[];
   /** The generators that came as files, and may have heard the test shows. */
   given: string[];
   maps: Section[];
-  settings: { seeds: number; trials: number; epochs?: number; units?: number };
+  settings: { seeds: number; trials: number; epochs?: number; patience?: number; units?: number };
 }
 
-const WINDOW = 10;
+export const WINDOW = 10;
 const GUESSES = 200;
 const MOST_BARS = 50;
 
@@ -121,7 +123,8 @@ function learningCurves(generators: Generator[], rows: Row[]): Curves {
 }
 
 /** The paper's tables and figures for these runs. */
-export function writeUp({ taught, tested, rows, generators, given, maps, settings }: Findings): Report {
+export function writeUp({ taught, folds, rows, generators, given, maps, settings }: Findings): Report {
+  const { tested, splitting } = folds;
   const measured = rows.filter(({ obstacle }) => !obstacle);
   const scores = measured.map((row) => tested.map((show) => scoreShow(show, row)));
   const f1s = scores.map((shows) => shows.map(({ f1 }) => f1));
@@ -130,11 +133,13 @@ export function writeUp({ taught, tested, rows, generators, given, maps, setting
 
   const cells = (shows: PrecisionRecall[]): string[] => {
     const { precision, recall, f1 } = meanScores(shows);
+    const { low, high } = bootstrapInterval(shows.map((show) => ({ show: '', score: show.f1 })));
     const kinds = [true, false].map((one) =>
       shows.filter((_, index) => hasOneReader(tested[index]!) === one),
     );
     return [
       ...[precision, recall, f1].map(figure),
+      `${figure(low)}–${figure(high)}`,
       ...kinds.map((kind) => (kind.length ? figure(meanScores(kind).f1) : '')),
     ];
   };
@@ -150,12 +155,22 @@ export function writeUp({ taught, tested, rows, generators, given, maps, setting
     title: `Table 2: WinPR@${WINDOW}`,
     caption:
       "Means over the test shows. The paper's txt+wc row is inconsistent: its P and R give an F1 of 0.622.",
-    columns: ['Features', 'Paper: P / R / F1', 'P', 'R', 'F1', 'F1, one reader', 'F1, other shows', 'p'],
+    columns: [
+      'Features',
+      'Paper: P / R / F1',
+      'P',
+      'R',
+      'F1',
+      '95% interval',
+      'F1, one reader',
+      'F1, other shows',
+      'p',
+    ],
     rows: [...rows.map(line), ['random sentences', '', ...cells(tested.map(randomBaseline)), '']],
   };
 
   const notes = [
-    `${tested.length} shows of ${stories(tested)} stories, ${tested.filter(hasOneReader).length} of them shows with one reader, are cross-validated in ${FOLDS} folds. Seeds: ${settings.seeds}. Settings tried for each row and fold: ${settings.trials}.`,
+    `${splitting} ${tested.length} shows are tested, ${tested.filter(hasOneReader).length} of them with one reader. Seeds: ${settings.seeds}. Settings tried for each row and fold: ${settings.trials}.`,
     taught.length > 0 &&
       `Another ${taught.length} shows of ${stories(taught)} stories train the generators, and no segmenter sees them.`,
     given.length > 0 &&

@@ -2,12 +2,7 @@ import type { Example } from '../../core/episode.ts';
 import { Random } from '../../core/random.ts';
 import type { TuningLosses } from '../../features/encoder.ts';
 import type { Tensor } from '../../nn/tensor.ts';
-
-export interface Split {
-  training: Example[];
-  validation: Example[];
-  test: Example[];
-}
+import type { Split } from '../split.ts';
 
 /** The labelled episodes of a study, and their features. */
 export interface Corpus {

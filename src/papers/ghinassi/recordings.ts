@@ -10,10 +10,26 @@ import { digestWeights } from '../../nn/safetensors.ts';
 import { type Tensor, type Weights, withPrefix } from '../../nn/tensor.ts';
 import { readEncoderWeights } from '../../training/encoder-weights.ts';
 import { readExamples } from '../../training/examples.ts';
+import { FOLDS, storyFolds } from '../joining/rejoin.ts';
+import { encodeRow } from '../segmenting.ts';
 import type { StudyContext, StudyOptions } from '../study.ts';
 import { type Corpus, PARTS, ROTATION, rotatingSplit } from './corpus.ts';
 
 const FINE_TUNED = ['top', 'top-minilm'];
+
+/** How a study splits episodes as they are, or else their stories, whereby each seed tests another fold. */
+export function splitsOf(
+  episodes: Example[],
+  rejoin = false,
+): Pick<Corpus, 'episodes' | 'splitting' | 'split'> {
+  if (!rejoin) return { episodes, splitting: ROTATION, split: (seed) => rotatingSplit(episodes, seed) };
+  const { tested, splitting, split } = storyFolds(episodes);
+  return {
+    episodes: tested,
+    splitting: `${splitting} Each seed tests another fold.`,
+    split: (seed) => split((seed - 1) % FOLDS, seed),
+  };
+}
 
 /** Episodes with chapters, as `segue train` reads them. The encoders run when their features are first needed. */
 export async function readRecordings(
@@ -37,6 +53,13 @@ export async function readRecordings(
   }
 
   const episodes = await readExamples([folder], transcriber, task, options.encoders);
+  const { pairs, frozenLayers, rejoin } = options;
+  if (!rejoin && episodes.length < PARTS) {
+    const message = `${folder} has ${episodes.length} episodes with chapters; the study's splits need ${PARTS} or more.`;
+    throw new SegueError('input', message);
+  }
+  const splits = splitsOf(episodes, rejoin);
+  if (rejoin) missing.set('laf', 'The pauses between joined stories are made up.');
   const silent = episodes.find(({ audio }) => !audio);
   for (const name of names) {
     if (silent && encoderNamed(name).modality === 'audio') missing.set(name, `${silent.name} has no audio.`);
@@ -44,8 +67,7 @@ export async function readRecordings(
   const contents: string[] = [];
   for (const { transcript, boundaries, audio } of episodes)
     contents.push(JSON.stringify([transcript, boundaries, audio && (await digestFile(audio, task))]));
-  const data = digest(contents);
-  const { pairs, frozenLayers } = options;
+  const data = digest([...contents, splits.splitting]);
   const identify = (name: string): string => {
     const settings = FINE_TUNED.includes(name) ? [pairs, frozenLayers] : digestWeights(weights.get(name)!);
     return JSON.stringify([data, name, encoderNamed(name).cacheVersion, runtime.precision, settings]);
@@ -53,26 +75,12 @@ export async function readRecordings(
 
   const encodeAll = async (name: string, learned: Weights): Promise<Map<Example, Tensor>> => {
     const encoders = new Encoders(runtime, cache, MINILM, learned);
-    const features = new Map<Example, Tensor>();
-    try {
-      for (const episode of episodes) {
-        task.onProgress?.({
-          stage: 'train',
-          subject: `${name} features`,
-          done: features.size,
-          total: episodes.length,
-        });
-        features.set(episode, await encoders.encode(name, episode, { ...task, onProgress: undefined }));
-      }
-    } finally {
-      await encoders.dispose();
-    }
-    return features;
+    return (await encodeRow([name], episodes, encoders, task).finally(() => encoders.dispose())).get(name)!;
   };
   const fineTune = async (name: string, seed: number) => {
     let losses: TuningLosses | undefined;
     const config = {
-      ...rotatingSplit(episodes, seed),
+      ...splits.split(seed),
       seed,
       pairs,
       frozenLayers,
@@ -88,15 +96,9 @@ export async function readRecordings(
   const loaded = new Loaded();
   const tuned = (name: string, seed: number) => loaded.get(`${name} ${seed}`, () => fineTune(name, seed));
 
-  if (episodes.length < PARTS) {
-    const message = `${folder} has ${episodes.length} episodes with chapters; the study's splits need ${PARTS} or more.`;
-    throw new SegueError('input', message);
-  }
   return {
-    episodes,
-    splitting: ROTATION,
+    ...splits,
     missing,
-    split: (seed) => rotatingSplit(episodes, seed),
     identify,
     features: async (name, seed) =>
       FINE_TUNED.includes(name)

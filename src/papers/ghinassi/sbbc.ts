@@ -8,7 +8,8 @@ import { digest } from '../../files/digest.ts';
 import { withFile } from '../../files/file-error.ts';
 import { bytesOf, floats, type Tensor } from '../../nn/tensor.ts';
 import { decodeNpy, decodePickle } from '../numpy.ts';
-import { type Corpus, PARTS, ROTATION, rotatingSplit, type Split } from './corpus.ts';
+import type { Split } from '../split.ts';
+import { type Corpus, PARTS, ROTATION, rotatingSplit } from './corpus.ts';
 
 const LABELS = /(^|\/)labs_dict\.pkl$/;
 const TIMINGS = /(^|\/)nltk_sents_timings\.pkl$/;

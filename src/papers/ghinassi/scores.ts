@@ -12,6 +12,13 @@ export function trueSegments({ boundaries, transcript }: Example): Segments {
   return segmentsFromTimes(boundaries, transcript.sentences);
 }
 
+/** `starts` are the numbers of the sentences at which segments were found to start. */
+export function scoreEpisode(example: Example, starts: number[], window?: number): PrecisionRecall {
+  const reference = trueSegments(example);
+  const found = segmentsFromStarts(starts, example.transcript.sentences.length);
+  return boundarySimilarity(reference, found, window ?? nearMissWindow(reference));
+}
+
 /**
  * B-P, B-R and B-F1 for each episode that was tested. One that several seeds tested gets their mean, and
  * so counts once in a significance test.
@@ -23,17 +30,9 @@ export function scoreRuns(
 ): EpisodeScores[] {
   const predictions = runs.flatMap(({ starts }) => starts);
   return corpus.episodes.flatMap((example) => {
-    const reference = trueSegments(example);
-    const { length } = example.transcript.sentences;
     const scores = predictions
       .filter(([name]) => name === example.name)
-      .map(([, starts]) =>
-        boundarySimilarity(
-          reference,
-          segmentsFromStarts(starts, length),
-          window ?? nearMissWindow(reference),
-        ),
-      );
+      .map(([, starts]) => scoreEpisode(example, starts, window));
     return scores.length ? { episode: example.name, ...meanScores(scores) } : [];
   });
 }

@@ -1,12 +1,9 @@
 import { startsAbove } from '../../boundaries/decode.ts';
-import type { Model } from '../../boundaries/model.ts';
-import { Segmenter } from '../../boundaries/scorers/bilstm.ts';
-import type { Example } from '../../core/episode.ts';
 import { SegueError } from '../../core/errors.ts';
-import { MINILM } from '../../features/sentence-encoder.ts';
-import type { Encoded } from '../../training/crops.ts';
 import { PRESETS } from '../../training/presets.ts';
 import { trainSegmenter } from '../../training/train-segmenter.ts';
+import { FOLDS } from '../joining/rejoin.ts';
+import { encodedSplit, predict, type RowFeatures, untrainedModel } from '../segmenting.ts';
 import type { Study, StudyContext, StudyOptions } from '../study.ts';
 import { type Corpus, PARTS } from './corpus.ts';
 import { GRID_ENCODERS, planRows, type Row, type Run } from './grid.ts';
@@ -21,30 +18,19 @@ async function trainAndTest(
   corpus: Corpus,
   { encoders, fusion }: Row,
   seed: number,
-  { units = design.network.units, epochs }: StudyOptions,
+  { units = design.network.units, epochs, patience = recipe.patience }: StudyOptions,
   { context, task }: StudyContext,
 ): Promise<Run> {
-  const features: Awaited<ReturnType<Corpus['features']>>[] = [];
-  for (const name of encoders) features.push(await corpus.features(name, seed));
-  const encoded = (episode: Example): Encoded => ({
-    ...episode,
-    features: features.map((all) => all.get(episode)!),
-  });
-  const { training, validation, test } = corpus.split(seed);
-  const model: Model = {
-    ...design,
-    encoders: encoders.map((name, index) => ({ name, width: features[index]!.get(test[0]!)!.dims[1]! })),
-    network: { ...design.network, units, fusion },
-    textModel: MINILM,
-    weights: new Map(),
-  };
+  const features: RowFeatures = new Map();
+  for (const name of encoders) features.set(name, await corpus.features(name, seed));
+  const split = encodedSplit(corpus.split(seed), features);
+  const model = untrainedModel(PRESETS.ghinassi, features, { units, fusion });
   const run: Run = { seed, starts: [], losses: [] };
   const config = {
-    training: training.map(encoded),
-    validation: validation.map(encoded),
+    ...split,
     seed,
     epochs,
-    recipe,
+    recipe: { ...recipe, patience },
     threads: context.runtime.threads,
     onValidated: (losses: number[]) => run.losses.push(...losses),
   };
@@ -54,28 +40,19 @@ async function trainAndTest(
     onProgress: (step) => task.onProgress?.({ ...step, subject }),
   });
 
-  const segmenter = await Segmenter.load(model, {
-    encode: async (name, episode) => features[encoders.indexOf(name)]!.get(episode as Example)!,
-  });
-  try {
-    for (const episode of test)
-      run.starts.push([
-        episode.name,
-        startsAbove(await segmenter.probabilities(episode, task), design.decoder.threshold),
-      ]);
-  } finally {
-    await segmenter.dispose();
-  }
+  for (const [index, scores] of (await predict(model, split.test, task)).entries())
+    run.starts.push([split.test[index]!.name, startsAbove(scores, design.decoder.threshold)]);
   return run;
 }
 
 /** Ghinassi et al.'s grid, on episodes with chapters or on their released data. */
 export const ghinassi: Study = async (folder, options, lab) => {
   const {
-    seeds = PARTS,
+    seeds = options.rejoin ? FOLDS : PARTS,
     encoders: wanted = GRID_ENCODERS,
     units = design.network.units,
     epochs = recipe.epochs,
+    patience = recipe.patience,
   } = options;
   const unknown = [...wanted, ...Object.keys(options.weights ?? {})].find(
     (name) => !GRID_ENCODERS.includes(name),
@@ -88,7 +65,10 @@ export const ghinassi: Study = async (folder, options, lab) => {
   if (planRows(wanted, new Map()).length === 0)
     throw new SegueError('usage', `No row of the paper reads only ${wanted.join('+')}; add a text encoder.`);
 
-  const corpus = (await readSbbc(folder, wanted)) ?? (await readRecordings(folder, wanted, options, lab));
+  const released = await readSbbc(folder, wanted);
+  if (released && options.rejoin)
+    throw new SegueError('usage', "The released data's episodes are not joined stories; leave out --rejoin.");
+  const corpus = released ?? (await readRecordings(folder, wanted, options, lab));
   const rows = planRows(wanted, corpus.missing);
   const runnable = rows.filter(({ obstacle }) => !obstacle);
   if (runnable.length === 0)
@@ -102,7 +82,7 @@ export const ghinassi: Study = async (folder, options, lab) => {
       if (losses) tuning.push({ encoder, seed, ...losses });
     }
     for (const row of runnable) {
-      const key = [row.encoders, row.encoders.map(corpus.identify), row.fusion, seed, units, epochs];
+      const key = [row.encoders, row.encoders.map(corpus.identify), row.fusion, seed, units, epochs, patience];
       row.runs.push(await lab.remember(key, () => trainAndTest(corpus, row, seed, options, lab)));
     }
   }
@@ -111,6 +91,6 @@ export const ghinassi: Study = async (folder, options, lab) => {
     corpus,
     rows,
     tuning,
-    settings: { seeds, units, epochs, window: options.window },
+    settings: { seeds, units, epochs, patience, window: options.window, rejoin: options.rejoin },
   });
 };

@@ -26,7 +26,7 @@ export interface Findings {
   corpus: Corpus;
   rows: Row[];
   tuning: (TuningLosses & { encoder: string; seed: number })[];
-  settings: { seeds: number; units: number; epochs: number; window?: number };
+  settings: { seeds: number; units: number; epochs: number; patience: number; window?: number; rejoin?: boolean };
 }
 
 const nameOf = ({ encoders }: Row): string => encoders.join('+');
@@ -140,12 +140,12 @@ export async function writeUp(findings: Findings): Promise<Report> {
       lines: row.runs.map(({ losses }) => losses),
     })),
   };
-  const { seeds, units, epochs, window } = settings;
+  const { seeds, units, epochs, patience, window } = settings;
   const unrun = [...corpus.missing].filter(([name]) => rows.some(({ encoders }) => encoders.includes(name)));
   return {
     title: 'Ghinassi et al. 2023: multimodal topic segmentation of podcast shows',
     notes: [
-      `Seeds: ${seeds}. Units a direction: ${units}. Epochs: at most ${epochs}. ${corpus.splitting}`,
+      `Seeds: ${seeds}. Units a direction: ${units}. Epochs: at most ${epochs}, with a patience of ${patience}. ${corpus.splitting}`,
       `Scores are per cent, and means over the ${scores.get(baseline)!.episodes.length} episodes tested. The near-miss window is ${window ? `${window} sentences` : "a seventh of each episode's mean segment"}. The paper's columns give B-F1 / B-P / B-R on its own data; its B-P and B-R may be swapped.`,
       `▲ and ▼ mark a B-F1 above or below that of ${nameOf(baseline)}, at p < ${SIGNIFICANCE} in a paired test over episodes, not corrected for the number of rows.`,
       ...unrun.map(([name, reason]) => `Rows with ${name} were not run. ${reason}`),
