@@ -39,15 +39,21 @@ export async function run({ data, work, flags }: Bench): Promise<void> {
     epochs: Number(flags.epochs) || undefined,
     threads: 1,
   });
-  console.log(`Trained on ${trainedOn} episodes. F1@15 on the ${heldOut} that validated it: ${f1?.toFixed(3)}\n`);
+  console.log(
+    `Trained on ${trainedOn} episodes. F1@15 on the ${heldOut} that validated it: ${f1?.toFixed(3)}\n`,
+  );
 
   const model = await readModel(output);
   const context = new PipelineContext({ threads: 1 });
-  const examples = await readExamples([join(data, 'podcasts/dev')], context.transcriber, {}, [], { perShow: DEV_EPISODES });
+  const examples = await readExamples([join(data, 'podcasts/dev')], context.transcriber, {}, [], {
+    perShow: DEV_EPISODES,
+  });
   const rows: { Show: string; 'F1@15': number }[] = [];
   // A show at a time, as all their word vectors would fill the memory.
   for (const [show, own] of groupByShow(examples)) {
-    const score = await withEncoders(context, model, {}, (encoders, task) => assess(model, encoders, own, task));
+    const score = await withEncoders(context, model, {}, (encoders, task) =>
+      assess(model, encoders, own, task),
+    );
     rows.push({ Show: basename(show), 'F1@15': score });
   }
   printTable(`${flags.preset} on ${flags.encoders}, ${examples.length} episodes`, [

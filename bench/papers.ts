@@ -164,7 +164,11 @@ export async function run({ data, work, flags }: Bench): Promise<void> {
       const jobs = ours.map(({ seed, split }) => ({ ...job, seed, split: encodedSplit(split, own) }));
       const theirs = (await runTwin(jobs, model, work)).map(({ scores, losses }, index): Trained => {
         const each = ours[index]!;
-        return { ...each, losses, f1s: each.split.test.map((episode, place) => each.score(episode, scores[place]!)) };
+        return {
+          ...each,
+          losses,
+          f1s: each.split.test.map((episode, place) => each.score(episode, scores[place]!)),
+        };
       });
       table.push({ 'Trained by': `PyTorch, ${variant}`, ...summary(theirs, ours) });
     }

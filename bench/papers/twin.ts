@@ -11,7 +11,7 @@ import { predict } from '../../src/papers/segmenting.ts';
 import type { Split } from '../../src/papers/split.ts';
 import { CROP_SENTENCES, Crops, type Encoded } from '../../src/training/crops.ts';
 import { PRESETS } from '../../src/training/presets.ts';
-import { startingWeights, segmenterObjective } from '../../src/training/train-segmenter.ts';
+import { segmenterObjective, startingWeights } from '../../src/training/train-segmenter.ts';
 import { execute, root } from '../support/measure.ts';
 import { pythonWith } from '../support/python.ts';
 
@@ -136,7 +136,11 @@ export async function inLockstep(
   await optimiser.dispose();
 
   const job = { paper, departures: DEPARTURES[paper], seed: 1, lockstep: LOCKSTEP };
-  const [theirs] = await runTwin([{ ...job, split: { training: episodes, validation: [], test } }], first, work);
+  const [theirs] = await runTwin(
+    [{ ...job, split: { training: episodes, validation: [], test } }],
+    first,
+    work,
+  );
   const gapTo = (others: ArrayLike<number>[]): number =>
     Math.max(
       ...ours.flatMap((own, episode) =>

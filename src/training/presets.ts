@@ -53,6 +53,14 @@ export const PRESETS = {
       scorers: ['bilstm'],
       decoder: { calibrationScale: 1.3 },
     },
-    recipe: { loss: binaryCrossEntropy, labels: hardLabels, prior: -4, rate: 1e-2, batch: 8, epochs: 30, patience: 5 },
+    recipe: {
+      loss: binaryCrossEntropy,
+      labels: hardLabels,
+      prior: -4,
+      rate: 1e-2,
+      batch: 8,
+      epochs: 30,
+      patience: 5,
+    },
   },
 } satisfies Record<string, Preset>;

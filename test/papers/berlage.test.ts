@@ -59,7 +59,7 @@ test('the study finds the very word where the text gives a story away', async ()
     weights: { txt },
     seeds: 1,
     trials: 1,
-    epochs: 15,
+    epochs: 45,
     units: 8,
   };
   const { sections } = await runExperiment('berlage', folder, options);

@@ -15,9 +15,21 @@ function shows(reader: (story: number) => string | undefined): Example[] {
     const stories = [0, 1, 2, 3].map((place) => 4 * show + place);
     const sentences = stories
       .flatMap((story) => Array(2 + (story % 3)).fill(story))
-      .map((story, index) => ({ text: `${story}`, start: 3 * index, end: 3 * index + 2, speaker: reader(story) }));
-    const boundaries = stories.slice(1).map((story) => sentences.find(({ text }) => text === `${story}`)!.start);
-    return { name: `${show}`, show: '', boundaries, transcript: { sentences, duration: 3 * sentences.length } };
+      .map((story, index) => ({
+        text: `${story}`,
+        start: 3 * index,
+        end: 3 * index + 2,
+        speaker: reader(story),
+      }));
+    const boundaries = stories
+      .slice(1)
+      .map((story) => sentences.find(({ text }) => text === `${story}`)!.start);
+    return {
+      name: `${show}`,
+      show: '',
+      boundaries,
+      transcript: { sentences, duration: 3 * sentences.length },
+    };
   });
 }
 
@@ -28,20 +40,27 @@ const readersIn = (some: Example[]) =>
 
 test('no story or reader of a test show is trained or validated on', () => {
   const duet = 47;
-  const { split, tested, splitting } = storyFolds(shows((story) => (story === duet ? 'R0 and R1' : `R${story % 4}`)));
+  const { split, tested, splitting } = storyFolds(
+    shows((story) => (story === duet ? 'R0 and R1' : `R${story % 4}`)),
+  );
   expect(splitting).toMatch(/^47 stories .* no story or reader/);
   expect(storiesIn(tested)).toHaveLength(STORIES - 1);
   for (let fold = 0; fold < FOLDS; fold++) {
     const { training, validation, test } = split(fold, 1);
     expect([training, validation, test].flatMap(storiesIn).sort()).toEqual(storiesIn(tested));
-    expect(readersIn(test).filter((name) => readersIn([...training, ...validation]).includes(name))).toEqual([]);
+    expect(readersIn(test).filter((name) => readersIn([...training, ...validation]).includes(name))).toEqual(
+      [],
+    );
   }
 });
 
-test.each([undefined, 'Host'])('where every reader is %s, the folds keep the stories apart, and say so', (name) => {
-  const { tested, splitting } = storyFolds(shows(() => name));
-  expect([storiesIn(tested).length, splitting]).toEqual([STORIES, expect.stringContaining('no story,')]);
-});
+test.each([undefined, 'Host'])(
+  'where every reader is %s, the folds keep the stories apart, and say so',
+  (name) => {
+    const { tested, splitting } = storyFolds(shows(() => name));
+    expect([storiesIn(tested).length, splitting]).toEqual([STORIES, expect.stringContaining('no story,')]);
+  },
+);
 
 test('joining anew moves the boundaries with the features, and uses the same stories', () => {
   const given = shows(() => undefined);
@@ -66,10 +85,20 @@ test("a paper's stopping rule sees each validation sentence once", () => {
     name: '',
     show: '',
     boundaries: [],
-    transcript: { duration: length, sentences: Array.from({ length }, (_, start) => ({ text: '', start, end: start })) },
-    features: [floats(Array.from({ length }, (_, index) => 1000 * (number + 1) + index), [length, 1])],
+    transcript: {
+      duration: length,
+      sentences: Array.from({ length }, (_, start) => ({ text: '', start, end: start })),
+    },
+    features: [
+      floats(
+        Array.from({ length }, (_, index) => 1000 * (number + 1) + index),
+        [length, 1],
+      ),
+    ],
   }));
   const design = { ...PRESETS.ghinassi.design, encoders: [{ name: 'rob', width: 1 }], textModel: '' };
-  const seen = new Crops(episodes, design).cover(2, 16).flatMap((batch) => [...(batch['features/rob'].data as Float32Array)]);
+  const seen = new Crops(episodes, design)
+    .cover(2, 16)
+    .flatMap((batch) => [...(batch['features/rob'].data as Float32Array)]);
   expect(seen.filter(Boolean).sort()).toEqual(episodes.flatMap(({ features }) => [...features[0].data]));
 });

@@ -37,7 +37,15 @@ export function segmentsFound({ transcript }: Example, scores: Float32Array): nu
 
 /** Searches for a row's settings on a fold's validation stories, and segments its test shows with the best. */
 export async function runCell(
-  { encoders, seed, fold, trials: count, epochs, patience = recipe.patience, units = design.network.units }: Cell,
+  {
+    encoders,
+    seed,
+    fold,
+    trials: count,
+    epochs,
+    patience = recipe.patience,
+    units = design.network.units,
+  }: Cell,
   folds: StoryFolds,
   features: RowFeatures,
   { context, task }: StudyContext,

@@ -82,7 +82,15 @@ export const ghinassi: Study = async (folder, options, lab) => {
       if (losses) tuning.push({ encoder, seed, ...losses });
     }
     for (const row of runnable) {
-      const key = [row.encoders, row.encoders.map(corpus.identify), row.fusion, seed, units, epochs, patience];
+      const key = [
+        row.encoders,
+        row.encoders.map(corpus.identify),
+        row.fusion,
+        seed,
+        units,
+        epochs,
+        patience,
+      ];
       row.runs.push(await lab.remember(key, () => trainAndTest(corpus, row, seed, options, lab)));
     }
   }

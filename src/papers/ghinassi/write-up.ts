@@ -26,7 +26,14 @@ export interface Findings {
   corpus: Corpus;
   rows: Row[];
   tuning: (TuningLosses & { encoder: string; seed: number })[];
-  settings: { seeds: number; units: number; epochs: number; patience: number; window?: number; rejoin?: boolean };
+  settings: {
+    seeds: number;
+    units: number;
+    epochs: number;
+    patience: number;
+    window?: number;
+    rejoin?: boolean;
+  };
 }
 
 const nameOf = ({ encoders }: Row): string => encoders.join('+');
