@@ -117,10 +117,7 @@ export class LanguageModel {
   /** A prompt's keys and values. `adapters` gives only the layers' sizes: at rank 0, each adds one column of zeros. */
   async readPrompt(ids: readonly number[], adapters: Weights): Promise<Tensor[]> {
     const none: Weights = new Map(
-      [...adapters].map(([name, { dims }]) => [
-        name,
-        zeros(name.endsWith('.up') ? [1, 0] : [0, dims[1]!]),
-      ]),
+      [...adapters].map(([name, { dims }]) => [name, zeros(name.endsWith('.up') ? [1, 0] : [0, dims[1]!])]),
     );
     const cache = new KeyValueCache(this.config, 1, 0);
     return (await this.predict([inSequence(ids, 0, 0)], cache, none, ids.length - 1)).added;
