@@ -4,6 +4,7 @@ import { readChapters } from '../../chapters/files.ts';
 import type { ChapterList } from '../../core/chapter.ts';
 import { describeChapters, fingerprint, visible } from '../../core/chapter-list.ts';
 import { doubtOf } from '../../core/doubt.ts';
+import { SegueError } from '../../core/errors.ts';
 import { writeFileAtomic } from '../../files/atomic.ts';
 import { digest, stampFile } from '../../files/digest.ts';
 import { readIfThere, withFile } from '../../files/file-error.ts';
@@ -11,9 +12,9 @@ import { withLock } from '../../files/lock.ts';
 import { decodeText } from '../../files/text.ts';
 import { embedChapters } from '../../media/embed.ts';
 import { Refusal } from '../problems.ts';
+import { Turns } from '../turns.ts';
 import { type ChapterFile, formatChapterFile, marked, NO_FILE, parseChapterFile } from './chapter-file.ts';
 import type { Embedded, Episode, Review, Stored } from './schemas.ts';
-import { Turns } from './turns.ts';
 
 type Progress = Pick<Episode, 'status' | 'boundaries' | 'checked' | 'certainty'>;
 
@@ -101,7 +102,11 @@ export class ChapterStore {
       if (chapters.length > 0 && !generated && fingerprint(chapters) !== file.embedded && !replace) {
         throw new Refusal(409, 'exists', `${basename(media)} already holds ${describeChapters(chapters)}.`);
       }
-      const { warnings } = await embedChapters(media, file, { force: true });
+      const { warnings } = await embedChapters(media, file, { force: true }).catch((error) => {
+        // To a client, `exists` means that `replace` would help.
+        const wasChanged = error instanceof SegueError && error.code === 'exists';
+        throw wasChanged ? new Refusal(409, 'changed', error.message) : error;
+      });
       if (file.generated) return { revision, warnings };
       const embedded = fingerprint((await readChapters(media)).chapters);
       return {

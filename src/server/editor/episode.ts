@@ -111,9 +111,9 @@ export class LibraryEpisode {
     return job.result;
   }
 
-  /** A title for each of `starts`, which are in order, or for those that `only` picks. */
+  /** A title for each of `starts`, or for those that `only` picks. */
   async titles(starts: number[], only?: number[]): Promise<Title[]> {
-    const at = [...new Set(starts)];
+    const at = [...new Set(starts)].sort((a, b) => a - b);
     const wanted = (only?.flatMap((index) => starts[index] ?? []) ?? starts).map((start) =>
       at.indexOf(start),
     );

@@ -11,8 +11,8 @@ import { makeScratchFolder, removeScratchFolder } from '../../files/scratch.ts';
 import { digestAudio } from '../../media/digest.ts';
 import { isMedia } from '../../pipeline/transcriber.ts';
 import { readTranscript } from '../../transcripts/read.ts';
+import { Turns } from '../turns.ts';
 import { receiveFiles } from '../upload.ts';
-import { Turns } from './turns.ts';
 
 export const EPISODE_PARTS = {
   file: 'Audio, video or a timed transcript.',

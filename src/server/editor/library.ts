@@ -1,6 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { dirname, sep } from 'node:path';
 import { Refusal } from '../problems.ts';
+import { Turns } from '../turns.ts';
 import { type EpisodeServices, LibraryEpisode } from './episode.ts';
 import { type GivenFile, pathsOf } from './episode-paths.ts';
 import { Inbox } from './inbox.ts';
@@ -35,6 +36,8 @@ export class Library {
   readonly #find: LibraryOptions['find'];
   readonly #inbox: Inbox;
   readonly #services: EpisodeServices;
+  /** A scan that began before a drop must not end after that drop's own, and lose it. */
+  readonly #scans = new Turns();
   /** By the files that they come from, so that an episode keeps its analysis from one listing to the next. */
   #byFiles = new Map<string, LibraryEpisode>();
   #byId = new Map<string, LibraryEpisode>();
@@ -48,16 +51,17 @@ export class Library {
   }
 
   /** Looks at the folders again. Returns the episodes that the editor was given. */
-  async scan(): Promise<LibraryEpisode[]> {
+  scan(): Promise<LibraryEpisode[]> {
+    return this.#scans.run(() => this.#scan());
+  }
+
+  async #scan(): Promise<LibraryEpisode[]> {
     const given = await this.#find();
     const dropped = (await this.#inbox.episodes()).map((path) => ({ path }));
     const byFiles = new Map<string, LibraryEpisode>();
     for (const file of [...dropped, ...given]) {
       const key = JSON.stringify(file);
-      const paths = this.#byFiles.get(key)?.paths ?? (await pathsOf(file));
-      // Another scan may have got here meanwhile.
-      if (!this.#byFiles.has(key)) this.#byFiles.set(key, new LibraryEpisode(paths, this.#services));
-      byFiles.set(key, this.#byFiles.get(key)!);
+      byFiles.set(key, this.#byFiles.get(key) ?? new LibraryEpisode(await pathsOf(file), this.#services));
     }
     this.#byFiles = byFiles;
     const episodes = [...byFiles.values()];

@@ -8,8 +8,8 @@ import { makeFolder } from '../../files/folders.ts';
 import { withLock } from '../../files/lock.ts';
 import type { Job as Work } from '../../jobs/job.ts';
 import type { ChapterResult } from '../../pipeline/options.ts';
-import { Turns } from '../editor/turns.ts';
 import { Job as JobStatus } from '../schemas.ts';
+import { Turns } from '../turns.ts';
 
 const VERSION = 1;
 const JOB_FOLDER = /^job-([\da-f-]{36})$/;

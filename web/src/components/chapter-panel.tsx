@@ -2,7 +2,6 @@ import { Check, CircleHelp, ClipboardList, Image, Link, Plus, X } from 'lucide-p
 import type { JSX } from 'preact';
 import { memo } from 'preact/compat';
 import { useEffect, useRef } from 'preact/hooks';
-import { formatClock } from '../../../src/core/time.ts';
 import { addChapter, dismissSuggestion, setCount, sliderRange } from '../actions/boundaries.ts';
 import { chooseTitle, finishTitle, typeTitle } from '../actions/describing.ts';
 import { goTo, open } from '../actions/moving.ts';
@@ -71,7 +70,7 @@ interface RowProps extends EditorProps {
 
 const ChapterRow = memo(({ editor, entry, end, selected }: RowProps): JSX.Element => {
   const { id, start, title, kind } = entry;
-  const clock = formatClock(start, { hours: editor.result.duration >= 3600 });
+  const clock = editor.clock(start);
   const row = useRef<HTMLLIElement>(null);
   useEffect(() => {
     // A row that someone has just clicked stays under their pointer.
@@ -126,7 +125,7 @@ const ChapterRow = memo(({ editor, entry, end, selected }: RowProps): JSX.Elemen
 
 const SuggestionRow = memo(({ editor, proposal }: EditorProps & { proposal: Proposal }): JSX.Element => {
   const { start, title } = proposal;
-  const clock = formatClock(start, { hours: editor.result.duration >= 3600 });
+  const clock = editor.clock(start);
   return (
     <li class="suggestion">
       <button

@@ -97,12 +97,23 @@ interface DialogProps {
 /** A modal dialog that is open for as long as it is rendered. */
 export function Dialog({ title, onClose, children }: DialogProps): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
+  useLayoutEffect(() => {
+    const element = dialog.current!;
+    element.showModal();
+    // Gives the focus back.
+    return () => element.close();
+  }, []);
+  // The `close` event comes a frame late, and keys pressed in between would be lost.
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key !== 'Escape' || event.isComposing || event.defaultPrevented) return;
+    event.preventDefault();
+    onClose();
+  };
   return (
-    <dialog ref={dialog} aria-label={title} onClose={onClose}>
+    <dialog ref={dialog} aria-label={title} onKeyDown={onKeyDown} onClose={() => dialog.current && onClose()}>
       <header>
         <h2>{title}</h2>
-        <IconButton icon={X} label="Close" keys="Esc" onClick={() => dialog.current?.close()} />
+        <IconButton icon={X} label="Close" keys="Esc" onClick={onClose} />
       </header>
       {children}
     </dialog>

@@ -39,13 +39,17 @@ function useLibrary(): { library?: Library; trouble?: string; refresh: () => voi
   useEffect(() => {
     const began = performance.now();
     let timer: ReturnType<typeof setTimeout>;
+    let wanted = true;
     api
       .library()
       .then(
-        (library) => setState({ library }),
-        (cause) => setState(({ library }) => ({ library, trouble: messageOf(cause) })),
+        (library) => ({ library, trouble: undefined }),
+        (cause) => ({ trouble: messageOf(cause) }),
       )
-      .then(() => {
+      .then((news) => {
+        // An older answer may still list an episode that has just been removed.
+        if (!wanted) return;
+        setState((known) => ({ ...known, ...news }));
         // A large archive takes longer to look through, so it is asked less often.
         timer = setTimeout(
           () => document.hidden || refresh(),
@@ -53,7 +57,10 @@ function useLibrary(): { library?: Library; trouble?: string; refresh: () => voi
         );
       });
     document.onvisibilitychange = () => document.hidden || refresh();
-    return () => clearTimeout(timer);
+    return () => {
+      wanted = false;
+      clearTimeout(timer);
+    };
   }, [round]);
   return { ...state, refresh };
 }

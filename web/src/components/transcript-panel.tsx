@@ -3,7 +3,6 @@ import { ArrowDownToLine, ArrowUpToLine, Scissors } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { memo } from 'preact/compat';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { formatClock } from '../../../src/core/time.ts';
 import { addChapter, moveChapter } from '../actions/boundaries.ts';
 import type { Entry } from '../editing/draft.ts';
 import { canAdd, canMove } from '../editing/edits.ts';
@@ -60,7 +59,7 @@ interface LineProps extends EditorProps {
 
 const Line = memo(({ editor, index, current, opens, matches }: LineProps): JSX.Element => {
   const [hovered, setHovered] = useState(false);
-  const { sentences, duration } = editor.result;
+  const { sentences } = editor.result;
   const { start, text, speaker } = sentences[index]!;
   return (
     <>
@@ -81,7 +80,7 @@ const Line = memo(({ editor, index, current, opens, matches }: LineProps): JSX.E
           tabIndex={current ? 0 : -1}
           onClick={() => editor.player.play(start)}
         >
-          <span class="clock">{formatClock(start, { hours: duration >= 3600 })}</span>
+          <span class="clock">{editor.clock(start)}</span>
           <span dir="auto">
             {speaker && speaker !== sentences[index - 1]?.speaker && <b>{speaker} </b>}
             {highlighted(text, matches)}

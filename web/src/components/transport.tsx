@@ -23,8 +23,9 @@ import { unchecked } from '../editing/proposals.ts';
 import { CLOSEST } from '../editing/view.ts';
 import { type EditorProps, IconButton } from './controls.tsx';
 
-function Playing({ editor: { player, result } }: EditorProps): JSX.Element {
-  const clock = useComputed(() => formatClock(player.time.value, { hours: result.duration >= 3600 }));
+function Playing({ editor }: EditorProps): JSX.Element {
+  const { player, result } = editor;
+  const clock = useComputed(() => editor.clock(player.time.value));
   return (
     <div class="group">
       {player.hasAudio && (

@@ -1,4 +1,5 @@
 import { batch, computed, effect, signal } from '@preact/signals';
+import { formatClock } from '../../../src/core/time.ts';
 import type { Episode, MarkedChapter, Stored } from '../../../src/server/editor/schemas.ts';
 import type { Result } from '../../../src/server/schemas.ts';
 import { api } from '../api.ts';
@@ -119,6 +120,11 @@ export class Editor {
   /** Tells a screen reader what the eye sees anyway. */
   announce(text: string): void {
     this.notice.value = { text, unseen: true };
+  }
+
+  /** A time, as wide as any other of the episode, so that a column of them lines up. */
+  clock(time: number): string {
+    return formatClock(time, { hours: this.result.duration >= 3600 });
   }
 
   /** The start of the sentence nearest to `time`. */

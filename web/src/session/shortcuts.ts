@@ -106,8 +106,14 @@ const KEY_NAMES: Record<string, string> = {
   Escape: 'Esc',
 };
 
+/** A keyboard with another alphabet has the Latin letters printed on the same keys. */
+function keyOf({ key, code }: KeyboardEvent): string {
+  const isOtherLetter = /^(?!\p{Script=Latin})[\p{L}\p{M}]$/u.test(key);
+  return KEY_NAMES[key] ?? (isOtherLetter ? code.replace('Key', '') : key.toUpperCase());
+}
+
 function chordOf(event: KeyboardEvent): string {
-  const key = KEY_NAMES[event.key] ?? event.key.toUpperCase();
+  const key = keyOf(event);
   // Some keyboards need Shift, Option or AltGr to type these at all.
   const isSymbol = /^[-+?/[\]]$/.test(key);
   const command = event.metaKey || (event.ctrlKey && !event.getModifierState('AltGraph'));

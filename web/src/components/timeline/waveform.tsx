@@ -2,10 +2,9 @@ import { effect } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import WaveSurfer from 'wavesurfer.js';
-import { messageOf } from '../../../../src/core/errors.ts';
 import { quantile } from '../../../../src/core/statistics.ts';
 import type { Peaks } from '../../../../src/server/editor/schemas.ts';
-import { api } from '../../api.ts';
+import { type ApiError, api } from '../../api.ts';
 import type { EditorProps } from '../controls.tsx';
 
 const POLL_MS = 700;
@@ -45,15 +44,18 @@ export function Waveform({ editor, width }: EditorProps & { width: number }): JS
   const { episode, result, view } = editor;
   const container = useRef<HTMLDivElement>(null);
   const [peaks, setPeaks] = useState<Peaks>();
-  const [error, setError] = useState<string>();
+  const [error, setError] = useState<ApiError>();
 
   useEffect(() => {
-    if (peaks?.complete) return;
-    const fetchPeaks = (): void =>
-      void api.peaks(episode.id).then(setPeaks, (cause) => setError(messageOf(cause)));
-    const timer = setTimeout(fetchPeaks, peaks ? POLL_MS : 0);
+    // A server that is away may come back.
+    if (peaks?.complete || (error && error.code !== 'offline')) return;
+    const show = (latest: Peaks): void => {
+      setPeaks(latest);
+      setError(undefined);
+    };
+    const timer = setTimeout(() => api.peaks(episode.id).then(show, setError), peaks || error ? POLL_MS : 0);
     return () => clearTimeout(timer);
-  }, [peaks]);
+  }, [peaks, error]);
 
   const loudness = useMemo(() => peaks && toLoudness(peaks, result.duration), [peaks]);
   useEffect(() => {
@@ -90,7 +92,7 @@ export function Waveform({ editor, width }: EditorProps & { width: number }): JS
   return (
     <div class="waveform" aria-busy={!peaks?.complete}>
       <div ref={container} />
-      {error && <p role="alert">{error}</p>}
+      {error && <p role="alert">{error.message}</p>}
     </div>
   );
 }
