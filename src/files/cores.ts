@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { availableParallelism, totalmem } from 'node:os';
 import { join } from 'node:path';
+import { SegueError } from '../core/errors.ts';
 
 function read(...path: string[]): string {
   try {
@@ -32,6 +33,14 @@ export function cpuQuota(root = '/'): number {
 /** The cores that this process may use. Node 20 counts the host's, whatever a container's quota. */
 export function usableCores(): number {
   return Math.max(1, Math.min(availableParallelism(), Math.floor(cpuQuota())));
+}
+
+/** How many threads to use unless told: `SEGUE_THREADS`, else one a core. */
+export function defaultThreads(): number {
+  const text = process.env.SEGUE_THREADS;
+  if (!text) return usableCores();
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new SegueError('usage', `SEGUE_THREADS can't be "${text}"; give a whole number, such as 2.`);
 }
 
 /** The bytes of memory that this process may use. */

@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { usableCores, usableMemory } from '../files/cores.ts';
+import { defaultThreads, usableMemory } from '../files/cores.ts';
 import type { CallOptions, SegueOptions } from '../pipeline/options.ts';
 import type { Job, Outcome } from './job.ts';
 import { JobProcess } from './job-process.ts';
@@ -18,7 +18,7 @@ export interface PoolCallOptions extends CallOptions {
 }
 
 /** One process a core, as far as memory allows: jobs side by side scale better than threads in one job. */
-export function processesFor({ threads = usableCores(), device = 'cpu' }: SegueOptions): number {
+export function processesFor({ threads = defaultThreads(), device = 'cpu' }: SegueOptions): number {
   if (device !== 'cpu') return 1;
   return Math.max(1, Math.min(threads, Math.floor(usableMemory() / BYTES_PER_PROCESS)));
 }
@@ -37,7 +37,7 @@ export class Pool {
   readonly #waiting = new Set<(place: number) => void>();
   readonly #closing = new AbortController();
 
-  constructor({ processes = 1, threads = usableCores(), ...options }: PoolOptions = {}) {
+  constructor({ processes = 1, threads = defaultThreads(), ...options }: PoolOptions = {}) {
     this.size = processes;
     this.#options = { ...options, threads: Math.max(1, Math.floor(threads / processes)) };
     this.#freePlaces = Array.from({ length: processes }, (_, place) => place);

@@ -6,7 +6,7 @@ import { sum } from '../core/statistics.ts';
 import type { Task } from '../core/task.ts';
 import { writeFileAtomic } from '../files/atomic.ts';
 import { defaultCacheFolder } from '../files/cache-folder.ts';
-import { usableCores } from '../files/cores.ts';
+import { defaultThreads } from '../files/cores.ts';
 import { digest } from '../files/digest.ts';
 import { makeScratchFolder } from '../files/scratch.ts';
 import { CATALOGUE } from '../models/catalogue.ts';
@@ -32,7 +32,7 @@ export class Runtime implements Hardware {
   readonly store: ModelStore;
 
   constructor({ threads, device, cacheFolder }: RuntimeOptions = {}) {
-    this.threads = threads ?? usableCores();
+    this.threads = threads ?? defaultThreads();
     this.device = device ?? 'cpu';
     this.store = new ModelStore(join(cacheFolder ?? defaultCacheFolder(), 'models'), CATALOGUE);
   }

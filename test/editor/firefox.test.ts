@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { missing } from '../support/programs.ts';
 import { launchFirefox } from '../support/server.ts';
-import { eventually, generated, sharedEditor, TITLES } from './support.ts';
+import { generated, sharedEditor, TITLES } from './support.ts';
 
 describe.skipIf(missing('firefox-esr'))('the editor in Firefox', () => {
   const { open } = sharedEditor(launchFirefox);
@@ -9,6 +9,7 @@ describe.skipIf(missing('firefox-esr'))('the editor in Firefox', () => {
   test('check, rename, search, add, reload and publish', async () => {
     const { page, press, button, titles, saved, reload, ticks, listed } = await open(generated(), {
       realModels: true,
+      plays: true,
     });
     await press('n', 'Delete', 'y', 'r');
     await page.keyboard.type('Made by hand');
@@ -25,6 +26,6 @@ describe.skipIf(missing('firefox-esr'))('the editor in Firefox', () => {
     expect([await titles(), await ticks(), (await listed()).status]).toEqual([expected, 5, 'reviewed']);
     await page.locator('.waveform canvas').first().waitFor();
     await button('Publish').click();
-    await eventually(() => page.getByLabel('Preview').inputValue()).toContain('02:05 Made by hand');
+    await expect.poll(() => page.getByLabel('Preview').inputValue()).toContain('02:05 Made by hand');
   });
 });

@@ -3,7 +3,6 @@ import { describe, expect, test } from 'vitest';
 import { missing } from '../support/programs.ts';
 import {
   duration,
-  eventually,
   generated,
   PHONE,
   reference,
@@ -39,7 +38,7 @@ describe.skipIf(missing('chromium'))('the editor makes no edit that was not mean
   });
 
   test('a check stays on its boundary, wherever the playhead goes', async () => {
-    const { page, press, saved, selected, said } = await open();
+    const { page, press, saved, selected, said } = await open(generated(), { plays: true });
     await press('n', 'ArrowLeft', 'ArrowLeft', 'Delete');
     expect(await said()).toBe('Removed the boundary at 03:45.');
     await press('ArrowLeft', 'ArrowLeft', 'y');
@@ -129,6 +128,19 @@ describe.skipIf(missing('chromium'))('the editor makes no edit that was not mean
     expect((await titles())[4]).toBe(`${TITLES[4]}!`);
   });
 
+  test('a dialog gives the keys back at once, and they work in any alphabet', async () => {
+    const { page, press, titles } = await open();
+    const both = () => {
+      for (const key of [{ key: 'Escape' }, { key: 'ь', code: 'KeyM' }])
+        document.activeElement.dispatchEvent(
+          new KeyboardEvent('keydown', { ...key, bubbles: true, cancelable: true }),
+        );
+    };
+    await press('?');
+    await page.evaluate(both);
+    expect([await titles(), await page.locator('dialog').count()]).toEqual([TITLES.toSpliced(1, 1), 0]);
+  });
+
   test('A refuses a chapter of a second or two', async () => {
     const early = generated((chapter, index) => ({ ...chapter, start: chapter.start - (index && 1.5) }));
     const { press, titles, said } = await open(early);
@@ -146,7 +158,7 @@ describe.skipIf(missing('chromium'))('the editor makes no edit that was not mean
     await title(3).click();
     writeFileSync(file, without(1));
     await comeBack();
-    await eventually(titles).toHaveLength(5);
+    await expect.poll(titles).toHaveLength(5);
     await page.keyboard.type('!');
     const typed = TITLES.with(3, `${TITLES[3]}!`).toSpliced(1, 1);
     expect(await titles()).toEqual(typed);
@@ -191,14 +203,14 @@ describe.skipIf(missing('chromium'))('the editor makes no edit that was not mean
 
     await touch(at(0), at(20), at(30));
     await touch(at(9), at(2));
-    expect(await selected()).toBe(TITLES[2]);
+    await expect.poll(selected).toBe(TITLES[2]);
     await touch(at(0, 60), at(-20, 80), at(-40, 100));
-    await eventually(() => button('Zoom out').isEnabled()).toBe(true);
+    await expect.poll(() => button('Zoom out').isEnabled()).toBe(true);
     expect(contents()).toBe(generated());
 
     const now = (await centreOf(handleOf(page, 2))).x - x;
     await touch(at(now), at(now + 20), at(now + 50));
-    await eventually(async () => (await saved())[2].startTime).toBeGreaterThan(reference[2].startTime + 5);
+    await expect.poll(async () => (await saved())[2].startTime).toBeGreaterThan(reference[2].startTime + 5);
 
     for (const panel of ['Chapters', 'Transcript']) {
       await button(panel).tap();

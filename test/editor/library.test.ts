@@ -2,14 +2,12 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { example, ffmpeg } from '../support/audio.ts';
+import { example, ffmpeg, OPENING } from '../support/audio.ts';
 import { scratchFolder } from '../support/cli.ts';
 import { missing } from '../support/programs.ts';
 import { formOf, launchChromium, startSegue } from '../support/server.ts';
-import { drive, eventually, generated, newPage, quickTitles } from './support.ts';
+import { drive, generated, newPage, quickTitles } from './support.ts';
 
-/** The example's opening, which is quick to analyse. */
-const SHORT = readFileSync(example('vtt'), 'utf8').split(/\n\n[^\n]*\n?00:00:2\d\.\d+ -->/)[0];
 const upload = (name, mimeType, contents) => ({ name, mimeType, buffer: Buffer.from(contents) });
 
 async function review(folder, ...args) {
@@ -32,7 +30,7 @@ describe.skipIf(missing('chromium') || missing('ffmpeg'))('the library', () => {
     const folder = scratchFolder();
     const add = (stem, chapters) => {
       mkdirSync(join(folder, stem, '..'), { recursive: true });
-      writeFileSync(join(folder, `${stem}.vtt`), SHORT);
+      writeFileSync(join(folder, `${stem}.vtt`), OPENING);
       if (chapters) writeFileSync(join(folder, `${stem}.chapters.json`), chapters);
     };
     for (const stem of ['Episode 10', 'Episode 2', 'a/2024/ep1', 'b/2024/ep1']) add(stem);
@@ -45,30 +43,37 @@ describe.skipIf(missing('chromium') || missing('ffmpeg'))('the library', () => {
     const server = await review(folder, '.');
     const page = await newPage(browser);
     await page.route('**/titles', quickTitles);
+    const ask = (path, method = 'GET') => fetch(`${server.origin}/v1/${path}`, { method });
+    const [unsure] = (await (await ask('episodes')).json()).episodes;
+    // The browser keeps a page for Back only so long, so the wait for the models comes first.
+    const job = await (await ask(`episodes/${unsure.id}/analysis`, 'POST')).json();
+    await (await ask(`jobs/${job.id}/events`)).text();
     await page.goto(server.address);
     const rows = rowsOf(page);
-    await eventually(rows).toEqual([
-      'Unsure 0 of 5 checked · 33% sure To review',
-      'Sure 0 of 5 checked · 82% sure To review',
-      'Episode 2 New',
-      'Episode 10 New',
-      'ep1 a/2024 New',
-      'ep1 b/2024 New',
-      'Done Reviewed',
-    ]);
+    await expect
+      .poll(rows)
+      .toEqual([
+        'Unsure 0 of 5 checked · 33% sure To review',
+        'Sure 0 of 5 checked · 82% sure To review',
+        'Episode 2 New',
+        'Episode 10 New',
+        'ep1 a/2024 New',
+        'ep1 b/2024 New',
+        'Done Reviewed',
+      ]);
     add('Episode 3');
-    await eventually(rows).toContain('Episode 3 New');
+    await expect.poll(rows).toContain('Episode 3 New');
 
     await page.evaluate('addEventListener("pageshow", ({ persisted }) => { window.restored = persisted; })');
     await page.getByRole('link', { name: 'Unsure' }).click();
     const { button, settle } = drive(page);
-    await button('Approve').click({ timeout: 170_000 });
+    await button('Approve').click();
     await settle();
     await page.evaluate('history.back()');
-    await eventually(() => page.evaluate('window.restored').catch(() => {})).toBe(true);
-    await eventually(() =>
-      page.evaluate('document.querySelector(".episodes li:last-child").textContent'),
-    ).toMatch(/^Unsure\s*Reviewed$/);
+    await expect.poll(() => page.evaluate('window.restored').catch(() => {})).toBe(true);
+    await expect
+      .poll(() => page.evaluate('document.querySelector(".episodes li:last-child").textContent'))
+      .toMatch(/^Unsure\s*Reviewed$/);
 
     await page.goto(server.address);
     await page.getByRole('link', { name: 'Unsure' }).click();
@@ -91,7 +96,7 @@ describe.skipIf(missing('chromium') || missing('ffmpeg'))('the library', () => {
     const data = { items: [], files: [folder], dragOperationsMask: 1 };
     for (const type of ['dragEnter', 'dragOver', 'drop'])
       await session.send('Input.dispatchDragEvent', { type, x: 600, y: 300, data });
-    await eventually(message).toContain('That is a folder');
+    await expect.poll(message).toContain('That is a folder');
     for (const [file, expected] of [
       [upload('cover.jpg', 'image/jpeg', [255, 216, 255]), /^cover.jpg is no episode; drop audio/],
       [upload('broken.mp3', 'audio/mpeg', 'nothing to hear'), /^broken.mp3 is not audio/],
@@ -101,7 +106,7 @@ describe.skipIf(missing('chromium') || missing('ffmpeg'))('the library', () => {
       ],
     ]) {
       await drop(file);
-      await eventually(message).toMatch(expected);
+      await expect.poll(message).toMatch(expected);
     }
     expect(readdirSync(inbox)).toEqual([]);
 
@@ -113,11 +118,11 @@ describe.skipIf(missing('chromium') || missing('ffmpeg'))('the library', () => {
     const companions = [
       upload('cover.jpg', 'image/jpeg', new Uint8Array(1e6)),
       upload('notes.txt', 'text/plain', 'Notes'),
-      upload('words.vtt', '', SHORT),
+      upload('words.vtt', '', OPENING),
     ];
     await drop(mp3, ...companions);
     const { title, titles, settle } = drive(page);
-    await title(0).fill('Mine', { timeout: 170_000 });
+    await title(0).fill('Mine');
     await settle();
     await page.goto(server.address);
     await drop(mp3);
@@ -128,7 +133,7 @@ describe.skipIf(missing('chromium') || missing('ffmpeg'))('the library', () => {
     await page.goto(server.address);
     await page.getByRole('button', { name: 'Remove failed' }).click();
     await page.getByRole('button', { name: 'Remove', exact: true }).click();
-    await eventually(rowsOf(page)).toEqual([expect.stringMatching(/^show Dropped/)]);
+    await expect.poll(rowsOf(page)).toEqual([expect.stringMatching(/^show Dropped/)]);
     expect(readdirSync(inbox)).not.toContain('failed.jpg');
   });
 
@@ -140,7 +145,7 @@ describe.skipIf(missing('chromium') || missing('ffmpeg'))('the library', () => {
     const first = await review(folder, '.', '--out-dir', 'out');
     const ids = [];
     for (const file of [
-      ['a.txt', SHORT],
+      ['a.txt', OPENING],
       ['b.weba', audio('-f webm', 'b.weba')],
       ['c.3gp', audio('-c:a aac', 'c.3gp')],
     ]) {

@@ -11,16 +11,7 @@ import { scratchFolder } from '../support/cli.ts';
 import { missing } from '../support/programs.ts';
 import { seekingErrors } from '../support/seeking.ts';
 import { startSegue } from '../support/server.ts';
-import {
-  drive,
-  eventually,
-  generated,
-  newPage,
-  quickTitles,
-  reference,
-  sharedEditor,
-  TITLES,
-} from './support.ts';
+import { drive, generated, newPage, quickTitles, reference, sharedEditor, TITLES } from './support.ts';
 
 const AWKWARD = 'R&D <img src=x onerror=alert(1)> --> Über =1+1';
 const run = (program, args, cwd) => execFileSync(program, args, { cwd, encoding: 'utf8' });
@@ -92,7 +83,7 @@ describe.skipIf(missing('chromium') || missing('ffmpeg'))('the editor claims onl
     }));
     const { page, button } = await open(JSON.stringify({ chapters }));
     await button('Publish').click();
-    await eventually(() => button('Copy').isEnabled()).toBe(true);
+    await expect.poll(() => button('Copy').isEnabled()).toBe(true);
     await page.getByLabel('Format').selectOption('cue');
     await page.getByText('A CUE sheet holds 99 tracks').waitFor();
     expect([await button('Copy').isEnabled(), await button('Download').isEnabled()]).toEqual([false, false]);
@@ -112,7 +103,7 @@ describe.skipIf(missing('chromium') || missing('ffmpeg'))('the editor claims onl
     await page
       .getByLabel('Choose a picture')
       .setInputFiles({ name: 'a.png', mimeType: 'image/png', buffer: Buffer.from('text') });
-    await eventually(refusal).toContain('a.png is not a picture');
+    await expect.poll(refusal).toContain('a.png is not a picture');
     expect(contents()).toBe(generated());
 
     const large = ffmpeg(
@@ -147,7 +138,7 @@ describe.skipIf(missing('chromium') || missing('ffmpeg'))('the editor claims onl
     await page.route('**/titles', quickTitles);
     await page.goto(server.address);
     const { titles, button, press, title, reload, saved, contents } = drive(page, file);
-    await page.getByText('show.flac holds other chapters').waitFor({ timeout: 170_000 });
+    await page.getByText('show.flac holds other chapters').waitFor();
     expect([await titles(), contents()]).toEqual([['From a list', 'Bread'], undefined]);
 
     await button('Publish').click();

@@ -4,7 +4,6 @@ import { describe, expect, test } from 'vitest';
 import { formatClock } from '../../src/core/time.ts';
 import { missing } from '../support/programs.ts';
 import {
-  eventually,
   generated,
   NEAR_MISSES,
   quickTitles,
@@ -57,8 +56,8 @@ describe.skipIf(missing('chromium'))('the editor keeps every decision', () => {
     const { page, press, contents, reload, saved, stop, start, button } = await open();
     await page.route('**/titles', (route) => route.abort());
     await page.getByRole('button', { name: sentences[sentenceOf(1) + 4].text }).click();
-    await press('Space', 'a');
-    await eventually(contents).toContain('pendingTitle');
+    await press('a');
+    await expect.poll(contents).toContain('pendingTitle');
     await press('p');
     await page.getByText('still writing some of the titles').waitFor();
     expect(await button('Copy').isDisabled()).toBe(true);
@@ -79,7 +78,7 @@ describe.skipIf(missing('chromium'))('the editor keeps every decision', () => {
     const asked = [];
     page.on('request', (request) => request.url().endsWith('/titles') && asked.push(request.postDataJSON()));
     await page.getByRole('button', { name: sentences[sentenceOf(2) + 4].text }).click();
-    await press('Space', 'a');
+    await press('a');
     const titles = (await saved()).map(({ title }) => title);
     expect(titles.toSpliced(2, 2)).toEqual(TITLES.toSpliced(2, 1));
     const opening = sentences.slice(sentenceOf(2) + 4).map(({ text }) => text);
@@ -191,6 +190,14 @@ describe.skipIf(missing('chromium'))('the editor keeps every decision', () => {
     await title(0).fill('Typed while it was down');
     await start();
     expect((await saved())[0].title).toBe('Typed while it was down');
+  });
+
+  test('the waveform comes once a server that was away is back', async () => {
+    const { page, reload } = await open();
+    await page.route('**/peaks', (route) => route.abort(), { times: 1 });
+    await reload();
+    await page.locator('.waveform[aria-busy=false]').waitFor();
+    expect(await page.locator('.waveform [role=alert]').count()).toBe(0);
   });
 
   test.each([

@@ -13,7 +13,6 @@ export const TITLES = reference.map(({ title }) => title);
 export const { sentences, duration } = await readTranscript(example('vtt'));
 export const sentenceOf = (chapter) =>
   sentences.findIndex(({ start }) => start >= reference[chapter].startTime - 0.5);
-export const eventually = (read) => expect.poll(read, { timeout: 60_000 });
 /** Starts that the model is made to propose beside the true ones, in the middle of the second and third chapters. */
 export const NEAR_MISSES = [1, 2].map((chapter) => sentences[sentenceOf(chapter) + 4].start);
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
@@ -25,6 +24,11 @@ export function generated(change = (chapter, _index) => chapter) {
   );
   return formatChapters({ chapters, generated: true }, 'json');
 }
+
+/** A toast goes after a few seconds, however slow the machine. */
+const KEEP_TOAST = `new MutationObserver(() => {
+  window.lastToast = document.querySelector('.toast')?.textContent || window.lastToast;
+}).observe(document, { childList: true, characterData: true, subtree: true })`;
 
 /** A page that fails its test on an uncaught error, or on a request to anywhere but this machine. */
 export async function newPage(browser, options = {}) {
@@ -39,7 +43,9 @@ export async function newPage(browser, options = {}) {
     await page.close();
     expect(faults).toEqual([]);
   });
-  page.setDefaultTimeout(60_000);
+  // The first page waits for the models to download.
+  page.setDefaultTimeout(300_000);
+  await page.addInitScript(KEEP_TOAST);
   return page;
 }
 
@@ -80,7 +86,7 @@ export function drive(page, file) {
     title: (index) => page.locator('.title').nth(index),
     button: (name) => page.getByRole('button', { name, exact: typeof name === 'string' }),
     selected: () => page.locator('.chapter[aria-current=true] .title').inputValue(),
-    said: () => page.locator('.toast').innerText(),
+    said: () => page.evaluate('window.lastToast'),
     ticks: () => page.getByRole('img', { name: 'Checked' }).count(),
     press: async (...keys) => {
       for (const key of keys) await page.keyboard.press(key);
@@ -124,8 +130,11 @@ export function sharedEditor(launch = launchChromium) {
 
   return {
     browser: () => shared.browser,
-    /** `text` is what the chapter file holds; `null` stands for no file. */
-    async open(text = generated(), { realModels = false, ...options } = {}) {
+    /**
+     * `text` is what the chapter file holds; `null` stands for no file.
+     * Unless it `plays`, the playhead goes only where it is sent, so no key's effect depends on when it comes.
+     */
+    async open(text = generated(), { realModels = false, plays = false, ...options } = {}) {
       await shared.gate?.close();
       shared.gate = await openGate(() => shared.server?.origin);
       if (text === null) rmSync(file, { force: true });
@@ -134,9 +143,10 @@ export function sharedEditor(launch = launchChromium) {
       const page = await newPage(shared.browser, options);
       if (!realModels)
         await Promise.all([page.route('**/titles', quickTitles), page.route('**/result', knownCandidates)]);
+      if (!plays) await page.addInitScript('HTMLMediaElement.prototype.play = async () => {}');
       await page.goto(shared.server.address.replace(shared.server.origin, shared.gate.origin));
       const editor = drive(page, file);
-      await page.locator('.title').first().waitFor({ timeout: 170_000 });
+      await page.locator('.title').first().waitFor();
       const listed = async () =>
         (await (await fetch(`${shared.server.origin}/v1/episodes`)).json()).episodes[0];
       return { ...editor, start, stop, listed };

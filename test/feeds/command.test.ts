@@ -33,7 +33,7 @@ async function host(items: string[]) {
     response.writeHead(files[url!] ? 200 : 404).end(files[url!]),
   );
   const out = join(folder, 'out');
-  const flags = ['--out-dir', out, '--threads', '1', '--no-cache'];
+  const flags = ['--out-dir', out, '--threads', '1'];
   return {
     ...server,
     files,

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect, test } from 'vitest';
-import { cpuQuota } from '../../src/files/cores.ts';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { cpuQuota, defaultThreads } from '../../src/files/cores.ts';
 import { scratchFolder } from '../support/cli.ts';
 
 test.each([
@@ -29,4 +29,12 @@ test.each([
     writeFileSync(path, text);
   }
   expect(cpuQuota(root)).toBe(cores);
+});
+
+test('SEGUE_THREADS sets the default number of threads', () => {
+  onTestFinished(() => void vi.unstubAllEnvs());
+  vi.stubEnv('SEGUE_THREADS', '3');
+  expect(defaultThreads()).toBe(3);
+  vi.stubEnv('SEGUE_THREADS', '0');
+  expect(defaultThreads).toThrow(/can't be "0"/);
 });

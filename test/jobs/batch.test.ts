@@ -1,6 +1,5 @@
-import { chmodSync, readdirSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { chmodSync, readdirSync, renameSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { command, scratchFolder, segue } from '../support/cli.ts';
 import {
@@ -12,15 +11,14 @@ import {
   start,
   startSegue,
   terseTranscript,
-  tinyTranscript,
   until,
   write,
   writeArchive,
 } from './support.ts';
 
-function archive(count: number, transcript = terseTranscript) {
+function archive(count: number) {
   const folder = scratchFolder();
-  const [input, out] = [writeArchive(join(folder, 'in'), count, transcript), join(folder, 'out')];
+  const [input, out] = [writeArchive(join(folder, 'in'), count), join(folder, 'out')];
   return {
     folder,
     input,
@@ -32,7 +30,7 @@ function archive(count: number, transcript = terseTranscript) {
 const startsOf = (text: string) => JSON.parse(text).chapters.map(({ startTime }) => startTime);
 
 test('a second run does what is missing or changed, and leaves a person’s work alone', async () => {
-  const { input, out, args } = archive(6, tinyTranscript);
+  const { input, out, args } = archive(6);
   write(join(input, 'show-1/segue.json'), '{"chapters": 3, "min-length": "30s"}');
   write(join(input, 'show-0/ep-0.chapters.json'), 'never read');
   write(join(input, 'show-0/broken.vtt'), '');
@@ -60,7 +58,7 @@ test('a second run does what is missing or changed, and leaves a person’s work
   const edited = resultsIn(out)['show-1/ep-1.chapters.json'].replace(/"title": "/, '$&Mine: ');
   write(join(out, 'show-1/ep-1.chapters.json'), edited);
   write(join(input, 'show-1/segue.json'), '{"chapters": 2, "min-length": "30s"}');
-  write(join(input, 'show-0/ep-2.vtt'), tinyTranscript(20));
+  write(join(input, 'show-0/ep-2.vtt'), terseTranscript(20));
   rmSync(join(input, 'show-0/broken.vtt'));
   rmSync(join(out, 'show-0/ep-4.chapters.json'));
   const untouched = statSync(join(out, 'show-0/ep-0.chapters.json')).ino;
@@ -148,18 +146,20 @@ test('children end when their parent is killed', async () => {
   expect(await until(() => !isRunning(child))).toBe(true);
 });
 
-test('killed at random moments and run again, it gives the results of one whole run', async () => {
-  const { folder, input, out, args } = archive(60);
+test('killed in the middle of its work and run again, it gives the results of one whole run', async () => {
+  const { folder, input, out, args } = archive(40);
   await segue([input, '--out-dir', join(folder, 'whole'), ...args.slice(3)]);
-  for (let kills = 0; kills < 2; kills++) {
-    const target = Object.keys(resultsIn(out)).length + 1 + Math.floor(Math.random() * 8);
-    const batch = startSegue(args);
+  // An episode that never arrives keeps the batch from ending before its kill.
+  const { url } = await slowEpisode();
+  const later = join(folder, 'later');
+  renameSync(join(input, 'show-1'), later);
+  for (const target of [3, 11]) {
+    const batch = startSegue([input, url, ...args.slice(1)]);
     await until(() => Object.keys(resultsIn(out)).length >= target);
-    await setTimeout(Math.random() * 20);
     batch.signalGroup('SIGKILL');
     await batch.exited;
   }
-  expect(Object.keys(resultsIn(out)).length).toBeLessThan(60);
+  renameSync(later, join(input, 'show-1'));
   const draft = write(join(out, 'show-0/.segue-0123456789ab.tmp'), '{"half');
   utimesSync(draft, 1, 1);
 

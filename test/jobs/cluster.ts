@@ -28,8 +28,9 @@ export async function cluster(settings = '') {
     out,
     startRedis,
     redis: await startRedis(),
-    startWorker: () =>
-      startSegue(['worker', '--redis', url, '--threads', '1', '--no-cache', '--lock-time', '2s']),
+    /** A worker that a busy machine holds up for half its `lockTime` may lose its job to another. */
+    startWorker: (lockTime = '10m') =>
+      startSegue(['worker', '--redis', url, '--threads', '1', '--no-cache', '--lock-time', lockTime]),
     submit: (...args: string[]) => startSegue([...args, '--out-dir', out, '--redis', url]),
   };
 }

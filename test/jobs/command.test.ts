@@ -8,11 +8,20 @@ import { readChapters } from '../../src/chapters/files.ts';
 import { findInputs } from '../../src/cli/chapters/inputs.ts';
 import { planJobs } from '../../src/cli/chapters/plan.ts';
 import { command, root, scratchFolder, segue } from '../support/cli.ts';
-import { recordIn, serve, slowEpisode, tinyTranscript, until, write, writeArchive } from './support.ts';
+import {
+  recordIn,
+  serve,
+  slowEpisode,
+  terseTranscript,
+  tinyTranscript,
+  until,
+  write,
+  writeArchive,
+} from './support.ts';
 
 function show(files: Record<string, string> = {}) {
   const folder = scratchFolder();
-  const all = { 'a.vtt': tinyTranscript(1), 'b.vtt': tinyTranscript(2), ...files };
+  const all = { 'a.vtt': terseTranscript(1), 'b.vtt': terseTranscript(2), ...files };
   for (const [name, text] of Object.entries(all)) write(join(folder, name), text);
   const run = (line: string) => segue(line.split(' ').filter(Boolean), { cwd: folder });
   const plan = async (inputs: string[], flags = {}) =>
@@ -48,7 +57,7 @@ describe('segue INPUT', () => {
   });
 
   test('prints several episodes in order, each under its name', async () => {
-    const { stdout, code } = await show().run('b.vtt a.vtt --chapters 2 --processes 1 --no-cache');
+    const { stdout, code } = await show().run('b.vtt a.vtt --chapters 2 --processes 2 --no-cache');
     expect(stdout).toMatch(/^b\.vtt\n00:00 .+\n0\d:00 .+\n\na\.vtt\n00:00 .+\n0\d:00 .+\n\n$/);
     expect(code).toBe(0);
   });
@@ -70,7 +79,7 @@ describe('segue INPUT', () => {
   });
 
   test.runIf(process.platform === 'linux')('counts a folder that it can’t read as one failure', async () => {
-    const { folder, run } = show({ 'x/c.vtt': tinyTranscript(), 'art/cover.png': '' });
+    const { folder, run } = show({ 'x/c.vtt': terseTranscript(), 'art/cover.png': '' });
     // Permissions wouldn't stop root.
     mkdirSync(Buffer.from(join(folder, 'x/caf\xe9'), 'latin1'));
     const { code, stderr } = await run('x art --out-dir out');
@@ -157,12 +166,12 @@ describe('segue INPUT', () => {
     const { folder, run } = show({ 'show/segue.json': '{"chapters": 3}' });
     for (const name of ['show.mp3', 'show.vtt'])
       copyFileSync(join(root, 'examples', name), join(folder, 'show', name));
-    expect((await run('show --embed --out-dir out --no-cache')).code).toBe(0);
+    expect((await run('show --embed --out-dir out')).code).toBe(0);
     const embedded = await readChapters(join(folder, 'show/show.mp3'));
     const written = await readChapters(join(folder, 'out/show.chapters.json'));
     expect(embedded.chapters.map(({ title }) => title)).toEqual(written.chapters.map(({ title }) => title));
     expect(embedded.chapters).toHaveLength(3);
-    expect((await run('show --embed --out-dir out --no-cache')).stderr).toMatch(/^1 unchanged/);
+    expect((await run('show --embed --out-dir out')).stderr).toMatch(/^1 unchanged/);
     expect(readdirSync(join(folder, 'show'))).toHaveLength(3);
   });
 });

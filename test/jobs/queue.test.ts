@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { Queue } from 'bullmq';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { Redis } from 'ioredis';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { segue } from '../support/cli.ts';
 import { missing } from '../support/programs.ts';
 import { cluster, freePort } from './cluster.ts';
@@ -12,12 +12,9 @@ import {
   serve,
   slowEpisode,
   terseTranscript,
-  tinyTranscript,
   until,
   write,
 } from './support.ts';
-
-vi.setConfig({ testTimeout: 400_000 });
 
 test('an absent Redis is one sentence, without the password', async () => {
   const { code, stderr } = await segue([
@@ -44,7 +41,7 @@ describe.skipIf(missing('redis-server'))('on a queue', () => {
 
   test('a Redis that is full is named', async () => {
     const { folder, submit } = await cluster('--maxmemory 1');
-    const follower = submit(write(join(folder, 'ep.vtt'), tinyTranscript()));
+    const follower = submit(write(join(folder, 'ep.vtt'), terseTranscript()));
     expect(await follower.exited).toBe(1);
     expect(follower.output).toMatch(/Redis at \S+ refuses the queue \(OOM/);
   });
@@ -65,12 +62,12 @@ describe.skipIf(missing('redis-server'))('on a queue', () => {
       allow(jobs);
       return until(() => ration === 0 && held.length === 3);
     };
-    const workers = [startWorker(), startWorker(), startWorker()];
+    const workers = [1, 2, 3].map(() => startWorker('4s'));
     const follower = submit(...Array.from({ length: 200 }, (_, number) => `${url}/ep-${number}.vtt`));
 
     await advance(40);
     workers[0].signalGroup('SIGKILL');
-    startWorker();
+    startWorker('4s');
     await advance(40);
     allow(40);
     await until(() => ration < 30);
@@ -88,23 +85,33 @@ describe.skipIf(missing('redis-server'))('on a queue', () => {
     for (const [name, text] of results) {
       expect(JSON.parse(text).chapters.at(-1).endTime).toBe(350 + Number(/ep-(\d+)/.exec(name)![1]));
     }
-    expect(recordIn(out).filter(({ status }) => status !== 'made')).toEqual([]);
+    // A job whose lock ran out while Redis was away is run again, and finds its result in place.
+    expect(recordIn(out).map(({ status }) => status)).toEqual(
+      Array(200).fill(expect.stringMatching(/^(made|unchanged)$/)),
+    );
   });
 
   test('a long job keeps its lock, goes to another worker when its own dies, and is finished on SIGTERM', async () => {
-    const { out, startWorker, submit } = await cluster();
+    const { port, out, startWorker, submit } = await cluster();
+    const redis = new Redis(port, '127.0.0.1');
+    onTestFinished(() => redis.disconnect());
     const { url, requests, release } = await slowEpisode();
-    const first = startWorker();
+    const first = startWorker('12s');
     const follower = submit(url);
     await until(() => requests.length === 1);
-    const second = startWorker();
+    const second = startWorker('12s');
     await until(() => second.output.includes('Ready'));
 
     // A child that can't even run its timers stands for one deep in inference.
     process.kill(childrenOf(first.pid)[0], 'SIGSTOP');
-    await setTimeout(4000);
+    const [lock] = await redis.keys('*:lock');
+    const expiry = async () => Date.now() + (await redis.pttl(lock));
+    await expect.poll(expiry).toBeGreaterThan((await expiry()) + 1000);
     expect(requests).toHaveLength(1);
     first.signalGroup('SIGKILL');
+    await first.exited;
+    // This spares the wait for it to run out.
+    await redis.del(lock);
     await until(() => requests.length === 2);
 
     second.signalGroup('SIGTERM');
@@ -117,7 +124,7 @@ describe.skipIf(missing('redis-server'))('on a queue', () => {
   test('work goes on without its follower; a bad file is tried once, and a failing download three times', async () => {
     const { folder, out, startWorker, submit } = await cluster();
     const { url, requests } = await serve((_, response) => response.writeHead(404).end());
-    const inputs = [write(join(folder, 'good.vtt'), tinyTranscript()), write(join(folder, 'bad.vtt'), '')];
+    const inputs = [write(join(folder, 'good.vtt'), terseTranscript()), write(join(folder, 'bad.vtt'), '')];
     const leaver = submit(inputs[0]);
     await until(() => leaver.output.includes('no worker'));
     leaver.signal('SIGINT');
@@ -137,7 +144,7 @@ describe.skipIf(missing('redis-server'))('on a queue', () => {
     const { folder, port, out, startWorker } = await cluster();
     const queue = new Queue('segue', { connection: { host: '127.0.0.1', port } });
     onTestFinished(() => queue.close());
-    const input = write(join(folder, 'ep.vtt'), tinyTranscript());
+    const input = write(join(folder, 'ep.vtt'), terseTranscript());
     const output = { path: join(out, 'ep.chapters.json'), format: 'json' };
     const job = { input, options: { count: 2, minLength: 30 }, models: {}, output, repeatable: true };
     await queue.addBulk([2, 1].map((version) => ({ name: 'chapters', data: { version, job } })));

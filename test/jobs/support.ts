@@ -1,7 +1,7 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { createServer, type RequestListener } from 'node:http';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { createServer, type RequestListener, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { dirname, join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
@@ -23,10 +23,20 @@ export function tinyTranscript(number = 0) {
   return `WEBVTT\n\n${cues.join('\n')}`;
 }
 
-/** As long as `tinyTranscript(number)`, but too few words for the title writer, so that hundreds are quick. */
-export function terseTranscript(number: number) {
+/** As long as `tinyTranscript(number)`, but too few words for the title writer, which then never loads. */
+export function terseTranscript(number = 0) {
   const end = formatClock(350 + number, { milliseconds: '.' });
-  return `WEBVTT\n\n00:00.000 --> 00:50.000\nThe tomatoes of day ${number}.\n\n05:00.000 --> ${end}\nAnd the rocket.\n`;
+  return `WEBVTT
+
+00:00.000 --> 00:50.000
+The tomatoes of day ${number}.
+
+02:00.000 --> 02:50.000
+Honey.
+
+05:00.000 --> ${end}
+The rocket.
+`;
 }
 
 export function write(path: string, content: string | Uint8Array) {
@@ -35,9 +45,9 @@ export function write(path: string, content: string | Uint8Array) {
   return path;
 }
 
-export function writeArchive(folder: string, count: number, transcript = tinyTranscript) {
+export function writeArchive(folder: string, count: number) {
   for (let number = 0; number < count; number++) {
-    write(join(folder, `show-${number % 2}`, `ep-${number}.vtt`), transcript(number));
+    write(join(folder, `show-${number % 2}`, `ep-${number}.vtt`), terseTranscript(number));
   }
   return folder;
 }
@@ -56,6 +66,12 @@ export function recordIn(folder: string) {
 
 export function until(condition: () => unknown) {
   return vi.waitUntil(condition, { timeout: 240_000, interval: 20 });
+}
+
+/** Hangs up in the middle of an answer, once the client's file at `path` has `size` bytes. */
+export async function breakOff(response: ServerResponse, path: string, size: number) {
+  await until(() => response.destroyed || statSync(path, { throwIfNoEntry: false })?.size === size);
+  response.destroy();
 }
 
 /** Starts a program in a process group of its own, which is killed when the test ends. */
@@ -111,12 +127,12 @@ export async function serve(listener: RequestListener) {
   return { url: `http://127.0.0.1:${port}`, port, requests, close };
 }
 
-/** Serves a tiny transcript, but keeps each request waiting until `release`: a job that lasts as long as a test needs. */
+/** Serves a terse transcript, but keeps each request waiting until `release`: a job that lasts as long as a test needs. */
 export async function slowEpisode() {
   let release = () => {};
   const released = new Promise<void>((resolve) => {
     release = resolve;
   });
-  const server = await serve((_, response) => void released.then(() => response.end(tinyTranscript())));
+  const server = await serve((_, response) => void released.then(() => response.end(terseTranscript())));
   return { ...server, url: `${server.url}/slow.vtt`, release };
 }

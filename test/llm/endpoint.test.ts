@@ -25,7 +25,7 @@ async function ask(endpoint, signal?) {
   return { titles, warnings };
 }
 
-describe('a title endpoint', { timeout: 60_000 }, () => {
+describe('a title endpoint', () => {
   it('titles and sums up the topics, and leaves the advert its label', async () => {
     const { url, received } = await serve(titled('Growing tomatoes'), titled('Trains stand still'));
     const { titles, warnings } = await ask({ url, apiKey: 'secret' });

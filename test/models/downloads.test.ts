@@ -6,7 +6,7 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Runtime } from '../../src/nn/runtime.ts';
-import { serve, start, until } from '../jobs/support.ts';
+import { breakOff, serve, start, until } from '../jobs/support.ts';
 import { scratchFolder } from '../support/cli.ts';
 
 const CONFIG = JSON.stringify({ padding: 'x'.repeat(200_000) });
@@ -18,10 +18,6 @@ function whole(response, first = 0, text = CONFIG) {
 }
 const stalls = (response) =>
   response.writeHead(200, { 'content-length': CONFIG.length }).write(CONFIG.slice(0, 1000));
-function breaksOff(response) {
-  stalls(response);
-  setTimeout(() => response.destroy(), 100);
-}
 
 function useHub(url) {
   vi.stubEnv('HF_ENDPOINT', `${url}/`);
@@ -77,7 +73,10 @@ test('a plain file server will do for a hub', async () => {
 });
 
 test('a download that breaks off goes on from there', async () => {
-  const { get, offsets } = await hub(breaksOff);
+  const { get, folder, offsets } = await hub((response) => {
+    stalls(response);
+    void breakOff(response, partIn(folder), 1000);
+  });
   expect(readFileSync(await get(), 'utf8')).toBe(CONFIG);
   expect(offsets).toEqual([0, 1000]);
 });

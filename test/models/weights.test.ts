@@ -9,7 +9,7 @@ import { listTensors } from '../../src/nn/pretrained-weights.ts';
 import { Runtime } from '../../src/nn/runtime.ts';
 import { decodeSafetensors, encodeSafetensors } from '../../src/nn/safetensors.ts';
 import { floats } from '../../src/nn/tensor.ts';
-import { serve } from '../jobs/support.ts';
+import { breakOff, serve } from '../jobs/support.ts';
 import { scratchFolder } from '../support/cli.ts';
 
 const MODEL = 'maker/model';
@@ -54,12 +54,13 @@ async function hub({
     const sent = alter?.(body) ?? body;
     traffic.bytes += sent.length;
     if (sent.length === body.length) response.end(sent);
-    else response.write(sent, () => setTimeout(() => response.destroy(), 100));
+    else response.write(sent, () => breakOff(response, partFile, header.length + sent.length));
   });
   vi.stubEnv('HF_ENDPOINT', url);
   vi.stubEnv('no_proxy', '127.0.0.1');
   onTestFinished(() => void vi.unstubAllEnvs());
   const store = new ModelStore(scratchFolder(), CATALOGUE);
+  const partFile = join(store.folder, MODEL, `first-1-layers.safetensors.${COMMIT}.part`);
   const fetch = async (layers?) => {
     const [file] = await store.weightFiles(MODEL, {}, layers);
     return store.read(MODEL, file, {}, async (path) => decodeSafetensors(readFileSync(path)).weights);

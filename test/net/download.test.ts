@@ -5,13 +5,16 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { AddressGuard } from '../../src/net/address-guard.ts';
 import { type DownloadOptions, download } from '../../src/net/download.ts';
-import { serve } from '../jobs/support.ts';
+import { breakOff, serve } from '../jobs/support.ts';
 import { scratchFolder } from '../support/cli.ts';
 
 const body = randomBytes(300_000);
 
+/** Where the latest download goes. */
+let path: string;
+
 async function fetched(url: string, options: Partial<DownloadOptions> = {}) {
-  const path = join(scratchFolder(), 'file');
+  path = join(scratchFolder(), 'file');
   await download(url, path, { maxBytes: 1e6, backOffMs: 1, guard: new AddressGuard(), ...options });
   return readFileSync(path);
 }
@@ -41,17 +44,17 @@ describe('download', () => {
       });
       if (first + 50_000 >= body.length) response.end(body.subarray(first));
       else
-        response.write(body.subarray(first, first + 50_000), () => setTimeout(() => response.destroy(), 30));
+        response.write(body.subarray(first, first + 50_000), () => breakOff(response, path, first + 50_000));
     });
     expect((await fetched(url)).equals(body)).toBe(true);
-    expect(offsets.at(-1)).toBeGreaterThanOrEqual(250_000);
+    expect(offsets).toEqual([0, 50_000, 100_000, 150_000, 200_000, 250_000]);
   });
 
   test.each([{}, { etag: '"old"' }])('never joins two versions of a file (%o)', async (validator) => {
     const { url, requests } = await serve((_, response) => {
       if (requests.length > 1) return void response.end(body);
       response.writeHead(200, { 'content-length': 500_000, ...validator });
-      response.write(randomBytes(400_000), () => setTimeout(() => response.destroy(), 30));
+      response.write(randomBytes(400_000), () => breakOff(response, path, 400_000));
     });
     expect((await fetched(url)).equals(body)).toBe(true);
   });
@@ -60,7 +63,7 @@ describe('download', () => {
     const { url, requests } = await serve(({ headers }, response) => {
       if (requests.length === 1) {
         response.writeHead(200, { 'content-length': body.length, etag: '"old"' });
-        return void response.write(randomBytes(100_000), () => setTimeout(() => response.destroy(), 30));
+        return void response.write(randomBytes(100_000), () => breakOff(response, path, 100_000));
       }
       const first = Number(/\d+/.exec(headers.range ?? '0'));
       const range = { 'content-range': `bytes ${first}-${body.length - 1}/${body.length}` };

@@ -2,7 +2,8 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { writeFileAtomic } from '../../src/files/atomic.ts';
-import { example, ffmpeg } from '../support/audio.ts';
+import { write } from '../jobs/support.ts';
+import { example, ffmpeg, OPENING } from '../support/audio.ts';
 import { scratchFolder, segue } from '../support/cli.ts';
 import { missing } from '../support/programs.ts';
 
@@ -27,11 +28,12 @@ test.each([
 });
 
 test('a failed download gets one sentence, and cached models need no network', async () => {
-  expect((await segue([example('vtt')])).code).toBe(0);
+  const input = write(join(scratchFolder(), 'ep.vtt'), OPENING);
+  expect((await segue([input])).code).toBe(0);
   const offline = { HF_ENDPOINT: 'http://127.0.0.1:2' };
-  expect((await segue([example('vtt'), '--no-cache'], { env: offline })).stdout).toMatch(/^00:00 \S/);
+  expect((await segue([input, '--no-cache'], { env: offline })).stdout).toMatch(/^00:00 \S/);
   const env = { ...offline, SEGUE_CACHE_DIR: scratchFolder() };
-  expectOneSentence(await segue([example('vtt')], { env }), /Can't download sentence-transformers/);
+  expectOneSentence(await segue([input], { env }), /Can't download sentence-transformers/);
 });
 
 describe.skipIf(missing('ffmpeg'))('one chapter is all there is in', () => {

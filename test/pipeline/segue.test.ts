@@ -1,24 +1,26 @@
-import { copyFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { copyFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test, vi } from 'vitest';
-import { defaultCacheFolder } from '../../src/files/cache-folder.ts';
 import { formatChapters, readChapters, readTranscript, Segue } from '../../src/index.ts';
 import { boundaryF1 } from '../../src/metrics.ts';
 import { Session } from '../../src/nn/session.ts';
 import { LanguageModel } from '../../src/titles/writer/language-model.ts';
 import { example } from '../support/audio.ts';
 import { scratchFolder } from '../support/cli.ts';
+import { withModels } from '../support/own-cache.ts';
 
-const segue = await Segue.load({ cache: false });
-afterAll(() => segue.dispose());
+const [segue, uncached] = [await Segue.load(), await Segue.load({ cache: false })];
+afterAll(() => Promise.all([segue.dispose(), uncached.dispose()]));
 
 const startsOf = ({ chapters }) => chapters.map(({ start }) => start);
 const truth = startsOf(await readChapters(example('reference.json')));
 
-async function chaptersAndStages(input, options = {}, instance = segue) {
+/** The analysis is made afresh, to see its stages. Titles that another test has had written are not. */
+async function chaptersAndStages(input) {
   const stages = new Set();
-  const result = await instance.chapters(input, { ...options, onProgress: ({ stage }) => stages.add(stage) });
-  return { ...result, stages };
+  const analysis = await uncached.analyse(input, { onProgress: ({ stage }) => stages.add(stage) });
+  const result = await segue.chapters(analysis);
+  return { ...result, warnings: [...analysis.warnings, ...result.warnings], stages };
 }
 
 test('a transcript gives the show’s topics, end to end from zero', async () => {
@@ -49,19 +51,22 @@ test('audio with its transcript is listened to, and not recognised', async () =>
 });
 
 test('a second layout of the same episode runs no boundary network, and retitles only what changed', async () => {
-  const cacheFolder = scratchFolder();
-  symlinkSync(join(defaultCacheFolder(), 'models'), join(cacheFolder, 'models'));
+  const cacheFolder = withModels(scratchFolder());
   const layOut = async (options) => {
     const fresh = await Segue.load({ cacheFolder });
     const runs = vi.spyOn(Session.prototype, 'run');
     const prompts = vi.spyOn(LanguageModel.prototype, 'readPrompt');
-    const result = await chaptersAndStages(example('vtt'), options, fresh);
+    const stages = new Set();
+    const result = await fresh.chapters(example('vtt'), {
+      ...options,
+      onProgress: ({ stage }) => stages.add(stage),
+    });
     const segmented = runs.mock.calls.some(([inputs]) => 'features/minilm' in inputs);
     const titled = prompts.mock.calls.length;
     vi.restoreAllMocks();
     await fresh.dispose();
     const spans = result.chapters.flatMap(({ start, end, kind }) => (kind ? [] : `${start} ${end}`));
-    return { ...result, segmented, titled, spans };
+    return { ...result, stages, segmented, titled, spans };
   };
   const first = await layOut({});
   const second = await layOut({ detail: 'coarse' });
@@ -128,7 +133,7 @@ test('another language is chaptered by the multilingual model, with no flag', as
 test('given starts are titled without scoring, and the result can still be laid out anew', async () => {
   const subjects = new Set();
   const onProgress = ({ stage, subject }) => stage === 'embed' && subjects.add(subject);
-  const titled = await segue.chapters(example('vtt'), { at: [0, 100], onProgress });
+  const titled = await uncached.chapters(example('vtt'), { at: [0, 100], onProgress });
   expect([titled.scores, startsOf(titled)]).toEqual([[], [0, 100]]);
   expect([...subjects].filter((subject) => subject !== 'sentences')).toEqual([]);
   expect((await segue.chapters(titled, { count: 3 })).chapters).toHaveLength(3);
@@ -152,10 +157,10 @@ test('a stopped call rejects with its reason, and spares a call beside it', asyn
     signal: stop.signal,
     onProgress: () => stop.abort('enough'),
   });
-  const other = fresh.chapters(example('vtt'));
+  const other = fresh.chapters(example('vtt'), { count: 2 });
   await expect(stopped).rejects.toBe('enough');
   await fresh[Symbol.asyncDispose]();
-  expect((await other).chapters.length).toBeGreaterThan(1);
+  expect((await other).chapters.length).toBe(2);
   await expect(fresh.chapters(example('vtt'))).rejects.toThrow(/disposed/);
 });
 

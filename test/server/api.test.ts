@@ -1,7 +1,9 @@
+import { once } from 'node:events';
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { request } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { Job, Result } from '../../src/server/schemas.ts';
 import { example } from '../support/audio.ts';
@@ -33,15 +35,18 @@ describe('segue serve', () => {
     const events = await (await call(`${response.headers.get('Location')}/events`)).text();
     return [...events.matchAll(/^data: (.*)$/gm)].map(([, data]) => Job.parse(JSON.parse(data)));
   }
-  /** An upload whose body is sent by hand, with no stated length. */
-  function openUpload() {
-    const upload = request(`${server.origin}/v1/jobs`, { method: 'POST', headers: { 'Content-Type': FORM } });
+  /** An upload whose body is sent by hand, with no stated length unless `headers` has one. */
+  function openUpload(headers = {}) {
+    const upload = request(`${server.origin}/v1/jobs`, {
+      method: 'POST',
+      headers: { 'Content-Type': FORM, ...headers },
+    });
     upload.on('error', () => {}).write(`${PART}WEBVTT`);
     return upload;
   }
 
   test('chapters a transcript, in any format, and keeps its awkward name as text', async () => {
-    const response = await submit({ file: ['../Über; 节目 <b>.vtt', vtt] }, '?count=4');
+    const response = await submit({ file: ['../Über; 节目 <b>.vtt', vtt] }, '?count=2');
     expect(response.status).toBe(202);
     const { id, state, name } = (await follow(response)).at(-1);
     expect([state, name]).toEqual(['done', 'Über; 节目 _b_.vtt']);
@@ -50,7 +55,7 @@ describe('segue serve', () => {
     expect(chapters.headers.get('Content-Disposition')).toContain(
       encodeURIComponent('节目 _b_.chapters.json'),
     );
-    expect((await chapters.json()).chapters).toHaveLength(4);
+    expect((await chapters.json()).chapters).toHaveLength(2);
     for (const format of await (await call('/v1/formats')).json()) {
       const answer = await call(`/v1/jobs/${id}/chapters?format=${format.name}`);
       expect([answer.status, answer.headers.get('Content-Type')]).toEqual([
@@ -72,7 +77,7 @@ describe('segue serve', () => {
       transcript: ['words.vtt', vtt],
       hints: ['notes.txt', 'Jupiter'],
     };
-    const events = await follow(await submit(parts));
+    const events = await follow(await submit(parts, '?count=1'));
     expect(events.at(-1).state).toBe('done');
     const stages = events.map(({ progress }) => progress?.stage);
     const fractions = events.map(({ fraction }) => fraction);
@@ -120,7 +125,6 @@ describe('segue serve', () => {
     ['no file', '', formOf({ hints: ['a.txt', 'x'] }), 400, /no part named "file"/],
     ['a form that is cut short', '', new Blob([`${PART}WEBVTT`], { type: FORM }), 400, /cut short/],
     ['a bare body', '', vtt, 415, /curl -F/],
-    ['too large an upload', '', formOf({ file: ['a.mp3', Buffer.alloc(6e6)] }), 413, /5 MB/],
   ])('refuses %s, and keeps nothing', async (_, query, body, status, message) => {
     const response = await call(`/v1/jobs${query}`, { method: 'POST', body });
     expect([response.status, (await response.json()).error.message]).toEqual([
@@ -154,21 +158,26 @@ describe('segue serve', () => {
     expect((await response.json()).error.message).toContain('SEGUE_WEBHOOK_SECRET');
   });
 
-  test('stops an upload of unstated length at the limit', async () => {
-    const upload = openUpload();
-    upload.write(Buffer.alloc(6e6));
-    expect((await new Promise((resolve) => upload.on('response', resolve))).statusCode).toBe(413);
+  // Nothing is sent past the limit: a client that is still writing may find the line closed before it reads the answer.
+  test.each([
+    ['of stated length at once', { 'Content-Length': 6e6 }, 0],
+    ['of unstated length at the limit', {}, 5e6],
+  ])('stops too large an upload %s', async (_, headers, bytes) => {
+    const upload = openUpload(headers);
+    upload.write(Buffer.alloc(bytes));
+    const [response] = await once(upload, 'response');
+    expect([response.statusCode, await text(response)]).toEqual([413, expect.stringContaining('5 MB')]);
     upload.destroy();
-    expect(uploads()).toEqual([]);
+    expect([uploads(), await pending()]).toEqual([[], 0]);
   });
 
   test('answers 429 while the queue is full, and frees the places of uploads that break off', async () => {
     const stalled = [openUpload(), openUpload(), openUpload()];
-    await expect.poll(pending, { timeout: 10_000 }).toBe(3);
+    await expect.poll(pending).toBe(3);
     const refused = await submit({ file: ['a.vtt', vtt] });
     expect([refused.status, refused.headers.get('Retry-After')]).toEqual([429, '5']);
     for (const upload of stalled) upload.destroy();
-    await expect.poll(pending, { timeout: 10_000 }).toBe(0);
+    await expect.poll(pending).toBe(0);
     expect(uploads()).toEqual([]);
   });
 

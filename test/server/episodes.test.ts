@@ -6,21 +6,22 @@ import {
   readFileSync,
   rmSync,
   statSync,
-  symlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { readChapters, writeChapters } from '../../src/chapters/files.ts';
 import { readLabelledFile } from '../../src/evaluation/labelled-episodes.ts';
-import { defaultCacheFolder } from '../../src/files/cache-folder.ts';
 import { digest } from '../../src/files/digest.ts';
 import { embedChapters } from '../../src/media/embed.ts';
 import { formatChapterFile, parseChapterFile } from '../../src/server/editor/chapter-file.ts';
-import { decodeAll, example } from '../support/audio.ts';
+import { Library } from '../../src/server/editor/library.ts';
+import { decodeAll, example, OPENING } from '../support/audio.ts';
 import { scratchFolder, segue } from '../support/cli.ts';
+import { withModels } from '../support/own-cache.ts';
 import { formOf, type Served, startSegue } from '../support/server.ts';
+import { writeWav } from '../support/stories.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'segue-test-'));
 const show = (name) => join(folder, 'show', name);
@@ -38,6 +39,19 @@ async function call(method, path, body, origin = server.origin) {
     ...(body instanceof FormData ? { body } : json),
   });
   return { status: response.status, body: await response.json() };
+}
+
+/** A new editor on one episode, with a client for it. */
+async function reviewAlone(media, env) {
+  const { origin, address, stop } = await startSegue(['review', media], { env });
+  onTestFinished(async () => void (await stop()));
+  const ask = (path, method = 'GET') => fetch(`${origin}/v1/${path}`, { method });
+  const episode = `episodes/${new URL(address).searchParams.get('episode')}`;
+  return {
+    ask,
+    episode,
+    play: async () => Buffer.from(await (await ask(`${episode}/playback.wav`)).arrayBuffer()),
+  };
 }
 
 beforeAll(async () => {
@@ -123,8 +137,10 @@ test("a publisher's embedded chapters open as they are, and are replaced only wh
 test("the analysis follows the show's settings, and is redone only when a file changes", async () => {
   const analyse = async () => (await call('POST', `episodes/${ids.batch}/analysis`)).body.id;
   const [job, twin] = await Promise.all([analyse(), analyse()]);
-  const titles = (await call('POST', `episodes/${ids.batch}/titles`, { starts: [0, 75, 75, 999] })).body;
+  const titles = (await call('POST', `episodes/${ids.batch}/titles`, { starts: [75, 999, 0, 75] })).body;
   expect(titles).toHaveLength(4);
+  const inOrder = await call('POST', `episodes/${ids.batch}/titles`, { starts: [0, 75, 999] });
+  expect(titles).toEqual([1, 2, 0, 1].map((index) => inOrder.body[index]));
   expect((await call('GET', `jobs/${job}/result`)).body.chapters).toHaveLength(3);
   expect([twin, await analyse()]).toEqual([job, job]);
   writeFileSync(show('batch.vtt'), `${readFileSync(example('vtt'))}\n`);
@@ -161,19 +177,18 @@ test('any range of the playback copy holds the samples of that time', async () =
 });
 
 test('a new server reopens an episode from the cache, with no model and no decoding', async () => {
-  const [cache, media] = [scratchFolder(), show('tagged.mp3')];
-  symlinkSync(join(defaultCacheFolder(), 'models'), join(cache, 'models'));
+  const [cache, media] = [withModels(scratchFolder()), join(scratchFolder(), 'opening.wav')];
+  writeWav(media, (await decodeAll(example('mp3'))).subarray(0, 26 * 16_000));
+  writeFileSync(media.replace(/wav$/, 'vtt'), OPENING);
   const reopen = async () => {
-    const { origin, stop } = await startSegue(['review', media], { env: { SEGUE_CACHE_DIR: cache } });
-    onTestFinished(async () => void (await stop()));
-    const ask = (path, method = 'GET') => fetch(`${origin}/v1/${path}`, { method });
-    const { id } = await (await ask(`episodes/${ids.tagged}/analysis`, 'POST')).json();
+    const { ask, episode, play } = await reviewAlone(media, { SEGUE_CACHE_DIR: cache });
+    const { id } = await (await ask(`${episode}/analysis`, 'POST')).json();
     const events = await (await ask(`jobs/${id}/events`)).text();
-    const sound = Buffer.from(await (await ask(`episodes/${ids.tagged}/playback.wav`)).arrayBuffer());
-    const { levels } = await (await ask(`episodes/${ids.tagged}/peaks`)).json();
+    const sound = await play();
+    const { levels } = await (await ask(`${episode}/peaks`)).json();
     const result = await (await ask(`jobs/${id}/result`)).json();
     const copies = () => readdirSync(join(cache, 'playback')).filter((name) => !name.startsWith('.'));
-    await vi.waitUntil(() => copies().length, { timeout: 60_000 });
+    await expect.poll(copies).not.toEqual([]);
     const inodes = copies().map((name) => statSync(join(cache, 'playback', name)).ino);
     return { events, same: { sound: digest([sound]), levels, result, inodes } };
   };
@@ -184,16 +199,15 @@ test('a new server reopens an episode from the cache, with no model and no decod
 });
 
 test('a playback copy past the cache’s limit plays, and isn’t kept', async () => {
-  const cache = scratchFolder();
-  const env = { SEGUE_CACHE_DIR: cache, SEGUE_CACHE_LIMIT_MB: '1' };
-  const { origin, stop } = await startSegue(['review', show('tagged.mp3')], { env });
-  onTestFinished(async () => void (await stop()));
-  const play = async () =>
-    Buffer.from(await (await fetch(`${origin}/v1/episodes/${ids.tagged}/playback.wav`)).arrayBuffer());
-  symlinkSync(join(defaultCacheFolder(), 'models'), join(cache, 'models'));
+  const [cache, media] = [withModels(scratchFolder()), join(scratchFolder(), 'hum.wav')];
+  writeWav(
+    media,
+    new Float32Array(30 * 16_000).map((_, index) => Math.sin(index / 20) / 4),
+  );
+  const { play } = await reviewAlone(media, { SEGUE_CACHE_DIR: cache, SEGUE_CACHE_LIMIT_MB: '1' });
   const first = await play();
-  await vi.waitUntil(() => readdirSync(join(cache, 'playback')).length === 0, { timeout: 60_000 });
-  expect(first.length).toBeGreaterThan(1e7);
+  await expect.poll(() => readdirSync(join(cache, 'playback'))).toEqual([]);
+  expect(first.length).toBeGreaterThan(1.4e6);
   expect((await play()).equals(first)).toBe(true);
 });
 
@@ -221,6 +235,20 @@ test('a dropped file never replaces an earlier one, nor leaves the inbox', async
     await call('POST', 'episodes', formOf({ file: ['../../talk.vtt', vtt(words)] }));
   expect(readdirSync(join(folder, 'segue-episodes')).sort()).toEqual(['talk (2).vtt', 'talk.vtt']);
   expect(readFileSync(join(folder, 'segue-episodes/talk.vtt'), 'utf8')).toBe(vtt('first'));
+});
+
+test('a slow look at the folders doesn’t lose an episode that a later one found', async () => {
+  let finish = () => {};
+  const slow = new Promise((resolve) => {
+    finish = () => resolve([]);
+  });
+  const looks = [slow, [{ path: show('batch.vtt') }]];
+  const library = new Library({ find: async () => looks.shift(), inbox: scratchFolder() }, {});
+  const scans = Promise.all([library.scan(), library.scan()]);
+  // Time for the second to overtake the first, if it could.
+  setTimeout(finish, 200);
+  const [, [episode]] = await scans;
+  expect(library.get(episode.id)).toBe(episode);
 });
 
 test('an episode that was not dropped can’t be removed', async () => {

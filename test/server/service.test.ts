@@ -11,7 +11,8 @@ import { missing } from '../support/programs.ts';
 import { QUICK, receiver, startApi } from './support.ts';
 
 const LOCAL = ['--allow-private', '--threads', '1'];
-const WAIT = { timeout: 120_000 };
+/** A webhook that was on its way at a kill comes twice. */
+const idsHeardBy = ({ events }) => new Set(events.map(({ data }) => data.id));
 const jobFolders = (folder) => readdirSync(folder).filter((name) => name.startsWith('job-'));
 
 test.skipIf(lacksTools)(
@@ -61,13 +62,13 @@ test('kill -9 loses no finished job, no waiting one and no webhook', async () =>
   slow.release();
   const after = await startApi(folder, ...LOCAL);
   expect(await after.get(`/${done.id}/chapters`)).toEqual(chapters);
-  await until(() => hook.events.length === 3);
+  await until(() => idsHeardBy(hook).size === 3);
   expect(Object.fromEntries(hook.events.map((event) => [event.data.id, event]))).toMatchObject({
     [done.id]: { type: 'job.done' },
     [running.id]: { type: 'job.done' },
     [waiting.id]: { type: 'job.failed', data: { error: { message: expect.stringMatching(/^b\.vtt /) } } },
   });
-  await expect.poll(async () => (await after.get(`/${done.id}`)).webhook.state, WAIT).toBe('delivered');
+  await expect.poll(async () => (await after.get(`/${done.id}`)).webhook.state).toBe('delivered');
   expect(files.requests).toHaveLength(1);
 
   const page = await after.get('?state=done&limit=1');
@@ -95,7 +96,7 @@ test('a bad URL, a dead webhook or a disk that refuses fails only its own job, w
   expect((await api.ended(huge)).error.code).toBe('limit');
   expect((await api.ended(good)).state).toBe('done');
 
-  const webhookOf = ({ id }) => expect.poll(async () => (await api.get(`/${id}`)).webhook, WAIT);
+  const webhookOf = ({ id }) => expect.poll(async () => (await api.get(`/${id}`)).webhook);
   await webhookOf(gone).toMatchObject({
     state: 'failed',
     attempts: 1,
@@ -136,8 +137,9 @@ test('by default no URL or webhook leads to a private address, and no request na
 test('a job is deleted when its time is up, and its folder serves one server', async () => {
   const folder = scratchFolder();
   const api = await startApi(folder, '--keep', '1s');
-  const job = await api.ended(await api.upload({ file: ['a.vtt', 'WEBVTT'] }));
-  await expect.poll(() => jobFolders(folder), WAIT).toEqual([]);
+  const job = await api.upload({ file: ['a.vtt', 'WEBVTT'] });
+  expect(job.name).toBe('a.vtt');
+  await expect.poll(() => jobFolders(folder)).toEqual([]);
   expect((await api.call(`/${job.id}`)).status).toBe(404);
   const rival = await segue(['serve', '--port', '0', '--data-dir', folder]);
   expect([rival.code, rival.stderr]).toEqual([1, expect.stringContaining('Another server keeps its jobs')]);
@@ -173,7 +175,7 @@ describe.skipIf(missing('redis-server'))('with Redis', () => {
     const worker = startWorker();
     await until(() => worker.output.includes('/9.vtt: made'));
     const after = await startApi(...flags);
-    await until(() => new Set(hook.events.map(({ data }) => data.id)).size === 30);
+    await until(() => idsHeardBy(hook).size === 30);
     for (const [number, id] of ids.entries())
       expect((await after.get(`/${id}/result`)).duration).toBe(350 + number);
     expect(files.requests).toHaveLength(30);
@@ -190,7 +192,7 @@ describe.skipIf(missing('redis-server'))('with Redis', () => {
     const post = ({ url }) => before.post({ url, ...QUICK });
     const jobs = [await post(stalled), await post(slow), await post(slow)];
     await expect
-      .poll(() => before.get(`/${jobs[0].id}`), WAIT)
+      .poll(() => before.get(`/${jobs[0].id}`))
       .toMatchObject({ state: 'running', progress: { stage: 'download' } });
     for (const { id } of [jobs[1], jobs[0]]) expect((await before.remove(id)).state).toBe('cancelled');
     await until(() => worker.output.includes('cancelled') && slow.requests.length === 1);

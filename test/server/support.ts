@@ -43,7 +43,10 @@ export async function startApi(folder: string, ...flags: string[]) {
 export async function receiver(statusFor = (_: string) => 204) {
   const events = [];
   const server = await serve(async (request, response) => {
-    const event = new Webhook(SECRET).verify(await text(request), request.headers);
+    // A server that is killed may not finish its request.
+    const body = await text(request).catch(() => undefined);
+    if (body === undefined) return;
+    const event = new Webhook(SECRET).verify(body, request.headers);
     const status = statusFor(request.url);
     if (status < 300) events.push(event);
     response.writeHead(status, { Location: '/elsewhere' }).end();

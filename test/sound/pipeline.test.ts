@@ -1,13 +1,16 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, test, vi } from 'vitest';
 import { readModel } from '../../src/boundaries/model.ts';
 import { embedChapters, Segue, train, writeChapters } from '../../src/index.ts';
 import { ffmpeg } from '../support/audio.ts';
 import { segue as command, scratchFolder } from '../support/cli.ts';
 import { inAnotherVoice, JINGLE, near, OTHER_TUNE, overMusic, record, startsOf, topics } from './support.ts';
 
-const segue = await Segue.load({ cache: false });
+// Adapting the reviewer, which reads only words, would take most of a minute. The training tests do that.
+vi.mock('../../src/features/context/train.ts', () => ({ trainReader: async ({ learned }) => learned }));
+
+const segue = await Segue.load();
 afterAll(() => segue.dispose());
 
 const [bread, moons, tire, bees] = topics;
@@ -28,7 +31,7 @@ test('a chapter at a jingle starts with it, as do its candidate and a later layo
 test('the command does the same from an MP3 alone', async () => {
   const { audio, sounds } = withJingles();
   const mp3 = ffmpeg(audio, '-b:a 48k', join(scratchFolder(), 'ep.mp3'));
-  const { stdout } = await command([mp3, '--format', 'json', '--no-cache']);
+  const { stdout } = await command([mp3, '--format', 'json']);
   expect(
     JSON.parse(stdout)
       .chapters.slice(1)
@@ -67,22 +70,17 @@ test.each([
 test('a recording is listened to once, with or without recognition, even after chapters are embedded', async () => {
   const mp3 = ffmpeg(
     record([...bread.slice(0, 2), JINGLE, ...moons.slice(0, 2)]).audio,
-    `-metadata title=x -af volume=${0.5 + Math.random() / 4}`,
+    '-metadata title=x',
     join(scratchFolder(), 'ep.mp3'),
   );
-  const cached = await Segue.load();
   const stagesOf = async () => {
     const stages = new Set();
-    const { jingles } = await cached.analyse(mp3, { onProgress: ({ stage }) => stages.add(stage) });
+    const { jingles } = await segue.analyse(mp3, { onProgress: ({ stage }) => stages.add(stage) });
     return { jingles: jingles.length, listens: stages.has('listen'), transcribes: stages.has('transcribe') };
   };
-  try {
-    expect(await stagesOf()).toEqual({ jingles: 1, listens: false, transcribes: true });
-    await embedChapters(mp3, { chapters: [{ start: 0, title: 'All' }] });
-    expect(await stagesOf()).toEqual({ jingles: 1, listens: false, transcribes: false });
-  } finally {
-    await cached.dispose();
-  }
+  expect(await stagesOf()).toEqual({ jingles: 1, listens: false, transcribes: true });
+  await embedChapters(mp3, { chapters: [{ start: 0, title: 'All' }] });
+  expect(await stagesOf()).toEqual({ jingles: 1, listens: false, transcribes: false });
 });
 
 test('a text beside the audio that is in an unknown encoding is passed over with a warning', async () => {
@@ -112,13 +110,13 @@ test('adapting the default keeps the jingle that starts a show’s chapters, and
     await writeChapters(join(folder, `${name}.chapters.json`), { chapters });
   }
   const output = join(scratchFolder(), 'show.safetensors');
-  await train([folder], { from: 'default', output, epochs: 1, cache: false });
+  await train([folder], { from: 'default', output, epochs: 1 });
   expect((await readModel(output)).weights.get('jingles.probabilities').data).toHaveLength(1);
 
   const unseen = record(episode(bees, topics[4]));
   const mp3 = ffmpeg(unseen.audio, '-b:a 32k -af volume=0.4', unseen.audio.replace(/wav$/, 'mp3'));
   rmSync(unseen.audio);
-  const own = await Segue.load({ model: output, cache: false });
+  const own = await Segue.load({ model: output });
   const result = await own.chapters(mp3).finally(() => own.dispose());
   expect(startsOf(result)).toEqual(near([unseen.sounds[0], unseen.sounds[2]]));
 });

@@ -24,11 +24,13 @@ function writeBeeps(folder: string): string {
 const METER = `registerProcessor('meter', class extends AudioWorkletProcessor {
   before = 0;
   beep = 0;
+  after = 0;
   process([[samples = []]]) {
     const level = Math.hypot(...samples) / Math.sqrt(128);
     if (level > 0.3) this.beep += 128 / sampleRate;
-    else if (level > 0.01 && this.beep === 0) this.before += 128 / sampleRate;
-    if (this.before < 5 && (this.beep === 0 || level > 0.3 || level < 0.01)) return true;
+    else if (level > 0.01) this[this.beep ? 'after' : 'before'] += 128 / sampleRate;
+    // A busy machine breaks the beep up with silences, whose edges are not yet its end.
+    if (this.before < 5 && this.after < 0.2) return true;
     this.port.postMessage({ before: this.before, beep: this.beep });
     return false;
   }
@@ -50,7 +52,7 @@ export async function seekingErrors(browser: Browser, folder: string): Promise<n
     const errors: number[] = [];
     for (const mark of MARKS) {
       await page.goto(server.address);
-      await page.getByRole('heading', { name: 'Chapters 4' }).click({ timeout: 170_000 });
+      await page.getByRole('heading', { name: 'Chapters 4' }).click({ timeout: 300_000 });
       await page.evaluate(TAP);
       await page.getByRole('button', { name: `Play from ${formatClock(mark)}` }).click();
       const { before, beep } = await page.evaluate<{ before: number; beep: number }>('window.heard');

@@ -89,7 +89,7 @@ test('an interrupted run resumes, and writes the same file as an unbroken one', 
 test('adapting the default changes its network, reviewer and pace, and reports before and after', async () => {
   const folder = await show(3, { topicsEach: 2 });
   const output = join(folder, 'model');
-  const result = await train([folder], { output, from: 'default', epochs: 2, cache: false });
+  const result = await train([folder], { output, from: 'default', epochs: 2 });
   expect(result).toMatchObject({
     trainedOn: 2,
     heldOut: 1,
