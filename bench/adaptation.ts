@@ -1,7 +1,7 @@
-// npm run bench -- adaptation --data DIR [--folder podcasts/dev]
+// npm run bench -- adaptation --data DIR [--folder podcasts/dev] [--shows A,B]
 import { copyFile, mkdir, rm } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
-import { readModel } from '../src/boundaries/model.ts';
+import { type Model, readModel } from '../src/boundaries/model.ts';
 import { shippedModel } from '../src/boundaries/shipped.ts';
 import type { Example } from '../src/core/episode.ts';
 import { mean } from '../src/core/statistics.ts';
@@ -20,6 +20,7 @@ export const onRequest = true;
 export const flags: Area['flags'] = {
   /** The labelled shows, under `--data`. */
   folder: { type: 'string' },
+  shows: { type: 'string' },
 };
 
 const FEWEST_EPISODES = 30;
@@ -34,8 +35,7 @@ async function copyEpisodes(episodes: LabelledEpisode[], folder: string): Promis
   return folder;
 }
 
-async function f1Of(path: string, examples: Example[], context: PipelineContext): Promise<number> {
-  const model = await readModel(path);
+function f1Of(model: Model, examples: Example[], context: PipelineContext): Promise<number> {
   return withEncoders(context, model, {}, (encoders) => assess(model, encoders, examples, {}));
 }
 
@@ -44,9 +44,10 @@ export async function run({ data, work, flags }: Bench): Promise<void> {
   await rm(work, { recursive: true, force: true });
   const context = new PipelineContext({});
   const shows = groupByShow(await readLabelledFolder(resolve(data, String(flags.folder ?? 'podcasts/dev'))));
+  const wanted = flags.shows ? String(flags.shows).split(',') : undefined;
   const results = [];
   for (const [show, episodes] of shows) {
-    if (episodes.length < FEWEST_EPISODES) continue;
+    if (episodes.length < FEWEST_EPISODES || wanted?.includes(basename(show)) === false) continue;
     const taught = evenSample(episodes, TAUGHT);
     const others = episodes.filter((episode) => !taught.includes(episode));
     const model = join(work, show, 'model.safetensors');
@@ -57,16 +58,20 @@ export async function run({ data, work, flags }: Bench): Promise<void> {
       context.transcriber,
       {},
     );
-    const [before, after] = [await f1Of(shippedModel(), rest, context), await f1Of(model, rest, context)];
+    const [shipped, adapted] = [await readModel(shippedModel()), await readModel(model)];
+    const before = await f1Of(shipped, rest, context);
+    const paced = await f1Of({ ...shipped, decoder: adapted.decoder }, rest, context);
+    const after = await f1Of(adapted, rest, context);
     console.error(`${show}: ${before.toFixed(3)} to ${after.toFixed(3)}, in ${cost.seconds.toFixed(0)} s`);
-    results.push({ show, episodes: rest.length, before, after, ...cost });
+    results.push({ show, episodes: rest.length, before, paced, after, ...cost });
   }
   printTable(
     `F1@15 on a show's other episodes, before and after \`segue train --from default\` on ${TAUGHT}`,
-    results.map(({ show, episodes, before, after, seconds, cpuSeconds, megabytes }) => ({
+    results.map(({ show, episodes, before, paced, after, seconds, cpuSeconds, megabytes }) => ({
       Show: show,
       Episodes: episodes,
       Before: before.toFixed(3),
+      'With their pace alone': paced.toFixed(3),
       After: after.toFixed(3),
       Seconds: seconds.toFixed(0),
       'CPU seconds': cpuSeconds.toFixed(0),

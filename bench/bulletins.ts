@@ -1,7 +1,8 @@
 // Chapters bulletins of joined news stories from their audio, and from its recognised text alone.
-//   --data DIR --bulletins FILE [--produced] [--speech-model NAME]
+//   --data DIR --bulletins FILE [--produced | --briefs] [--speech-model NAME]
 // FILE is JSON: for each kind of bulletin, a list of bulletins, each a list of story ids.
 // --produced adds jingles and decoys that no model trained on, which needs Debian's music (docs/internals/sound.md).
+// --briefs cuts every other story to between 15 and 30 seconds.
 import { existsSync } from 'node:fs';
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -27,12 +28,15 @@ import { printTable, type Row } from './support/table.ts';
 export const flags = {
   bulletins: { type: 'string' },
   produced: { type: 'boolean' },
+  briefs: { type: 'boolean' },
   'speech-model': { type: 'string' },
 } as const;
 export const onRequest = true;
 
 /** Seconds of silence between stories. */
 const GAP = 1.3;
+/** Seconds. */
+const BRIEF = { shortest: 15, longest: 30 };
 const PRODUCED: Style = {
   jingles: 0.85,
   breaks: 1,
@@ -50,6 +54,15 @@ async function readStory({ id, title, duration, signOffStart }: Fragment, folder
     ({ start }) => start < end,
   );
   return { audio: join(folder, `${id}.opus`), title, spans: [{ start: 0, end }], silence: GAP, sentences };
+}
+
+/** A story's first sentences, up to one that ends at a brief's length. */
+function toBrief(story: Piece, random: Random): Piece {
+  const ends = story.sentences.map(({ end }) => end).filter((end) => end >= BRIEF.shortest);
+  const fitting = ends.filter((end) => end <= BRIEF.longest);
+  const end = fitting.length > 0 ? fitting[random.below(fitting.length)]! : ends[0]!;
+  const sentences = story.sentences.filter((sentence) => sentence.end <= end);
+  return { ...story, sentences, spans: [{ start: 0, end }] };
 }
 
 async function joinPlainly(name: string, stories: Piece[], work: string): Promise<Show> {
@@ -128,8 +141,11 @@ export async function run(bench: Bench): Promise<void> {
   const all: Record<string, number>[] = [];
   for (const [kind, bulletins] of Object.entries(kinds)) {
     for (const [index, ids] of bulletins.entries()) {
-      const name = `${kind}-${index + 1}`;
-      const stories = await Promise.all(ids.map((id) => readStory(fragments.get(id)!, folder)));
+      const name = `${kind}-${index + 1}${flags.briefs ? '-briefs' : ''}`;
+      const whole = await Promise.all(ids.map((id) => readStory(fragments.get(id)!, folder)));
+      const stories = whole.map((story, place) =>
+        flags.briefs && (place + index) % 2 === 0 ? toBrief(story, new Random(all.length, place)) : story,
+      );
       const show = await (flags.produced
         ? joinWithSounds(name, stories, all.length, bench)
         : joinPlainly(name, stories, work));
