@@ -5,12 +5,12 @@ import { expect, test, vi } from 'vitest';
 import { formatChapters, parseChapters } from '../../src/chapters/formats.ts';
 import { searchArchive } from '../../src/search/search.ts';
 import { formatTranscript } from '../../src/transcripts/write.ts';
-import { freshCache } from '../../tools/search/archive.ts';
 import { recordIn, tinyTranscript, write } from '../jobs/support.ts';
 import { scratchFolder, segue } from '../support/cli.ts';
+import { withModels } from '../support/own-cache.ts';
 
-async function archive() {
-  const [folder, cacheFolder] = [scratchFolder(), await freshCache(scratchFolder())];
+function archive() {
+  const [folder, cacheFolder] = [scratchFolder(), withModels(scratchFolder())];
   const titles = (name, text) =>
     write(join(folder, `${name}.chapters.json`), formatChapters(parseChapters(text), 'json'));
   const say = (name, ...texts) => {
@@ -28,7 +28,7 @@ async function archive() {
 }
 
 test('finds a chapter by what is said in it, with the best sentence and its time', async () => {
-  expect(await (await archive()).find('how do rockets reach the orbit?')).toEqual([
+  expect(await archive().find('how do rockets reach the orbit?')).toEqual([
     {
       episode: join('show', 'one'),
       start: 180,
@@ -41,7 +41,7 @@ test('finds a chapter by what is said in it, with the best sentence and its time
 });
 
 test('matches titles, accents, phrases and scripts without spaces', async () => {
-  const { say, find, places } = await archive();
+  const { say, find, places } = archive();
   say('three', '今天我们聊聊人工智能的未来。', '然后谈谈GPU的价格。');
   expect(await find('gardening')).toMatchObject([{ title: 'Gardening', excerpt: undefined }]);
   expect(await places('cafe MULLER')).toEqual(['two 0']);
@@ -55,7 +55,7 @@ test('matches titles, accents, phrases and scripts without spaces', async () => 
 });
 
 test('of chapters that say the same words, the one that means the same comes first', async () => {
-  const { say, places } = await archive();
+  const { say, places } = archive();
   say('a', 'We sat on the bank and watched the ducks swim.');
   say('b', 'I went to the bank and paid in my wages there.');
   for (const name of ['c', 'd', 'e']) say(name, 'Snow fell all night.');
@@ -64,7 +64,7 @@ test('of chapters that say the same words, the one that means the same comes fir
 });
 
 test("a chapter's title outranks talk that only mentions its words", async () => {
-  const { say, titles, places } = await archive();
+  const { say, titles, places } = archive();
   say('a', 'Hello.', 'Welcome back.', 'The river rose all night, and the wall held.');
   titles('a', '00:00 Hello\n00:20 Flood defences');
   say(
@@ -79,7 +79,7 @@ test("a chapter's title outranks talk that only mentions its words", async () =>
 });
 
 test('nothing in a query is syntax', async () => {
-  const { folder, cacheFolder } = await archive();
+  const { folder, cacheFolder } = archive();
   const pieces = fc.constantFrom(
     ...'" \' ( ) * ^ : - + { } _ \0 \\ ; 😀 NOT NEAR OR title rain'.split(' '),
     ' ',
@@ -94,7 +94,7 @@ test('nothing in a query is syntax', async () => {
 });
 
 test('the index follows edits, additions and deletions, and reads nothing else again', async () => {
-  const { folder, titles, say, places } = await archive();
+  const { folder, titles, say, places } = archive();
   await places('rain');
   titles('two', '00:00 Breakfast\n00:10 Weather');
   say('three', 'Snow fell all night.');
@@ -107,7 +107,7 @@ test('the index follows edits, additions and deletions, and reads nothing else a
 });
 
 test("a batch's transcript, which is on the recording's clock, counts until the episode's own is edited", async () => {
-  const { folder, titles, say, places } = await archive();
+  const { folder, titles, say, places } = archive();
   titles('two', '00:00 Breakfast\n00:10 Advert\n00:20 Weather');
   const kept = say('.segue/two', 'We drank coffee.', 'Buy a mattress.', 'Then the rain came down.');
   utimesSync(join(folder, 'two.vtt'), 1000, 1000);
@@ -118,7 +118,7 @@ test("a batch's transcript, which is on the recording's clock, counts until the 
 });
 
 test('a damaged episode is named and passed over; a damaged or abandoned index is made again', async () => {
-  const { folder, cacheFolder, places } = await archive();
+  const { folder, cacheFolder, places } = archive();
   write(join(folder, 'bad.chapters.json'), '{"chapters": [');
   const onWarning = vi.fn();
   expect(await places('rain', { onWarning })).toEqual(['two 0']);
@@ -142,7 +142,7 @@ test("a batch's folder can be searched with nothing else, and the batch names wh
   expect(recordIn(out).map(({ doubt }) => doubt > 0 && doubt < 1)).toEqual([true, true]);
   rmSync(folder, { recursive: true });
 
-  const env = { SEGUE_CACHE_DIR: await freshCache(scratchFolder()) };
+  const env = { SEGUE_CACHE_DIR: withModels(scratchFolder()) };
   const text = await segue(['search', out, 'circles', '--limit', '1'], { env });
   expect([text.stdout, text.stderr]).toEqual([
     expect.stringMatching(
