@@ -16,7 +16,7 @@ const fashion = [
   '比如说我的MBTI是内向的，我就喜欢深色的西装。',
 ];
 
-describe('the picker', { timeout: 120_000 }, () => {
+describe('the picker', () => {
   it('names a Chinese subject that the dictionary lacks, and offers no filler, pronoun or verb', async () => {
     const [written] = await write([fashion], { language: 'zh' });
     expect(written.title).toMatch(/穿搭/);

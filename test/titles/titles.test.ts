@@ -7,7 +7,7 @@ const { write } = show;
 const titles = async (...given: Parameters<typeof write>) =>
   (await write(...given)).map(({ title }) => title);
 
-describe('titles in English', { timeout: 120_000 }, () => {
+describe('titles in English', () => {
   it('names each story of a bulletin', async () => {
     const written = await write([show.strike, show.garden, show.bread]);
     expect(written.map(({ title }) => title)).toEqual([
@@ -173,7 +173,7 @@ describe('titles in English', { timeout: 120_000 }, () => {
   });
 });
 
-describe('titles in other languages', { timeout: 120_000 }, () => {
+describe('titles in other languages', () => {
   it.each([
     ['as written', show.german],
     ['from captions', show.german.map(show.asCaptions)],

@@ -64,9 +64,7 @@ describe('the judge', () => {
 });
 
 describe('the title model', () => {
-  it("trains to the same file twice, which finds keywords and holds none of one show's own words", {
-    timeout: 120_000,
-  }, async () => {
+  it("trains to the same file twice, which finds keywords and holds none of one show's own words", async () => {
     const episodes = [];
     for (const [name, last] of [
       ['one', show.cluster],
