@@ -11,7 +11,7 @@ import { CLOSE, OPEN, type Term } from './excerpt.ts';
 import { indexable, literal, type Query } from './query.ts';
 
 /** Raise it when the tables or what goes in them change. It is part of the file's name. */
-export const INDEX_VERSION = 1;
+export const INDEX_VERSION = 2;
 
 /** A chapter says what it is about as it opens. */
 const OPENING_SECONDS = 30;

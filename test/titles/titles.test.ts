@@ -98,6 +98,18 @@ describe('titles in English', () => {
     expect(said).toEqual([...turns, talk.at(-1)].map((text) => text.toLowerCase()));
   });
 
+  it.each([
+    [
+      'a name that ends in an everyday word',
+      ['Formula One is fast.', 'Formula One costs a lot.', 'Formula One left town.'],
+    ],
+    ['captions in capitals', ['INFLATION IS RISING.', 'INFLATION WAS LOW.', 'INFLATION CAN HURT.']],
+  ])('finds no speaker in %s', async (_, talk) => {
+    const { episode } = await show.read([talk]);
+    const said = episode.passages[0].lines.map(({ tokens }) => textOf(tokens).toLowerCase());
+    expect(said).toEqual(talk.map((text) => text.toLowerCase()));
+  });
+
   it('lends no capital from a name to an everyday word', async () => {
     const talk = [
       ...['Ferries', 'Trains', 'Buses', 'Taxis'].map(

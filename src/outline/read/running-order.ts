@@ -54,6 +54,8 @@ function guessHeader(rows: string[][]): string[] | undefined {
   const [title, notes] = columns.filter((column) => holds(column, isWords));
   const isBare =
     columns.length > 1 &&
+    // Empty cells before the words are a list's indentation.
+    holds(0, Boolean) &&
     columns.every((column) => column === title || holds(column, (cell) => /^\d*$/.test(cell)));
   if ((time === undefined && !isBare) || title === undefined || rows.length < 2) return undefined;
   const names = { [title]: 'title', [notes ?? -1]: 'notes', [time ?? -1]: 'time' };

@@ -15,7 +15,7 @@ export const whisper: EncoderCode = {
   async load({ runtime }, _learned, task) {
     const model = whisperName();
     const { precision } = runtime;
-    const session = await runtime.prepare(model, `states 2 ${precision}`, async () => {
+    const session = await runtime.prepare(model, `states 3 ${precision}`, async () => {
       const config = await readConfig(runtime, model, task);
       const network: AudioNetwork = (samples, scope) => flattenRows(encodeAudio(samples, scope, config));
       return audioGraph(network, { weights: await runtime.weights(model, task), precision });

@@ -80,11 +80,17 @@ function byHead(inputs: Value[], step: (...head: Value[]) => Value[]): Value[] {
 }
 
 /** `softmax(Q Kᵀ / √size) V` among one window's states, each of them [1, heads, states, size]. */
-export function attendWithin(queries: Value, keys: Value, values: Value, precision?: Precision): Value {
+export function attendWithin(
+  queries: Value,
+  keys: Value,
+  values: Value,
+  precision: Precision | undefined,
+  inBlocks: boolean,
+): Value {
   if (precision !== 'int8') return attend(queries, keys, values, HEAD_SIZE);
   return byHead([queries, byChannel(keys), byChannel(values)], (query, key, value) => {
     const memory = roundHead(key, value);
-    return byBlock([query], precision, (block) => {
+    return byBlock([query], inBlocks, (block) => {
       const scores = block.mul(memory.keyScales).op('com.microsoft.DynamicQuantizeMatMul', [memory.keys, 1]);
       return [blend(softmax(scores), memory)];
     });

@@ -21,7 +21,7 @@ export function hearingGraph(weights: Weights, config: WhisperConfig, precision:
   const samples = graph.input('samples', 'float32', [WINDOW_SECONDS * SAMPLE_RATE]);
   // Two thirds of the way up, neighbouring states say nearly the same. Merging them any sooner costs words.
   const mergeFrom = precision === 'int8' ? Math.round((config.encoderLayers * 2) / 3) : undefined;
-  const states = encodeAudio(samples, root, config, mergeFrom);
+  const states = encodeAudio(samples, root, config, { mergeFrom });
   for (let layer = 0; layer < config.decoderLayers; layer++) {
     const scope = root.at('model.decoder.layers', layer, 'encoder_attn');
     const project = (name: string): Value => splitHeads(linear(states, scope.at(name)), config.heads);

@@ -2,21 +2,17 @@ import { gelu } from '../../nn/activations.ts';
 import type { Value } from '../../nn/graph.ts';
 import { dense, layerNorm } from '../../nn/layers.ts';
 import { int8LinearAfterGelu } from '../../nn/quantise.ts';
-import type { Precision, Scope } from '../../nn/scope.ts';
+import type { Scope } from '../../nn/scope.ts';
 
 /** Three seconds of states. It divides a window's 1,500, and their 750 pairs. */
 const BLOCK = 150;
 
 /**
- * Runs `step` on values [..., states, width] whose states it treats one by one. On the CPU it gets a block
+ * Runs `step` on values [..., states, width] whose states it treats one by one. `inBlocks`, it gets a block
  * [states, width] at a time, which keeps its work in the cache, and a `linear` layer's 8-bit scale local.
  */
-export function byBlock(
-  inputs: Value[],
-  precision: Precision | undefined,
-  step: (...block: Value[]) => Value[],
-): Value[] {
-  if (precision !== 'int8') return step(...inputs);
+export function byBlock(inputs: Value[], inBlocks: boolean, step: (...block: Value[]) => Value[]): Value[] {
+  if (!inBlocks) return step(...inputs);
   const { graph } = inputs[0]!;
   const join = (...parts: (Value | number[])[]): Value => graph.op('Concat', parts, { axis: 0 });
   const blocks = inputs.map((input) => input.reshape(join([-1, BLOCK], input.shape(-1))));
