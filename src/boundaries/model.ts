@@ -35,14 +35,8 @@ const Design = z.object({
   reranker: z.optional(z.object({ textModel: z.string(), candidatesPerHour: positive })),
   /** The fitted weight of each column of evidence. */
   combiner: z.optional(z.record(z.string(), z.number())),
-  /** The columns that the ranker reads, and the chapters an hour that it leans towards, and the fewest seconds that it ranks. */
-  ranker: z.optional(
-    z.object({
-      columns: z.array(z.string()),
-      chaptersPerHour: positive,
-      shortestEpisode: z.optional(positive),
-    }),
-  ),
+  /** The columns that the ranker reads, and the chapters an hour that it leans towards. */
+  ranker: z.optional(z.object({ columns: z.array(z.string()), chaptersPerHour: positive })),
   network: z.object({
     layers: count,
     /** In each direction. */

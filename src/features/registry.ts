@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { SegueError } from '../core/errors.ts';
 import { cohesion } from './cohesion.ts';
 import { context } from './context/encoder.ts';
+import { discourse } from './discourse/encoder.ts';
 import type { Encoder } from './encoder.ts';
 import { minilm } from './minilm.ts';
 import { folderEncoder, PAPER_ENCODERS } from './paper-encoders.ts';
@@ -13,6 +14,7 @@ const ENCODERS = new Map<string, Encoder>(
     context,
     cohesion,
     timing,
+    discourse,
     ...PAPER_ENCODERS,
   }),
 );

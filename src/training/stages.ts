@@ -53,7 +53,7 @@ async function trainEncoders(
   return { ...model, weights };
 }
 
-async function encodeAll(
+export async function encodeAll(
   model: Model,
   encoders: Encoders,
   examples: Example[],

@@ -1,5 +1,5 @@
 // npm run train:boundaries -- DIR --exclude FILE [--only english|multilingual] [--threads N]
-// Refits all that follows the networks in the shipped boundary models.
+// Rebuilds the multilingual boundary model, and all that follows the networks in the English one.
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { decode } from '../../src/boundaries/decode.ts';
@@ -20,8 +20,7 @@ import { type Prepared, prepare, rankerWeights } from './second-stage.ts';
 
 const RECIPES = [
   { name: 'english', language: 'en', recipe: english, chaptersPerHour: 10 },
-  // It learns from long episodes alone, and would cut a short one as often.
-  { name: 'multilingual', language: 'mul', recipe: multilingual, chaptersPerHour: 10, shortestEpisode: 1500 },
+  { name: 'multilingual', language: 'mul', recipe: multilingual, chaptersPerHour: 10 },
 ];
 
 const { values, positionals } = parseArgs({

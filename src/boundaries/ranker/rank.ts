@@ -11,8 +11,7 @@ export function rank(
   { ranker, weights }: Pick<Model, 'ranker' | 'weights'>,
   observed: Observed,
 ): Float32Array {
-  const { columns, chaptersPerHour, shortestEpisode = 0 } = ranker!;
-  if (observed.transcript.duration < shortestEpisode) return observed.probabilities;
+  const { columns, chaptersPerHour } = ranker!;
   const peaks = shortlist(observed);
   // What an episode sounds like tells only half of how finely its makers would cut it.
   const pace = Math.sqrt(chaptersPerHour * apparentPace(observed));
