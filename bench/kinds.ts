@@ -1,12 +1,16 @@
 // npm run bench -- kinds --data DIR: adverts, counted in seconds, and intros and credits, counted in chapters.
 import { join } from 'node:path';
 import type { ChapterKind } from '../src/core/chapter.ts';
+import { Random } from '../src/core/random.ts';
 import { sum } from '../src/core/statistics.ts';
 import { formatClock, overlap, type Span } from '../src/core/time.ts';
 import type { Transcript } from '../src/core/transcript.ts';
 import { groupByShow } from '../src/evaluation/averages.ts';
 import { precisionRecall } from '../src/evaluation/precision-recall.ts';
+import { readText } from '../src/files/text.ts';
+import type { Chapterer } from '../src/pipeline/chapterer.ts';
 import { kindOfTitle } from '../tools/kinds/makers.ts';
+import { speak } from '../tools/kinds/speak.ts';
 import { openCorpus } from '../tools/outline/corpus.ts';
 import type { Bench } from './support/area.ts';
 import { printTable, type Row } from './support/table.ts';
@@ -19,6 +23,9 @@ export const flags = {
   /** Also prints every advert found. */
   list: { type: 'boolean' },
 } as const;
+
+/** Sentences of talk on each side. */
+const AROUND_TRAILER = 50;
 
 type Part = Span & { kind?: ChapterKind; title?: string };
 
@@ -86,6 +93,30 @@ function listRows({ name, transcript, found, makers }: Outcome): Row[] {
   });
 }
 
+/** Puts each trailer that is written in the episodes' language into the middle of some talk without adverts. */
+async function trailerRow(chapterer: Chapterer, outcomes: Outcome[]): Promise<Row> {
+  const { language } = outcomes[0]!.transcript;
+  const trailers = (await readText(join(import.meta.dirname, 'kinds/trailers.tsv')))
+    .split('\n')
+    .map((line) => line.split('\t'))
+    .filter(([own]) => own === language);
+  const hosts = new Random(1).shuffled(outcomes.filter(({ found }) => ofKind(found, 'advert').length === 0));
+  let caught = 0;
+  for (const [index, [, passage]] of trailers.entries()) {
+    const talk = hosts[index % hosts.length]!.transcript.sentences.map(({ text }) => text);
+    const middle = Math.floor(talk.length / 2);
+    const [before, after] = [
+      talk.slice(0, middle).slice(-AROUND_TRAILER),
+      talk.slice(middle, middle + AROUND_TRAILER),
+    ];
+    const { transcript, spans } = speak([before.join(' '), passage!, after.join(' ')], language);
+    const scores = new Float32Array(transcript.sentences.length);
+    const found = await chapterer.draft({ transcript }, { transcript, scores }, {}, {});
+    caught += Number(shared(ofKind(found, 'advert'), [spans[1]!]) > seconds([spans[1]!]) / 2);
+  }
+  return { Written: trailers.length, 'Mostly found': caught };
+}
+
 export async function run({ data, flags }: Bench): Promise<void> {
   if (!data) throw new Error('The kinds benchmark needs --data.');
   const { chapterer, episodes } = await openCorpus(join(data, `${flags.folder}`), Number(flags.episodes));
@@ -99,6 +130,7 @@ export async function run({ data, flags }: Bench): Promise<void> {
     }));
     outcomes.push({ name, show, transcript, makers, found: await chapterer.draft(episode, scored, {}, {}) });
   }
+  const trailers = await trailerRow(chapterer, outcomes);
   await chapterer.dispose();
 
   const byShow = groupByShow(outcomes);
@@ -110,5 +142,6 @@ export async function run({ data, flags }: Bench): Promise<void> {
     'Intros and credits',
     (['intro', 'credits'] as const).map((kind) => edgeRow(kind, [...byShow.values()])),
   );
+  printTable('Trailers that no tagger trained on', [trailers]);
   if (flags.list) printTable('Found', outcomes.flatMap(listRows));
 }

@@ -15,6 +15,8 @@ const SENTENCE_THRESHOLD = 0.7;
 const LEAST_CONFIDENCE = 0.85;
 /** A shorter one is a mention, and a longer one is a programme about a product. */
 const SECONDS = { fewest: 10, most: 420 };
+/** An advert interrupts something. One that fills more of a recording than this is the programme itself. */
+const MOST_OF_A_RECORDING = 0.5;
 /** A longer stretch without speech may be a song, and is no part of the advert before it. */
 const LONGEST_PAUSE = 10;
 
@@ -49,6 +51,7 @@ export function decodeAdverts(
   jingles: readonly Span[] = [],
 ): Advert[] {
   const leadIns = new Map(jingles.map(({ start, end }) => [end, start]));
+  const longest = Math.min(SECONDS.most, MOST_OF_A_RECORDING * duration);
   return likeliestRuns(tags)
     .map(([first, after]) => {
       const next = sentences[after]?.start ?? duration;
@@ -61,6 +64,6 @@ export function decodeAdverts(
     })
     .filter(
       ({ start, end, confidence }) =>
-        confidence >= LEAST_CONFIDENCE && end - start >= SECONDS.fewest && end - start <= SECONDS.most,
+        confidence >= LEAST_CONFIDENCE && end - start >= SECONDS.fewest && end - start <= longest,
     );
 }

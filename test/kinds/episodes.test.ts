@@ -9,9 +9,10 @@ import { encodeSafetensors } from '../../src/nn/safetensors.ts';
 import { floats, sizeOf } from '../../src/nn/tensor.ts';
 import { Chapterer } from '../../src/pipeline/chapterer.ts';
 import { PipelineContext } from '../../src/pipeline/context.ts';
+import { speak } from '../../tools/kinds/speak.ts';
 import { example } from '../support/audio.ts';
 import { scratchFolder } from '../support/cli.ts';
-import { ADVERTS, GERMAN, SHOW, speak, TALK } from './passages.ts';
+import { ADVERTS, GERMAN, SHOW, TALK } from './passages.ts';
 
 const context = new PipelineContext({});
 const shipped = new Chapterer(context);
@@ -90,6 +91,13 @@ test('a German advert has a German label', async () => {
   const { transcript, spans } = speak([GERMAN.before, GERMAN.advert, GERMAN.after], 'de');
   expect(advertsOf(await draft(transcript))).toMatchObject([{ ...spans[1], title: 'Werbung: Radwerk' }]);
   expect(advertsOf(await draft(speak([GERMAN.before, GERMAN.after], 'de').transcript))).toEqual([]);
+});
+
+test('a German episode has an intro and an outro', async () => {
+  const { intro, before, after, credits } = GERMAN;
+  const { transcript, spans } = speak([intro, `${before} ${after}`, `${after} ${before}`, credits], 'de');
+  const { chapters } = await draft(transcript, { at: spans.map(({ start }) => start) });
+  expect(chapters.map(({ kind }) => kind)).toEqual(['intro', undefined, undefined, 'credits']);
 });
 
 /** A BERT as wide as the base models, with no layers and random vectors for MiniLM's commonest words. */

@@ -103,8 +103,14 @@ describe('decoding', () => {
 
   it('leaves a song or a jingle after an advert out of it', () => {
     expect(decode([0, 0.99, 0.99, 0.99, 0], { pause: 180 })).toEqual([[5, 20]]);
-    expect(decode([0, 0.99, 0.99, 0.99, 0], { pause: 6, jingles: [{ start: 21, end: 26 }] })).toEqual([
-      [5, 21],
+    expect(decode([0, 0, 0.99, 0.99, 0.99, 0], { pause: 6, jingles: [{ start: 26, end: 31 }] })).toEqual([
+      [10, 26],
     ]);
+  });
+
+  it('takes a clip that sells for most of its length for a programme, not an advert', () => {
+    const selling = Array(12).fill(0.99);
+    expect(decode([0, 0, ...selling, 0, 0])).toEqual([]);
+    expect(decode([0, 0, ...selling, ...Array(12).fill(0)])).toEqual([[10, 70]]);
   });
 });

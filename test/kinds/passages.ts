@@ -34,6 +34,10 @@ export const TALK = {
 };
 
 export const GERMAN = {
+  intro: `Sie sind nass, sie sind selten, und kaum jemand kennt sie. In dieser Folge von Draußen fahren wir ins Moor.
+    Ich bin Britta, und eine Biologin zeigt mir, was dort wächst. Willkommen, und viel Spaß beim Hören.`,
+  credits: `Und das war unser Ausflug. Erzählt gern weiter, dass es uns gibt. Danke, dass ihr zugehört habt.
+    Bis zum nächsten Mal.`,
   before: `Heute sprechen wir über Moore und warum sie für das Klima so wichtig sind. Ein Moor wächst nur etwa einen
     Millimeter im Jahr. Die Pflanzen verrotten im Wasser nicht, und so entsteht Torf. Darin steckt mehr Kohlenstoff als in
     allen Wäldern zusammen. Was passiert denn, wenn man ein Moor trockenlegt? Dann kommt Luft an den Torf, und er zersetzt
@@ -45,21 +49,3 @@ export const GERMAN = {
     paar Jahren kommen die ersten Torfmoose zurück. Schwierig ist eher, dass die Flächen vielen Leuten gehören. Manche Höfe
     bauen dort inzwischen Schilf an. Andere halten Wasserbüffel. Ich glaube, ohne Förderung wird das aber nicht gehen.`,
 };
-
-const CHARACTERS_A_SECOND = 16;
-
-/** The passages spoken in a row, and the span of each. */
-export function speak(passages: string[], language = 'en') {
-  const spoken = [];
-  let duration = 0;
-  const spans = passages.map((passage) => {
-    const start = duration;
-    for (const text of passage.replace(/\s+/g, ' ').split(/(?<=[.?!]) /)) {
-      const seconds = Math.ceil(text.length / CHARACTERS_A_SECOND);
-      spoken.push({ start: duration, end: duration + seconds, text });
-      duration += seconds;
-    }
-    return { start, end: duration };
-  });
-  return { transcript: { sentences: spoken, duration, language }, spans };
-}

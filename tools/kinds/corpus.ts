@@ -2,7 +2,7 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readChapters } from '../../src/chapters/files.ts';
-import type { Chapter } from '../../src/core/chapter.ts';
+import type { Chapter, ChapterKind } from '../../src/core/chapter.ts';
 import type { Span } from '../../src/core/time.ts';
 import type { Sentence, Transcript } from '../../src/core/transcript.ts';
 import type { Resources } from '../../src/features/encoder.ts';
@@ -12,6 +12,7 @@ import { row } from '../../src/nn/tensor.ts';
 import { readTranscript } from '../../src/transcripts/read.ts';
 import type { AdvertLabels } from './advert-labels.ts';
 import { kindOfTitle } from './makers.ts';
+import { speak } from './speak.ts';
 
 /** Nothing is learned from a target that is `undefined`. */
 export type Target = boolean | undefined;
@@ -31,6 +32,9 @@ export interface Corpus {
   adverts: Sources;
   /** Talk that resembles an advert, to splice in likewise. */
   decoys: Sources;
+  /** To put before and after talk. */
+  intros: Sources;
+  credits: Sources;
 }
 
 type Encoders = Pick<Resources, 'encode'>;
@@ -40,7 +44,8 @@ const DOUBTFUL_SECONDS = 150;
 /** Few makers mark their credits, but every episode ends with its farewell. */
 const FAREWELL_SECONDS = 30;
 const LONGEST_MARKED = 300;
-const CHARACTERS_A_SECOND = 17;
+/** The sentences that an abridged episode keeps at each end. */
+const ABRIDGED = { opening: 72, closing: 40 };
 
 const holds = ({ start, end }: Span, sentence: Span): boolean => {
   const middle = Math.min((sentence.start + sentence.end) / 2, sentence.start + 5);
@@ -72,8 +77,13 @@ async function readAll(sentences: Sentence[], encoders: Encoders): Promise<Readi
   return sentences.map((sentence, index) => readSentence(sentence, row(vectors, index)));
 }
 
-const asSplice = (readings: Reading[], advert: boolean): Line[] =>
-  readings.map((reading) => ({ ...reading, advert, intro: false, credits: false }));
+const asSplice = (readings: Reading[], kind?: ChapterKind): Line[] =>
+  readings.map((reading) => ({
+    ...reading,
+    advert: kind === 'advert',
+    intro: kind === 'intro',
+    credits: kind === 'credits',
+  }));
 
 function add(sources: Sources, name: string, lines: Line[]): void {
   if (lines.length > 0) sources.set(name, [...(sources.get(name) ?? []), lines]);
@@ -81,7 +91,8 @@ function add(sources: Sources, name: string, lines: Line[]): void {
 
 /** Each line of a file in `written/<folder>` is a passage. Files that are not English end in `.other.txt`. */
 async function readWritten(
-  folder: 'adverts' | 'decoys',
+  folder: string,
+  kind: ChapterKind | undefined,
   english: boolean,
   encoders: Encoders,
 ): Promise<Sources> {
@@ -90,18 +101,14 @@ async function readWritten(
   for (const file of (await readdir(path)).sort()) {
     if (english && file.endsWith('.other.txt')) continue;
     for (const passage of (await readText(join(path, file))).trim().split('\n')) {
-      const sentences = passage.split(/(?<=[.?!]) |(?<=[。？！])(?=.)/).map((text) => ({
-        start: 0,
-        end: Buffer.byteLength(text) / CHARACTERS_A_SECOND,
-        text,
-      }));
-      add(sources, file, asSplice(await readAll(sentences, encoders), folder === 'adverts'));
+      const { sentences } = speak([passage]).transcript;
+      add(sources, file, asSplice(await readAll(sentences, encoders), kind));
     }
   }
   return sources;
 }
 
-/** Of a show's episodes after the first `perShow`, only the adverts are read. */
+/** Of a show's episodes after the first `perShow`, only the adverts are read, and the ends if their makers mark an intro. */
 export async function readCorpus(
   podcasts: string,
   labelled: readonly AdvertLabels[],
@@ -109,27 +116,37 @@ export async function readCorpus(
   { english, perShow }: { english: boolean; perShow: number },
 ): Promise<Corpus> {
   const episodes: Sources = new Map();
-  const adverts = await readWritten('adverts', english, encoders);
+  const adverts = await readWritten('adverts', 'advert', english, encoders);
   for (const labels of labelled) {
     if (english && labels.name.startsWith('more/chinese')) continue;
     const isWhole = (episodes.get(labels.show)?.length ?? 0) < perShow;
-    if (!isWhole && labels.adverts.length === 0) continue;
-    const { sentences, duration } = await readTranscript(join(podcasts, `${labels.name}.vtt`));
     const { chapters } = await readChapters(join(podcasts, `${labels.name}.chapters.json`));
+    const isAbridged = !isWhole && kindOfTitle(chapters[0]!.title) === 'intro';
+    if (!isWhole && !isAbridged && labels.adverts.length === 0) continue;
+    const { sentences, duration } = await readTranscript(join(podcasts, `${labels.name}.vtt`));
+    const isAtEnd = (index: number): boolean =>
+      index < ABRIDGED.opening || index >= sentences.length - ABRIDGED.closing;
     const wanted = sentences.filter(
-      (sentence) => isWhole || labels.adverts.some((span) => holds(span, sentence)),
+      (sentence, index) =>
+        isWhole || (isAbridged && isAtEnd(index)) || labels.adverts.some((span) => holds(span, sentence)),
     );
     const readings = await readAll(wanted, encoders);
     for (const span of labels.adverts) {
       const own = readings.filter((_, index) => holds(span, wanted[index]!));
-      add(adverts, labels.show, asSplice(own, true));
+      add(adverts, labels.show, asSplice(own, 'advert'));
     }
-    if (!isWhole) continue;
+    if (!isWhole && !isAbridged) continue;
     const lines = readings.map((reading, index) => ({
       ...reading,
-      ...targetsOf(sentences[index]!, labels, chapters, duration),
+      ...targetsOf(wanted[index]!, labels, chapters, duration),
     }));
     add(episodes, labels.show, lines);
   }
-  return { episodes, adverts, decoys: await readWritten('decoys', english, encoders) };
+  return {
+    episodes,
+    adverts,
+    decoys: await readWritten('decoys', undefined, english, encoders),
+    intros: await readWritten('intros', 'intro', english, encoders),
+    credits: await readWritten('credits', 'credits', english, encoders),
+  };
 }

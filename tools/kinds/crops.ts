@@ -11,7 +11,7 @@ import type { Corpus, Line, Sources, Target } from './corpus.ts';
 const CROP_LENGTH = 96;
 const BATCH_SIZE = 16;
 /** The share of crops that get each treatment. */
-const SHARES = { advert: 0.4, decoy: 0.3, otherTalk: 0.3, falseEdge: 0.15, noCues: 0.1 };
+const SHARES = { advert: 0.4, decoy: 0.3, otherTalk: 0.3, falseEdge: 0.15, writtenEdge: 0.15, noCues: 0.1 };
 /** An edge is one sentence among many. */
 const EDGE_WEIGHT = 2;
 const SELLING_CUES = (['disclosure', 'address', 'offer', 'appeal'] as const).map((cue) =>
@@ -60,7 +60,15 @@ function spliced({ lines, margins }: Crop, passage: readonly Line[], random: Ran
   return { lines: host.toSpliced(place, 0, ...fitted), margins };
 }
 
-function drawCrop({ episodes, adverts, decoys }: Corpus, random: Random): Crop {
+/** Opens the talk with a written intro, or closes it with written credits. */
+function framed({ lines, margins }: Crop, passage: readonly Line[]): Crop {
+  const talk = lines.filter(({ intro, credits }) => intro === false && credits === false);
+  return passage[0]!.intro
+    ? { lines: [...passage, ...talk].slice(0, CROP_LENGTH), margins: { ...margins, before: 0 } }
+    : { lines: [...talk, ...passage].slice(-CROP_LENGTH), margins: { ...margins, after: 0 } };
+}
+
+function drawCrop({ episodes, adverts, decoys, intros, credits }: Corpus, random: Random): Crop {
   const happens = (share: number): boolean => random.uniform() < share;
   const episode = draw(episodes, random);
   const first = clamp(
@@ -74,6 +82,8 @@ function drawCrop({ episodes, adverts, decoys }: Corpus, random: Random): Crop {
 
   // A clip or a bulletin opens and closes with no intro or credits.
   if (happens(SHARES.falseEdge)) margins[pick(['before', 'after'] as const, random)] = 0;
+  else if (intros.size > 0 && happens(SHARES.writtenEdge))
+    crop = framed(crop, draw(pick([intros, intros, credits], random), random));
   // Else any change of subject would pass for an advert.
   if (happens(SHARES.otherTalk)) {
     const other = draw(episodes, random);

@@ -25,7 +25,7 @@ const { values, positionals } = parseArgs({
   options: {
     'hold-out': { type: 'string', default: '' },
     only: { type: 'string' },
-    steps: { type: 'string', default: '1200' },
+    steps: { type: 'string', default: '2600' },
     threads: { type: 'string' },
     output: { type: 'string', short: 'o', default: TAGGERS_PATH },
   },
