@@ -53,13 +53,15 @@ interface Twin {
 /** From Segue's way to the paper's. */
 function twinsOf(paper: Paper): Record<string, Twin> {
   const whole = DEPARTURES[paper].filter((departure) => departure !== 'crops');
+  const { patience } = PRESETS[paper].recipe;
   return {
     same: { departures: DEPARTURES[paper] },
+    patient: { departures: DEPARTURES[paper], patience },
     whole: { departures: whole },
     float32: { departures: whole, roberta: { unitLength: true } },
     unscaled: { departures: whole, roberta: { unitLength: false } },
     // Raw features learn slowly, and a shortened patience would stop them before they began.
-    plain: { departures: [], roberta: { unitLength: false }, patience: PRESETS[paper].recipe.patience },
+    plain: { departures: [], roberta: { unitLength: false }, patience },
   };
 }
 
