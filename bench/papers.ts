@@ -79,6 +79,15 @@ interface Trained {
   score(episode: Example, scores: number[]): number;
 }
 
+/** The split, once it is known to be the one that the run tested on. */
+function matching(split: Split, tested: [name: string, found: number[]][]): Split {
+  if (split.test.map(({ name }) => name).join() !== tested.map(([name]) => name).join())
+    throw new Error(
+      "The study tested other episodes. It can't be repeated if it used --per-show, fpc or wc.",
+    );
+  return split;
+}
+
 function trained(
   run: SentenceRun | WordRun,
   episodes: Example[],
@@ -86,7 +95,7 @@ function trained(
 ): Trained {
   const { seed } = run;
   if ('starts' in run) {
-    const split = splitsOf(episodes, rejoin).split(seed);
+    const split = matching(splitsOf(episodes, rejoin).split(seed), run.starts);
     const f1 = (episode: Example, starts: number[]): number => scoreEpisode(episode, starts, window).f1;
     return {
       seed,
@@ -96,7 +105,7 @@ function trained(
       score: (episode, scores) => f1(episode, startsAbove(scores, PRESETS.ghinassi.design.decoder.threshold)),
     };
   }
-  const split = storyFolds(episodes).split(run.fold, seed);
+  const split = matching(storyFolds(episodes).split(run.fold, seed), run.segments);
   const f1 = (show: Example, lengths: number[]): number => winPR(storyLengths(show), lengths, WINDOW).f1;
   return {
     seed,

@@ -15,6 +15,7 @@ export function addExperimentCommand(program: Command): void {
     .option('--seeds <n>', 'how many times to train each model', positiveInteger)
     .option('--epochs <n>', 'the most passes over the episodes', positiveInteger)
     .option('--patience <n>', 'stop after so many epochs without a better validation loss', positiveInteger)
+    .option('--per-show <n>', 'take at most this many episodes of each show', positiveInteger)
     .option('--units <n>', "the LSTM's units in each direction (default: the paper's)", positiveInteger)
     .option(
       '--window <n>',

@@ -56,9 +56,12 @@ export const berlage: Study = async (folder, options, lab) => {
   const clipFolder = options.clips ?? options.sounds;
   const clips = clipFolder ? await soundClips(clipFolder) : [];
 
-  const shows = (await readExamples([folder], transcriber, task, options.encoders, { wordTimes: true })).map(
-    asWords,
-  );
+  const shows = (
+    await readExamples([folder], transcriber, task, options.encoders, {
+      wordTimes: true,
+      perShow: options.perShow,
+    })
+  ).map(asWords);
   const silent = shows.find(({ audio }) => !audio);
   if (silent) for (const name of GENERATORS) lacks.set(name, `${silent.name} has no audio`);
   const rows = planned.map((row) => ({

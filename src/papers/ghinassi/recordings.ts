@@ -52,7 +52,9 @@ export async function readRecordings(
     }
   }
 
-  const episodes = await readExamples([folder], transcriber, task, options.encoders);
+  const episodes = await readExamples([folder], transcriber, task, options.encoders, {
+    perShow: options.perShow,
+  });
   const { pairs, frozenLayers, rejoin } = options;
   if (!rejoin && episodes.length < PARTS) {
     const message = `${folder} has ${episodes.length} episodes with chapters; the study's splits need ${PARTS} or more.`;
