@@ -175,15 +175,16 @@ describe.skipIf(missing('chromium'))('the editor makes no edit that was not mean
   });
 
   test('"Try again" opens one editor, however fast it is pressed', async () => {
-    const { page, button, titles } = await open();
+    const { page, button } = await open();
     await page.route('**/analysis', (route) => route.abort(), { times: 1 });
     await page.reload();
     await button('Try again').waitFor();
     let analyses = 0;
     page.on('request', (request) => request.url().endsWith('/analysis') && analyses++);
     await button('Try again').evaluate((element) => [element.click(), element.click()]);
-    await titles();
-    expect([analyses, await page.locator('audio').count()]).toEqual([1, 1]);
+    // The waveform keeps an audio element of its own, inside it.
+    await page.locator('.waveform[aria-busy=false] audio').waitFor({ state: 'attached' });
+    expect([analyses, await page.locator('body > audio').count()]).toEqual([1, 1]);
   });
 
   test('a finger zooms and selects without moving a boundary, and has room on every control', async () => {
