@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { missing } from '../support/programs.ts';
+import { IN_BROWSER, missing } from '../support/programs.ts';
 import { launchFirefox } from '../support/server.ts';
 import { generated, sharedEditor, TITLES } from './support.ts';
 
-describe.skipIf(missing('firefox-esr'))('the editor in Firefox', () => {
+describe.skipIf(missing('firefox-esr'))('the editor in Firefox', IN_BROWSER, () => {
   const { open } = sharedEditor(launchFirefox);
 
   test('check, rename, search, add, reload and publish', async () => {

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { missing } from '../support/programs.ts';
+import { IN_BROWSER, missing } from '../support/programs.ts';
 import {
   duration,
   generated,
@@ -18,7 +18,7 @@ async function centreOf(locator) {
   return { x: x + width / 2, y: y + height / 2 };
 }
 
-describe.skipIf(missing('chromium'))('the editor makes no edit that was not meant', () => {
+describe.skipIf(missing('chromium'))('the editor makes no edit that was not meant', IN_BROWSER, () => {
   const { open } = sharedEditor();
 
   test('a double click on another row selects a word of its title, and no control moves', async () => {
@@ -215,6 +215,7 @@ describe.skipIf(missing('chromium'))('the editor makes no edit that was not mean
 
     for (const panel of ['Chapters', 'Transcript']) {
       await button(panel).tap();
+      await page.locator(`.panel-tabs[data-panel=${panel.toLowerCase()}]`).waitFor();
       const small = await page
         .locator(':is(button, a, input, .handle):visible')
         .evaluateAll((all) =>

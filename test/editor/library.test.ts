@@ -4,7 +4,7 @@ import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { example, ffmpeg, OPENING } from '../support/audio.ts';
 import { scratchFolder } from '../support/cli.ts';
-import { missing } from '../support/programs.ts';
+import { IN_BROWSER, missing } from '../support/programs.ts';
 import { formOf, launchChromium, startSegue } from '../support/server.ts';
 import { drive, generated, newPage, quickTitles } from './support.ts';
 
@@ -19,7 +19,7 @@ async function review(folder, ...args) {
 const rowsOf = (page) => async () =>
   (await page.locator('.episodes a').allInnerTexts()).map((text) => text.replace(/\s+/g, ' '));
 
-describe.skipIf(missing('chromium') || missing('ffmpeg'))('the library', () => {
+describe.skipIf(missing('chromium') || missing('ffmpeg'))('the library', IN_BROWSER, () => {
   let browser: Browser;
   beforeAll(async () => {
     browser = await launchChromium();

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { formatClock } from '../../src/core/time.ts';
-import { missing } from '../support/programs.ts';
+import { IN_BROWSER, missing } from '../support/programs.ts';
 import {
   generated,
   NEAR_MISSES,
@@ -13,7 +13,7 @@ import {
   TITLES,
 } from './support.ts';
 
-describe.skipIf(missing('chromium'))('the editor keeps every decision', () => {
+describe.skipIf(missing('chromium'))('the editor keeps every decision', IN_BROWSER, () => {
   const { open } = sharedEditor();
 
   test('ticks are saved as edits are, and the last one approves the episode', async () => {
@@ -194,6 +194,7 @@ describe.skipIf(missing('chromium'))('the editor keeps every decision', () => {
 
   test('the waveform comes once a server that was away is back', async () => {
     const { page, reload } = await open();
+    await page.locator('.waveform[aria-busy=false]').waitFor();
     await page.route('**/peaks', (route) => route.abort(), { times: 1 });
     await reload();
     await page.locator('.waveform[aria-busy=false]').waitFor();

@@ -147,6 +147,8 @@ export function sharedEditor(launch = launchChromium) {
       await page.goto(shared.server.address.replace(shared.server.origin, shared.gate.origin));
       const editor = drive(page, file);
       await page.locator('.title').first().waitFor();
+      // The timeline draws it once it knows its width.
+      await page.locator('.waveform').waitFor({ state: 'attached' });
       const listed = async () =>
         (await (await fetch(`${shared.server.origin}/v1/episodes`)).json()).episodes[0];
       return { ...editor, start, stop, listed };

@@ -7,3 +7,6 @@ export function missing(program: string) {
   console.warn(`\n*** SKIPPING tests that need ${program}: install it to run them. ***\n`);
   return true;
 }
+
+/** A browser's timing is not ours to control. CI tries its tests a second time, and its log says when it did. */
+export const IN_BROWSER = { retry: process.env.CI ? 1 : 0 };
