@@ -58,7 +58,7 @@ function naturalCount(
 }
 
 /** Ranked scores, raised or lowered until they expect about as many boundaries as the show usually has. */
-function atPace(scored: Scored, chaptersPerHour: number): Scored {
+function scaledToPace(scored: Scored, chaptersPerHour: number): Scored {
   const peaks = findPeaks(scored);
   const usual = Math.max(FEWEST_BOUNDARIES, usualCount(chaptersPerHour, scored.transcript.duration) - 1);
   const boundaries = usual ** TRUST_IN_PACE * sum(scored.scores) ** (1 - TRUST_IN_PACE);
@@ -110,7 +110,7 @@ export function decode(scored: Scored, config: DecoderConfig, constraints: Const
   const { count, detail = 'normal', minLength, chaptersPerHour = config.chaptersPerHour } = constraints;
   if (above && count === undefined && minLength === undefined && detail === 'normal') return above;
   if (count === undefined && scored.transcript.duration < SHORTEST_EPISODE) return [];
-  const paced = config.isRanked && chaptersPerHour ? atPace(scored, chaptersPerHour) : scored;
+  const paced = config.isRanked && chaptersPerHour ? scaledToPace(scored, chaptersPerHour) : scored;
   const candidates = candidatesFor(paced, config, constraints);
   const pull = config.isRanked ? undefined : chaptersPerHour;
   const natural = above?.length ?? naturalCount(paced, candidates, { ...config, chaptersPerHour: pull });

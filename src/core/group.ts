@@ -1,6 +1,6 @@
 /** Gathers items by key, in the order in which the keys first appear. */
-export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Item[][] {
-  const groups = new Map<string, Item[]>();
+export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[][] {
+  const groups = new Map<unknown, Item[]>();
   for (const item of items) {
     const key = keyOf(item);
     if (!groups.has(key)) groups.set(key, []);

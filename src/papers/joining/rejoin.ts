@@ -2,6 +2,7 @@
 // its neighbours, so they carry over, and no encoder runs again.
 import type { Example } from '../../core/episode.ts';
 import { SegueError } from '../../core/errors.ts';
+import { groupBy } from '../../core/group.ts';
 import { Random } from '../../core/random.ts';
 import { runningTotals, sum } from '../../core/statistics.ts';
 import type { Sentence } from '../../core/transcript.ts';
@@ -80,12 +81,7 @@ function deal(fragments: Fragment[], size: number): Fragment[][] {
 }
 
 function groupedByReader(fragments: Fragment[]): Fragment[][] {
-  const groups = new Map<string | Fragment, Fragment[]>();
-  for (const fragment of fragments) {
-    const key = fragment.readers[0] ?? fragment;
-    groups.set(key, [...(groups.get(key) ?? []), fragment]);
-  }
-  return [...groups.values()];
+  return groupBy(fragments, (fragment) => fragment.readers[0] ?? fragment);
 }
 
 /** Gives each group, largest first, to the fold that has the fewest stories. */
