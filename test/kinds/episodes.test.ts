@@ -12,7 +12,7 @@ import { PipelineContext } from '../../src/pipeline/context.ts';
 import { speak } from '../../tools/kinds/speak.ts';
 import { example } from '../support/audio.ts';
 import { scratchFolder } from '../support/cli.ts';
-import { ADVERTS, GERMAN, SHOW, TALK } from './passages.ts';
+import { ADVERTS, BRIEFS, GERMAN, SHOW, TALK } from './passages.ts';
 
 const context = new PipelineContext({});
 const shipped = new Chapterer(context);
@@ -98,6 +98,19 @@ test('a German episode has an intro and an outro', async () => {
   const { transcript, spans } = speak([intro, `${before} ${after}`, `${after} ${before}`, credits], 'de');
   const { chapters } = await draft(transcript, { at: spans.map(({ start }) => start) });
   expect(chapters.map(({ kind }) => kind)).toEqual(['intro', undefined, undefined, 'credits']);
+});
+
+test.each([
+  ['en', [`${bread} ${jupiter}`, `${tire} ${bees}`]],
+  ['de', [GERMAN.after, GERMAN.after]],
+])('news briefs that open and close a bulletin are no intro or outro: %s', async (language, topics) => {
+  const kinds = [];
+  for (const [index, brief] of BRIEFS[language].entries()) {
+    const { transcript, spans } = speak([BRIEFS[language].at(index - 1), ...topics, brief], language);
+    const { chapters } = await draft(transcript, { at: spans.map(({ start }) => start) });
+    kinds.push([chapters[0].kind, chapters[3].kind]);
+  }
+  expect(kinds).toEqual(Array(4).fill([undefined, undefined]));
 });
 
 /** A BERT as wide as the base models, with no layers and random vectors for MiniLM's commonest words. */

@@ -49,3 +49,20 @@ export const GERMAN = {
     paar Jahren kommen die ersten Torfmoose zurück. Schwierig ist eher, dass die Flächen vielen Leuten gehören. Manche Höfe
     bauen dort inzwischen Schilf an. Andere halten Wasserbüffel. Ich glaube, ohne Förderung wird das aber nicht gehen.`,
 };
+
+/** News of two sentences each. */
+export const BRIEFS = {
+  en: [
+    `Blue corn is becoming popular with cooks in Mexico and abroad, although it costs twice as much as the yellow kind.
+    Mexico grows more kinds of corn than any other country in the world.`,
+    `A library in Finland has been sent a book that was borrowed eighty years ago. It says that there will be no fine.`,
+    `Researchers say that people who walk for half an hour a day sleep better. Their study appears this week in a medical journal.`,
+    `Thousands of people in India are celebrating the start of spring today. The festival goes on until Sunday.`,
+  ],
+  de: [
+    `Blauer Mais wird bei Köchen immer beliebter, obwohl er doppelt so viel kostet wie gelber. Die meisten Sorten wachsen in Mexiko.`,
+    `Eine Bücherei in Finnland hat ein Buch nach achtzig Jahren zurückbekommen. Auf eine Gebühr will sie verzichten.`,
+    `Wer täglich eine halbe Stunde spazieren geht, schläft besser. Das zeigt eine Studie, die in dieser Woche erschienen ist.`,
+    `In Indien feiern heute Tausende den Beginn des Frühlings. Das Fest dauert noch bis Sonntag.`,
+  ],
+};

@@ -7,6 +7,7 @@ import type { Span } from '../../src/core/time.ts';
 import type { Sentence, Transcript } from '../../src/core/transcript.ts';
 import type { Resources } from '../../src/features/encoder.ts';
 import { readText } from '../../src/files/text.ts';
+import { CUE_NAMES } from '../../src/kinds/cues.ts';
 import { type Reading, readSentence } from '../../src/kinds/features.ts';
 import { row } from '../../src/nn/tensor.ts';
 import { readTranscript } from '../../src/transcripts/read.ts';
@@ -35,24 +36,33 @@ export interface Corpus {
   /** To put before and after talk. */
   intros: Sources;
   credits: Sources;
+  /** The openings of news stories, to join into bulletins that have neither. */
+  stories: Line[][];
 }
 
 type Encoders = Pick<Resources, 'encode'>;
 
 /** Seconds at each end of an episode that may be an intro or credits under a topic's title. */
 const DOUBTFUL_SECONDS = 150;
-/** Few makers mark their credits, but every episode ends with its farewell. */
-const FAREWELL_SECONDS = 30;
+/** Few makers mark their credits, so an ending with a farewell in it counts as such. Bulletins and clips end with none. */
+const FAREWELL = { seconds: 30, cue: CUE_NAMES.indexOf('farewell') };
 const LONGEST_MARKED = 300;
 /** The sentences that an abridged episode keeps at each end. */
 const ABRIDGED = { opening: 72, closing: 40 };
+const STORY_SENTENCES = 24;
 
 const holds = ({ start, end }: Span, sentence: Span): boolean => {
   const middle = Math.min((sentence.start + sentence.end) / 2, sentence.start + 5);
   return middle >= start && middle < end;
 };
 
-function targetsOf(sentence: Sentence, labels: AdvertLabels, chapters: Chapter[], duration: number) {
+function targetsOf(
+  sentence: Sentence,
+  labels: AdvertLabels,
+  chapters: Chapter[],
+  duration: number,
+  farewell: number,
+) {
   const within = (start: number, end: number): boolean => holds({ start, end }, sentence);
   const [introEnd, lastStart] = [chapters[1]?.start ?? duration, chapters.at(-1)!.start];
   const marksIntro = kindOfTitle(chapters[0]!.title) === 'intro' && introEnd <= LONGEST_MARKED;
@@ -64,7 +74,7 @@ function targetsOf(sentence: Sentence, labels: AdvertLabels, chapters: Chapter[]
     advert: target(among(labels.adverts), among(labels.unsure)),
     intro: target(marksIntro && within(0, introEnd), !marksIntro && within(0, DOUBTFUL_SECONDS)),
     credits: target(
-      within(marksCredits ? lastStart : duration - FAREWELL_SECONDS, duration),
+      within(marksCredits ? lastStart : farewell, duration),
       !marksCredits && within(duration - DOUBTFUL_SECONDS, duration),
     ),
   };
@@ -112,6 +122,7 @@ async function readWritten(
 export async function readCorpus(
   podcasts: string,
   labelled: readonly AdvertLabels[],
+  news: readonly Sentence[][],
   encoders: Encoders,
   { english, perShow }: { english: boolean; perShow: number },
 ): Promise<Corpus> {
@@ -136,14 +147,19 @@ export async function readCorpus(
       add(adverts, labels.show, asSplice(own, 'advert'));
     }
     if (!isWhole && !isAbridged) continue;
+    const ending = duration - FAREWELL.seconds;
+    const hasFarewell = readings.some(({ cues }, index) => cues[FAREWELL.cue] && wanted[index]!.end > ending);
     const lines = readings.map((reading, index) => ({
       ...reading,
-      ...targetsOf(wanted[index]!, labels, chapters, duration),
+      ...targetsOf(wanted[index]!, labels, chapters, duration, hasFarewell ? ending : duration),
     }));
     add(episodes, labels.show, lines);
   }
+  const stories: Line[][] = [];
+  for (const story of news) stories.push(asSplice(await readAll(story.slice(0, STORY_SENTENCES), encoders)));
   return {
     episodes,
+    stories,
     adverts,
     decoys: await readWritten('decoys', undefined, english, encoders),
     intros: await readWritten('intros', 'intro', english, encoders),

@@ -11,7 +11,15 @@ import type { Corpus, Line, Sources, Target } from './corpus.ts';
 const CROP_LENGTH = 96;
 const BATCH_SIZE = 16;
 /** The share of crops that get each treatment. */
-const SHARES = { advert: 0.4, decoy: 0.3, otherTalk: 0.3, falseEdge: 0.15, writtenEdge: 0.15, noCues: 0.1 };
+const SHARES = {
+  bulletin: 0.08,
+  advert: 0.4,
+  decoy: 0.3,
+  otherTalk: 0.3,
+  falseEdge: 0.15,
+  writtenEdge: 0.15,
+  noCues: 0.1,
+};
 /** An edge is one sentence among many. */
 const EDGE_WEIGHT = 2;
 const SELLING_CUES = (['disclosure', 'address', 'offer', 'appeal'] as const).map((cue) =>
@@ -68,9 +76,7 @@ function framed({ lines, margins }: Crop, passage: readonly Line[]): Crop {
     : { lines: [...talk, ...passage].slice(-CROP_LENGTH), margins: { ...margins, after: 0 } };
 }
 
-function drawCrop({ episodes, adverts, decoys, intros, credits }: Corpus, random: Random): Crop {
-  const happens = (share: number): boolean => random.uniform() < share;
-  const episode = draw(episodes, random);
+function stretchOf(episode: readonly Line[], random: Random): Crop {
   const first = clamp(
     centreOf(episode, random) - CROP_LENGTH / 2,
     0,
@@ -78,10 +84,26 @@ function drawCrop({ episodes, adverts, decoys, intros, credits }: Corpus, random
   );
   const end = first + CROP_LENGTH;
   const margins = { before: secondsOf(episode.slice(0, first)), after: secondsOf(episode.slice(end)) };
-  let crop = { lines: episode.slice(first, end), margins };
+  return { lines: episode.slice(first, end), margins };
+}
 
-  // A clip or a bulletin opens and closes with no intro or credits.
-  if (happens(SHARES.falseEdge)) margins[pick(['before', 'after'] as const, random)] = 0;
+/** News stories in a row, half of them briefs. The first and the last are as short as an intro or credits, and are neither. */
+function bulletinOf(stories: readonly Line[][], random: Random): Crop {
+  const lines = Array.from({ length: 2 + random.below(10) }, () => {
+    const story = pick(stories, random);
+    return story.slice(0, 2 + random.below(pick([4, story.length], random)));
+  }).flat();
+  return { lines: lines.slice(0, CROP_LENGTH), margins: { before: 0, after: 0 } };
+}
+
+function drawCrop({ episodes, stories, adverts, decoys, intros, credits }: Corpus, random: Random): Crop {
+  const happens = (share: number): boolean => random.uniform() < share;
+  let crop = happens(SHARES.bulletin)
+    ? bulletinOf(stories, random)
+    : stretchOf(draw(episodes, random), random);
+
+  // A clip opens and closes with no intro or credits.
+  if (happens(SHARES.falseEdge)) crop.margins[pick(['before', 'after'] as const, random)] = 0;
   else if (intros.size > 0 && happens(SHARES.writtenEdge))
     crop = framed(crop, draw(pick([intros, intros, credits], random), random));
   // Else any change of subject would pass for an advert.

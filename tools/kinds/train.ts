@@ -1,9 +1,11 @@
-// npm run train:kinds -- PODCASTS [--hold-out SHOW,SHOW] [--only english|multilingual] [--steps N] [--threads N] [-o FILE]
+// npm run train:kinds -- DIR --exclude FILE [--hold-out SHOW,SHOW] [--only english|multilingual] [--steps N] [--threads N] [-o FILE]
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { Encoders } from '../../src/features/encoders.ts';
 import { writeFileAtomic } from '../../src/files/atomic.ts';
 import { ResultCache } from '../../src/files/result-cache.ts';
+import { readText } from '../../src/files/text.ts';
 import { TAGGERS_PATH, TAGS, type TaggerName, TEXT_MODELS, tagLogits } from '../../src/kinds/tagger.ts';
 import { fit, triangular } from '../../src/nn/fit.ts';
 import { binaryCrossEntropy } from '../../src/nn/losses.ts';
@@ -11,6 +13,7 @@ import type { Objective } from '../../src/nn/optimiser.ts';
 import { Runtime } from '../../src/nn/runtime.ts';
 import { encodeSafetensors, readSafetensors } from '../../src/nn/safetensors.ts';
 import { withPrefix } from '../../src/nn/tensor.ts';
+import { readNews } from '../boundaries/corpus.ts';
 import { readAdvertLabels } from './advert-labels.ts';
 import { readCorpus } from './corpus.ts';
 import { drawBatch } from './crops.ts';
@@ -23,6 +26,7 @@ const WEIGHT_DECAY = 0.05;
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
+    exclude: { type: 'string' },
     'hold-out': { type: 'string', default: '' },
     only: { type: 'string' },
     steps: { type: 'string', default: '2600' },
@@ -30,9 +34,9 @@ const { values, positionals } = parseArgs({
     output: { type: 'string', short: 'o', default: TAGGERS_PATH },
   },
 });
-const [podcasts] = positionals;
-if (!podcasts) {
-  console.error('Name the folder of podcasts that tools/kinds/adverts.tsv describes.');
+const [data] = positionals;
+if (!data || !values.exclude) {
+  console.error('Name the folder that holds podcasts and audio, and the test stories as --exclude FILE.');
   process.exit(2);
 }
 
@@ -43,6 +47,7 @@ const objective: Objective = (scope) => {
 
 const heldOut = values['hold-out'].split(',');
 const labelled = (await readAdvertLabels()).filter(({ show }) => !heldOut.includes(show));
+const news = await readNews(data, await readText(values.exclude));
 const runtime = new Runtime({ threads: Number(values.threads) || undefined });
 // A tagger that is not trained stays as it is.
 const weights = existsSync(values.output) ? (await readSafetensors(values.output)).weights : new Map();
@@ -51,7 +56,7 @@ for (const name of Object.keys(TEXT_MODELS) as TaggerName[]) {
   if (values.only && values.only !== name) continue;
   console.error(`Reading the episodes for the ${name} tagger`);
   const encoders = new Encoders(runtime, ResultCache.for({}), TEXT_MODELS[name], new Map());
-  const corpus = await readCorpus(podcasts, labelled, encoders, {
+  const corpus = await readCorpus(join(data, 'podcasts'), labelled, news, encoders, {
     english: name === 'english',
     perShow: PER_SHOW[name],
   });
