@@ -2,6 +2,7 @@ import type { Span } from '../core/time.ts';
 import { floats, zeros } from '../nn/tensor.ts';
 import { SAMPLE_RATE } from './decoding/thread.ts';
 import { framesOf, levelOf } from './levels.ts';
+import { joinSamples } from './sample-buffer.ts';
 import { CONTEXT, openSilero, UNITS } from './silero.ts';
 import { FRAME_SECONDS, LEVELS_PER_FRAME, SpanFinder } from './speech-spans.ts';
 
@@ -30,9 +31,7 @@ async function* wholeFrames(
 ): AsyncGenerator<{ samples: Float32Array; last: boolean }> {
   let rest: Float32Array = new Float32Array(0);
   for await (const block of blocks) {
-    const samples = new Float32Array(rest.length + block.length);
-    samples.set(rest);
-    samples.set(block, rest.length);
+    const samples = rest.length > 0 ? joinSamples([rest, block]) : block;
     const length = samples.length - (samples.length % FRAME);
     rest = samples.slice(length);
     if (length > 0) yield { samples: samples.subarray(0, length), last: false };
@@ -49,10 +48,14 @@ export async function* listen(
   let state = { h: zeros([1, 1, UNITS]), c: zeros([1, 1, UNITS]) };
   let context = new Float32Array(CONTEXT);
   let heard = 0;
+  // Each few megabytes of new buffers set off a full collection.
+  let room = new Float32Array();
   try {
     for await (const { samples, last } of wholeFrames(blocks)) {
       const count = Math.ceil(samples.length / FRAME);
-      const input = floats(new Float32Array(count * (CONTEXT + FRAME)), [count, CONTEXT + FRAME]);
+      const size = count * (CONTEXT + FRAME);
+      room = room.length === size ? room.fill(0) : new Float32Array(size);
+      const input = floats(room, [count, CONTEXT + FRAME]);
       const levels = Array.from({ length: count }, (_, index) => {
         const shown = input.data.subarray(index * (CONTEXT + FRAME), (index + 1) * (CONTEXT + FRAME));
         shown.set(context);

@@ -7,11 +7,17 @@ export { type DecodeOptions, SAMPLE_RATE } from './decoding/thread.ts';
  * samples' count gives the true duration. The file's content, never its name, decides how it is read.
  * Of several audio tracks, it gives those with the speech.
  */
-export async function* decodeAudio(path: string, options: DecodeOptions = {}): AsyncGenerator<Float32Array> {
+export async function* decodeAudio(
+  path: string,
+  options: DecodeOptions & { onEstimate?(seconds: number | undefined): void } = {},
+): AsyncGenerator<Float32Array> {
   let trackCount = 1;
   for await (const message of runDecoder(path, options)) {
     if (message.kind === 'samples') yield message.samples;
-    else trackCount = message.trackCount;
+    else {
+      trackCount = message.trackCount;
+      options.onEstimate?.(message.estimate);
+    }
     if (trackCount > 1) break;
   }
   if (trackCount === 1) return;

@@ -1,7 +1,7 @@
 import type { Task } from '../core/task.ts';
 import type { Span } from '../core/time.ts';
 import { type Heard, listen } from './activity.ts';
-import { type DecodeOptions, decodeAudio, estimateDuration, SAMPLE_RATE } from './decode.ts';
+import { type DecodeOptions, decodeAudio, SAMPLE_RATE } from './decode.ts';
 
 /** The samples of `spans`, which are in order, joined end to end. */
 async function* excerptsOf(
@@ -23,8 +23,11 @@ export async function* listenTo(
   { signal, onProgress, cores }: Task & Pick<DecodeOptions, 'cores'>,
   excerpts?: readonly Span[],
 ): AsyncGenerator<Heard> {
-  const estimate = onProgress && (await estimateDuration(path));
-  const blocks = decodeAudio(path, { signal, cores });
+  let estimate: number | undefined;
+  const onEstimate = (seconds?: number): void => {
+    estimate = seconds;
+  };
+  const blocks = decodeAudio(path, { signal, cores, onEstimate });
   for await (const heard of listen(excerpts ? excerptsOf(blocks, excerpts) : blocks)) {
     const { duration } = heard;
     onProgress?.({ stage: 'listen', done: duration, total: estimate && Math.max(estimate, duration) });

@@ -1,4 +1,15 @@
-import { SAMPLE_RATE } from './decode.ts';
+import { sum } from '../core/statistics.ts';
+import { SAMPLE_RATE } from './decoding/thread.ts';
+
+export function joinSamples(parts: readonly Float32Array[]): Float32Array {
+  const joined = new Float32Array(sum(parts.map(({ length }) => length)));
+  let offset = 0;
+  for (const part of parts) {
+    joined.set(part, offset);
+    offset += part.length;
+  }
+  return joined;
+}
 
 /** The part of a recording that is still needed. */
 export class SampleBuffer {

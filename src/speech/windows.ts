@@ -1,4 +1,5 @@
 import { SAMPLE_RATE } from '../audio/decode.ts';
+import { joinSamples } from '../audio/sample-buffer.ts';
 import { sum } from '../core/statistics.ts';
 import type { Utterance } from './utterances.ts';
 import { WINDOW_SECONDS } from './whisper/config.ts';
@@ -54,13 +55,7 @@ export function piecesOf(window: Window, seconds: number): Window[] {
 }
 
 export function samplesOf(window: Window): Float32Array {
-  const joined = new Float32Array(sum(window.map(({ samples }) => samples.length)));
-  let offset = 0;
-  for (const { samples } of window) {
-    joined.set(samples, offset);
-    offset += samples.length;
-  }
-  return joined;
+  return joinSamples(window.map(({ samples }) => samples));
 }
 
 /** The utterance that plays at `time` in the window, and what to add to such times to get the episode's. */

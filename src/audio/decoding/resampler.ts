@@ -7,7 +7,7 @@ function greatestCommonDivisor(a: number, b: number): number {
 }
 
 /** A Hann-windowed sinc of `taps` weights for each of `phases` positions between two input samples. */
-function filterBank(phases: number, taps: number, cutoff: number): Float32Array {
+function filterBank(phases: number, taps: number, cutoff: number): Float64Array {
   const bank = new Float32Array(phases * taps);
   for (let phase = 0; phase < phases; phase++) {
     for (let tap = 0; tap < taps; tap++) {
@@ -17,7 +17,7 @@ function filterBank(phases: number, taps: number, cutoff: number): Float32Array 
       bank[phase * taps + tap] = cutoff * window * (angle === 0 ? 1 : Math.sin(angle) / angle);
     }
   }
-  return bank;
+  return Float64Array.from(bank);
 }
 
 /** Changes a stream's sample rate, with no delay and no drift. */
@@ -28,8 +28,8 @@ export class Resampler {
   /** The outputs after which their places between the inputs repeat. */
   readonly #period: number;
   readonly #phases: number;
-  readonly #bank: Float32Array;
-  #held: Float32Array;
+  readonly #bank: Float64Array;
+  #held: Float64Array;
   /** Where the next output's filter begins in `#held`, in units of 1 ÷ `#to` samples. */
   #position = 0;
 
@@ -41,7 +41,7 @@ export class Resampler {
     this.#period = to / greatestCommonDivisor(from, to);
     this.#phases = Math.min(MAX_PHASES, this.#period);
     this.#bank = filterBank(this.#phases, this.#taps, cutoff);
-    this.#held = new Float32Array(this.#taps / 2 - 1);
+    this.#held = new Float64Array(this.#taps / 2 - 1);
   }
 
   push(samples: Float32Array): Float32Array {
@@ -57,7 +57,8 @@ export class Resampler {
     // Outputs that are whole periods apart have the same weights, so four lanes of them share each load.
     const lane = this.#period * Math.ceil(count / 4 / this.#period);
     const stride = ((lane * from) / to) | 0;
-    const input = new Float32Array(Math.max(length, 4 * stride + taps));
+    // Doubles spare the loop a conversion for each product.
+    const input = new Float64Array(Math.max(length, 4 * stride + taps));
     input.set(this.#held);
     input.set(samples, this.#held.length);
 
