@@ -10,7 +10,7 @@ import { newAdapters } from '../src/nn/adapters.ts';
 import { decodeSafetensors, digestWeights, encodeSafetensors } from '../src/nn/safetensors.ts';
 import { ChatFormat } from '../src/titles/writer/chat.ts';
 import { LanguageModel } from '../src/titles/writer/language-model.ts';
-import { linearLayers } from '../src/titles/writer/llama.ts';
+import { layersOf, linearLayers } from '../src/titles/writer/llama.ts';
 import { LANGUAGE_MODEL, WRITER_FORMAT, WRITER_PATH } from '../src/titles/writer/writer.ts';
 import { trainAdapters } from './titles/adapters.ts';
 import { openTools } from './titles/corpus.ts';
@@ -45,7 +45,7 @@ const { machine } = openTools({ threads: Number(values.threads) || undefined });
 const model = await LanguageModel.load(machine.runtime, LANGUAGE_MODEL, task);
 const chat = new ChatFormat(model.tokeniser);
 const pretrained = await machine.runtime.weights(LANGUAGE_MODEL, task);
-const adapters = newAdapters(pretrained, linearLayers(model.config), RANK, new Random(1));
+const adapters = newAdapters(pretrained, linearLayers(layersOf(model.config)), RANK, new Random(1));
 
 const labelled = await readJsonLines<LabelledExcerpt>(join(podcasts, 'model-titles.jsonl'));
 const examples = titledPrompts(labelled, await readLabels<GradedDrafts>('drafts'), chat);
@@ -54,7 +54,7 @@ const trained = await trainAdapters(
   {
     config: model.config,
     chat,
-    read: storedPrompts(join(values.work, 'prompts'), model, adapters),
+    read: storedPrompts(join(values.work, 'prompts'), model),
     pretrained,
     adapters,
     epochs,

@@ -15,8 +15,9 @@ function sumRows(x: Value): Value {
 
 /** `x × weightᵀ`, for `x` [..., inputs] and `weight` [outputs, inputs]. */
 function project(x: Value, weight: Value): Value {
+  // Given its axes, ONNX Runtime folds the transposition into the product.
   return x
-    .op('MatMul', [weight.op('Transpose')])
+    .op('MatMul', [weight.op('Transpose', [], { perm: [1, 0] })])
     .withGradient(
       [x, (up) => up.matmul(weight)],
       [weight, (up) => flattenRows(up).matmul(flattenRows(x), { flipLeft: true })],

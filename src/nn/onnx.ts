@@ -31,7 +31,14 @@ export interface OnnxGraph {
   constants: Map<string, AnyTensor>;
 }
 
-export const ELEMENT_TYPE: Record<DataType, number> = { float32: 1, uint8: 2, int8: 3, int32: 6, int64: 7 };
+export const ELEMENT_TYPE: Record<DataType, number> = {
+  float32: 1,
+  uint8: 2,
+  int8: 3,
+  int32: 6,
+  int64: 7,
+  float16: 10,
+};
 
 /** Windows maps files in steps of this many bytes. Smaller constants stay in the graph. */
 const ALIGNMENT = 2 ** 16;

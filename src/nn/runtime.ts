@@ -90,13 +90,22 @@ export class Runtime implements Hardware {
     build: () => Promise<Graph>,
     open: (path: string) => Promise<Opened>,
   ): Promise<Opened> {
-    const key = digest([await this.identify(model), variant, `${ROUNDING_VERSION}`]);
-    const path = join(this.store.folder, 'prepared', `${key}.onnx`);
+    const path = await this.#preparedPath(model, variant);
     // A damaged graph is built again; any other fault comes back on the second try.
-    const kept = existsSync(path) && (await open(path).catch(() => undefined));
-    if (!kept) return open(await saveGraph(path, build));
+    const kept = existsSync(path) && (await Promise.allSettled([open(path)]))[0];
+    if (!kept || kept.status === 'rejected') return open(await saveGraph(path, build));
     await markUsed(path, weightsBeside(path));
-    return kept;
+    return kept.value;
+  }
+
+  /** Whether `prepare` would find the graph on disk. */
+  async isPrepared(model: string, variant: string): Promise<boolean> {
+    return existsSync(await this.#preparedPath(model, variant));
+  }
+
+  async #preparedPath(model: string, variant: string): Promise<string> {
+    const key = digest([await this.identify(model), variant, `${ROUNDING_VERSION}`]);
+    return join(this.store.folder, 'prepared', `${key}.onnx`);
   }
 }
 

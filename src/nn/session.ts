@@ -20,6 +20,15 @@ export interface Hardware {
 /** For a large network, planning a run's memory ahead takes a second block of it, and saves no time. */
 export const LARGE_NETWORK = { enableMemPattern: false };
 
+/** The runtime's own tensors lose their data on the way to another thread, and in newer Nodes may hold a `Float16Array`. */
+function toPlain({ type, data, dims }: AnyTensor): AnyTensor {
+  return {
+    type,
+    dims,
+    data: type === 'float16' ? new Uint16Array(data.buffer, data.byteOffset, data.length) : data,
+  };
+}
+
 /** A loaded graph. `Outputs` names the tensors that it returns. */
 export class Session<Outputs = Record<string, Tensor>> {
   readonly #session: ort.InferenceSession;
@@ -64,7 +73,8 @@ export class Session<Outputs = Record<string, Tensor>> {
     const outputs = await this.#session.run(Object.fromEntries(feeds));
     // Lets timers, signals and sockets have their turn between runs.
     await setImmediate();
-    return outputs as Outputs;
+    const plain = Object.entries(outputs).map(([name, tensor]) => [name, toPlain(tensor as AnyTensor)]);
+    return Object.fromEntries(plain);
   }
 
   dispose(): Promise<void> {

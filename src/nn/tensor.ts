@@ -1,5 +1,7 @@
 interface ArrayOf {
   float32: Float32Array;
+  /** Its bits, since Node 20 has no `Float16Array`. */
+  float16: Uint16Array;
   int64: BigInt64Array;
   int32: Int32Array;
   int8: Int8Array;

@@ -3,10 +3,14 @@ import type { Task } from '../core/task.ts';
 import { usableMemory } from '../files/cores.ts';
 import type { Runtime } from '../nn/runtime.ts';
 import type { Weights } from '../nn/tensor.ts';
-import { Replica } from './replica.ts';
+import { NetworkThread } from '../nn/thread.ts';
 import { HEAD_SIZE, readConfig, type WhisperConfig } from './whisper/config.ts';
 import { GRAPH_VERSION, hearingGraph, steppingGraph } from './whisper/graphs.ts';
 import { loadVocabulary, type Vocabulary } from './whisper/vocabulary.ts';
+import type { Methods, WorkerSetup } from './worker.ts';
+
+/** One copy of Whisper. Interrupting it empties its batch. */
+export type Replica = NetworkThread<Methods>;
 
 /** A Whisper model that is ready to run. */
 export interface Whisper {
@@ -18,6 +22,8 @@ export interface Whisper {
   vocabulary: Vocabulary;
 }
 
+/** Node 20 starts threads only from JavaScript, so this leads to the built file from `src` and `dist` alike. */
+const WORKER = new URL('../../dist/speech/worker.js', import.meta.url);
 /** A window's cache grows with the decoder's layers and heads: this is room for 24 of whisper-base's. */
 const CACHED_HEADS = 24 * 6 * 8;
 /** One thread finds the speech, and can keep no more than these busy. */
@@ -38,7 +44,11 @@ function startReplicas({ threads, device }: Runtime, config: WhisperConfig, batc
   const count = device === 'cpu' ? countReplicas(threads, config) : 1;
   return Array.from({ length: count }, (_, index) => {
     const hardware = { device, threads: Math.floor((threads + index) / count) };
-    return new Replica({ config, batchSize, hardware });
+    return new NetworkThread(
+      WORKER,
+      { config, batchSize, hardware } satisfies WorkerSetup,
+      'Speech recognition',
+    );
   });
 }
 

@@ -1,9 +1,8 @@
 import type { Task } from '../core/task.ts';
 import type { Word } from '../core/transcript.ts';
 import { electLanguage, type Stretch, type Vote } from './language.ts';
-import type { Whisper } from './load.ts';
+import type { Replica, Whisper } from './load.ts';
 import { confirm, type Hints, promptFor, type Suspect } from './names/hints.ts';
-import type { Replica } from './replica.ts';
 import { type Attempt, isInvented, settleAttempt } from './retries.ts';
 import { Seams } from './seams.ts';
 import type { Expectation, Reading } from './whisper/batch.ts';
@@ -51,6 +50,8 @@ export class Transcription {
   readonly #failure = new AbortController();
   readonly #signal: AbortSignal;
   readonly #retries: PassageAttempt[] = [];
+  /** The batches that are being heard or read. An idle replica waits for them, to share in their retries. */
+  readonly #reading = new Set<Promise<void>>();
   readonly #votes: Promise<Vote>[] = [];
   readonly #results = new Set<Results>();
   readonly #seams = new Seams<[PassageAttempt, Reading]>();
@@ -73,8 +74,7 @@ export class Transcription {
   /** Resolves or rejects only once the replicas are idle and empty. */
   async run(): Promise<{ words: Word[]; stretches: Stretch[] }> {
     const { replicas } = this.#whisper;
-    const clear = (): Promise<unknown> =>
-      Promise.allSettled(replicas.map((replica) => replica.call('clear')));
+    const clear = (): Promise<unknown> => Promise.allSettled(replicas.map((replica) => replica.interrupt()));
     this.#signal.addEventListener('abort', clear);
     await Promise.all(
       replicas.map((replica) => this.#work(replica).catch((error) => this.#failure.abort(error))),
@@ -90,20 +90,31 @@ export class Transcription {
   }
 
   async #work(replica: Replica): Promise<void> {
-    for (let batch = await this.#fill(replica); batch.length > 0; batch = await this.#fill(replica)) {
-      this.#language ??= electLanguage(await Promise.all(this.#votes));
-      const readings = await replica.call(
-        'read',
-        batch.map((attempt) => this.#expectation(attempt)),
-      );
-      this.#signal.throwIfAborted();
-      for (const [place, attempt] of batch.entries()) {
-        const reading = readings[place]!;
-        if (attempt.languages || this.#isFixed) this.#settle(attempt, reading);
-        else this.#seams.add(attempt.passage.index!, reading.language, [attempt, reading]);
-      }
-      this.#release();
+    for (;;) {
+      const first = await this.#nextAttempt();
+      if (first) {
+        const reading = this.#read(replica, first).finally(() => this.#reading.delete(reading));
+        this.#reading.add(reading);
+        await reading;
+      } else if (this.#reading.size > 0) await Promise.race(this.#reading);
+      else return;
     }
+  }
+
+  async #read(replica: Replica, first: PassageAttempt): Promise<void> {
+    const batch = await this.#fill(replica, first);
+    this.#language ??= electLanguage(await Promise.all(this.#votes));
+    const readings = await replica.call(
+      'read',
+      batch.map((attempt) => this.#expectation(attempt)),
+    );
+    this.#signal.throwIfAborted();
+    for (const [place, attempt] of batch.entries()) {
+      const reading = readings[place]!;
+      if (attempt.languages || this.#isFixed) this.#settle(attempt, reading);
+      else this.#seams.add(attempt.passage.index!, reading.language, [attempt, reading]);
+    }
+    this.#release();
   }
 
   #expectation({ languages = [this.#language!], check }: PassageAttempt): Expectation {
@@ -159,13 +170,11 @@ export class Transcription {
   }
 
   /** Has a replica hear windows until its batch is full or none is left. */
-  async #fill(replica: Replica): Promise<PassageAttempt[]> {
+  async #fill(replica: Replica, first: PassageAttempt): Promise<PassageAttempt[]> {
     const { batchSize } = this.#whisper;
     const batch: PassageAttempt[] = [];
-    while (batch.length < batchSize) {
-      const attempt = this.#retries.shift() ?? (await this.#firstAttempt());
-      this.#signal.throwIfAborted();
-      if (!attempt) break;
+    let attempt: PassageAttempt | undefined = first;
+    while (attempt) {
       batch.push(attempt);
       const samples = samplesOf(attempt.window);
       const heard = replica.call('hear', samples);
@@ -179,8 +188,15 @@ export class Transcription {
         await vote;
       }
       await heard;
+      attempt = batch.length < batchSize ? await this.#nextAttempt() : undefined;
     }
     return batch;
+  }
+
+  async #nextAttempt(): Promise<PassageAttempt | undefined> {
+    const attempt = this.#retries.shift() ?? (await this.#firstAttempt());
+    this.#signal.throwIfAborted();
+    return attempt;
   }
 
   async #firstAttempt(): Promise<PassageAttempt | undefined> {

@@ -1,8 +1,8 @@
-// The thread behind a `Replica`. ONNX Runtime blocks the thread that calls it, so each copy of Whisper has its own.
-import { parentPort, workerData } from 'node:worker_threads';
-import { messageOf } from '../core/errors.ts';
+// The thread behind a `Replica`.
+import { workerData } from 'node:worker_threads';
 import { type Hardware, LARGE_NETWORK, Session } from '../nn/session.ts';
 import type { AnyTensor } from '../nn/tensor.ts';
+import { serve } from '../nn/thread.ts';
 import { Batch, type Expectation, type Reading, type Step } from './whisper/batch.ts';
 import type { WhisperConfig } from './whisper/config.ts';
 
@@ -12,8 +12,7 @@ export interface WorkerSetup {
   batchSize: number;
 }
 
-/** `unfinished` is shared with the main thread, and counts the calls that are still to finish. */
-const { config, hardware, batchSize, unfinished } = workerData as WorkerSetup & { unfinished: Int32Array };
+const { config, hardware, batchSize } = workerData as WorkerSetup;
 
 let hearing: Session<Record<string, AnyTensor>> | undefined;
 let stepping: Session<Step> | undefined;
@@ -30,7 +29,6 @@ const methods = {
   hear: (samples: Float32Array): Promise<void> => batch.hear(samples),
   languages: (): Promise<Record<string, number>> => batch.languages(),
   read: (expectations: Expectation[]): Promise<Reading[]> => batch.read(expectations),
-  clear: async (): Promise<void> => batch.clear(),
   async close(): Promise<void> {
     await Promise.all([hearing?.dispose(), stepping?.dispose()]);
   },
@@ -38,20 +36,4 @@ const methods = {
 
 export type Methods = typeof methods;
 
-export interface Request {
-  id: number;
-  method: keyof Methods;
-  argument: unknown;
-}
-
-export type Reply = { id: number; result?: unknown; error?: string };
-
-parentPort!.on('message', async ({ id, method, argument }: Request) => {
-  const reply: Reply = await methods[method](argument as never).then(
-    (result) => ({ id, result }),
-    (error) => ({ id, error: messageOf(error) }),
-  );
-  parentPort!.postMessage(reply);
-  Atomics.sub(unfinished, 0, 1);
-  Atomics.notify(unfinished, 0);
-});
+serve(methods, () => batch.clear());

@@ -33,9 +33,11 @@ export interface Machine {
   cache: ResultCache;
 }
 
-interface LoadedTitler {
+export interface LoadedTitler {
   /** The drafts for each wanted passage, in any order. */
   draft(reading: Reading, wanted: readonly number[], task: Task): Promise<Draft[][]>;
+  /** Starts to load what `draft` will need, in the background. */
+  warmUp?(): Promise<void>;
   dispose?(): Promise<void>;
 }
 

@@ -16,7 +16,7 @@ import type { Phrase } from './phrases.ts';
 import { picker } from './picker/picker.ts';
 import { describeQuotations, tellingQuotation } from './quotation.ts';
 import { styleCheck } from './style.ts';
-import type { Draft, Machine, Reading, Titler } from './titler.ts';
+import type { Draft, LoadedTitler, Machine, Reading, Titler } from './titler.ts';
 import { TITLERS, titlerFor } from './titlers.ts';
 import { capitalise, isMark, tokenise } from './tokens.ts';
 import { wordingFor } from './wording.ts';
@@ -86,6 +86,11 @@ export class Titles {
   constructor(machine: Machine, encodersOf: EncodersOf) {
     this.#machine = machine;
     this.#encodersOf = encodersOf;
+  }
+
+  /** Lets the language's titler load while other stages work. */
+  async warmUp(language?: string): Promise<void> {
+    await (await this.#load(titlerFor(language))).warmUp?.();
   }
 
   /** What a titler works from. `starts` are in order. */
@@ -186,11 +191,15 @@ export class Titles {
     const { episode } = reading;
     const drafts = episode.passages.map((): Compared[] => []);
     if (wanted.length === 0) return drafts;
-    const loaded = await this.#loaded.get(titler.id, () => titler.load(this.#machine));
+    const loaded = await this.#load(titler);
     for (const [place, own] of (await loaded.draft(reading, wanted, task)).entries())
       drafts[wanted[place]!] = own.map((draft) => ({ ...draft, ...gistOf(draft.text, episode) }));
     task.signal?.throwIfAborted();
     return drafts;
+  }
+
+  #load(titler: Titler): Promise<LoadedTitler> {
+    return this.#loaded.get(titler.id, () => titler.load(this.#machine));
   }
 
   dispose(): Promise<void> {

@@ -1,6 +1,6 @@
 import { copyFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { Random } from '../../src/core/random.ts';
 import { mean, sum } from '../../src/core/statistics.ts';
 import { newAdapters } from '../../src/nn/adapters.ts';
@@ -8,11 +8,10 @@ import { meanLoss } from '../../src/nn/fit.ts';
 import { Runtime } from '../../src/nn/runtime.ts';
 import { readSafetensors } from '../../src/nn/safetensors.ts';
 import { zeros } from '../../src/nn/tensor.ts';
-import { SEARCH_SLOTS, searchReplies } from '../../src/titles/writer/beam-search.ts';
-import { KeyValueCache } from '../../src/titles/writer/cache.ts';
+import { searchReplies } from '../../src/titles/writer/beam-search.ts';
 import { ChatFormat } from '../../src/titles/writer/chat.ts';
 import { LanguageModel } from '../../src/titles/writer/language-model.ts';
-import { linearLayers } from '../../src/titles/writer/llama.ts';
+import { layersOf, linearLayers } from '../../src/titles/writer/llama.ts';
 import { replyWriter } from '../../src/titles/writer/replies.ts';
 import { readWriter } from '../../src/titles/writer/writer.ts';
 import { batchMaker, titleLoss, trainAdapters } from '../../tools/titles/adapters.ts';
@@ -25,7 +24,7 @@ const { weights, metadata } = await readSafetensors(fixture);
 const { prompts, cue, replies, logProbabilities } = JSON.parse(metadata.example);
 const hardware = { threads: 1, device: 'cpu' } as const;
 
-async function tinyModel() {
+async function tinyModel(precision = 'float32') {
   const folder = await scratchFolder();
   const words = '? <|im_end|> <|im_start|> assistant Title : rail strike sourdough bread of'.split(' ');
   const tokenizer = {
@@ -42,26 +41,26 @@ async function tinyModel() {
     },
   };
   await writeFile(join(folder, 'tokenizer.json'), JSON.stringify(tokenizer));
-  await writeFile(join(folder, 'config.json'), metadata.config);
+  await writeFile(
+    join(folder, 'config.json'),
+    JSON.stringify({ ...JSON.parse(metadata.config), intermediate_size: 24 }),
+  );
   await copyFile(fixture, join(folder, 'model.safetensors'));
   const runtime = new Runtime({ threads: 1, cacheFolder: folder });
-  Object.defineProperty(runtime, 'precision', { value: 'float32' });
+  Object.defineProperty(runtime, 'precision', { value: precision });
   const model = await LanguageModel.load(runtime, folder, {});
-  const adapters = newAdapters(weights, linearLayers(model.config), 4, new Random(1));
+  onTestFinished(() => model.dispose());
+  const adapters = newAdapters(weights, linearLayers(layersOf(model.config)), 4, new Random(1));
   return { folder, runtime, model, adapters };
 }
 
 /** Each prompt's answers as training sees them: in one tree, on a padded batch. */
-function batchOf({ model, adapters }, answersOf: (prompt: number) => number[][], read?) {
+function batchOf({ model }, answersOf: (prompt: number) => number[][], read?) {
   const examples = prompts.map((prompt, index) => ({
     prompt,
     answers: answersOf(index).map((ids) => ({ ids, weight: 1 })),
   }));
-  return batchMaker(
-    model.config,
-    { cue, end: 1 },
-    read ?? ((ids) => model.readPrompt(ids, adapters)),
-  )(examples);
+  return batchMaker(model.config, { cue, end: 1 }, read ?? ((ids) => model.readPrompt(ids)))(examples);
 }
 
 async function lossOf(...given: Parameters<typeof batchOf>) {
@@ -77,7 +76,7 @@ describe('the language model', () => {
 
   it('has nearly that loss on prompts that were stored in 8 bits', async () => {
     const tiny = await tinyModel();
-    const read = storedPrompts(join(tiny.folder, 'prompts'), tiny.model, tiny.adapters);
+    const read = storedPrompts(join(tiny.folder, 'prompts'), tiny.model);
     for (const prompt of prompts) await read(prompt);
     expect(await lossOf(tiny, () => replies, read)).toBeCloseTo(-mean(logProbabilities.flat(2)), 1);
   });
@@ -96,15 +95,31 @@ describe('the language model', () => {
   it('gives each beam the probabilities that it has alone', async () => {
     const tiny = await tinyModel();
     const { model, adapters } = tiny;
-    const cache = new KeyValueCache(model.config, 2, 40 + cue.length + SEARCH_SLOTS);
-    for (const [text, ids] of prompts.entries()) cache.write(await model.readPrompt(ids, adapters), text, 0);
-    const found = await searchReplies(model, adapters, { cue, end: 1 }, cache, [40, 5]);
+    await model.adapt(adapters);
+    const found = await searchReplies(model, { cue, end: 1 }, prompts);
 
     expect(Math.max(...found.flat().map(({ ids }) => ids.length))).toBeGreaterThan(1);
     for (const { ids, middleStates } of found.flat()) expect(middleStates).toHaveLength(ids.length);
     const own = found.flat().flatMap((reply) => reply.logProbabilities);
     const loss = await lossOf(tiny, (prompt) => found[prompt].map(({ ids }) => [...ids, 1]));
     expect(loss).toBeCloseTo(-sum(own) / own.length, 4);
+  });
+
+  it('finds much the same replies in 8 bits, with keys and values of 16, whatever shares the cache', async () => {
+    const search = async ({ model }, texts) => searchReplies(model, { cue, end: 1 }, texts);
+    const [exact, rounded] = [await tinyModel(), await tinyModel('int8')];
+    for (const { model, adapters } of [exact, rounded]) await model.adapt(adapters);
+    const loss = await lossOf(
+      exact,
+      () => replies,
+      (ids) => rounded.model.readPrompt(ids),
+    );
+    expect(loss).toBeCloseTo(-mean(logProbabilities.flat(2)), 1);
+
+    const idsOf = (found) => found.map((own) => own[0].ids);
+    const together = idsOf(await search(rounded, prompts));
+    expect(together).toEqual(idsOf(await search(exact, prompts)));
+    expect(idsOf(await search(rounded, prompts.slice(1)))).toEqual(together.slice(1));
   });
 
   it('keeps what was said from ending the turn', async () => {
@@ -130,11 +145,11 @@ describe('the language model', () => {
         { ids: chat.reply(untrue), weight: 0.3, verdict: [0, 0] },
       ],
     }));
-    const read = (ids) => model.readPrompt(ids, adapters);
+    const read = (ids) => model.readPrompt(ids);
     const training = { config: model.config, chat, read, pretrained: weights, adapters, rate: 0.02 };
     const learned = await trainAdapters({ ...training, epochs: Array(200).fill(examples) }, runtime, {});
 
-    const written = await replyWriter(model, learned)(excerpts);
+    const written = await (await replyWriter(model, learned))(excerpts);
     expect(written.map((own) => own.slice(0, 2).map(({ text, verdict }) => [text, verdict[1] > 0]))).toEqual([
       [
         ['rail strike', true],

@@ -11,12 +11,15 @@ import { floats, int32s, type Weights } from '../../src/nn/tensor.ts';
 import { declarePast, KeyValueCache } from '../../src/titles/writer/cache.ts';
 import type { ChatFormat } from '../../src/titles/writer/chat.ts';
 import {
-  inSequence,
-  type NewToken,
-  type PromptReader,
-  tokenInputs,
-} from '../../src/titles/writer/language-model.ts';
-import { type LlamaConfig, llama, nextTokenLogits } from '../../src/titles/writer/llama.ts';
+  decoderLayers,
+  embedTokens,
+  finalStates,
+  type LlamaConfig,
+  layersOf,
+  nextTokenLogits,
+} from '../../src/titles/writer/llama.ts';
+import { inSequence, type NewToken, tokenInputs } from '../../src/titles/writer/tokens.ts';
+import type { PromptReader } from './prompt-store.ts';
 
 /** A title in answer to a prompt, and what is to be learned from it. */
 export interface Answer {
@@ -43,7 +46,13 @@ const SORTED_GROUP = 256;
 export function titleLoss(config: LlamaConfig): Objective {
   return (scope) => {
     const { graph } = scope.network;
-    const rows = llama(scope, config, declarePast(graph, config)).states.reshape([-1, config.hidden_size]);
+    const { layers } = decoderLayers(
+      embedTokens(scope),
+      scope,
+      config,
+      declarePast(graph, config, layersOf(config), 'float32'),
+    );
+    const rows = finalStates(layers.at(-1)!, scope, config).reshape([-1, config.hidden_size]);
     const column = (name: string, type: 'int32' | 'float32', width = 1) =>
       graph.input(name, type, [name, width]);
     const states = (name: string) => gatherRows(rows, graph.input(name, 'int32', [name]));
@@ -91,7 +100,11 @@ export function batchMaker(config: LlamaConfig, { cue, end }: ChatFormat, read: 
   let cache: KeyValueCache | undefined;
   return async (examples: readonly TitledPrompt[]): Promise<Batch> => {
     const capacity = Math.max(...examples.map(({ prompt }) => prompt.length));
-    cache = new KeyValueCache(config, examples.length, capacity, cache);
+    cache = new KeyValueCache(
+      config,
+      { storage: 'float32', layers: config.num_hidden_layers, texts: examples.length, capacity },
+      cache,
+    );
     for (const [text, { prompt }] of examples.entries()) cache.write(await read(prompt), text, 0);
 
     const trees = examples.map((example) => asTree(example, cue, capacity));
@@ -111,8 +124,9 @@ export function batchMaker(config: LlamaConfig, { cue, end }: ChatFormat, read: 
     return {
       ...tokenInputs(
         trees.map(({ tokens }) => [...tokens, ...Array(width - tokens.length).fill(padding)]),
-        cache,
+        capacity,
       ),
+      ...cache.inputs,
       writing: int32s(written.flatMap(({ rows }) => rows)),
       labels: int32s(labels, [labels.length, 1]),
       labelWeights: floats(

@@ -4,9 +4,12 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeFileAtomic } from '../../src/files/atomic.ts';
 import { digest } from '../../src/files/digest.ts';
-import { floats, type Tensor, type Weights } from '../../src/nn/tensor.ts';
-import type { LanguageModel, PromptReader } from '../../src/titles/writer/language-model.ts';
+import { floats, type Tensor } from '../../src/nn/tensor.ts';
+import type { LanguageModel } from '../../src/titles/writer/language-model.ts';
 import { headSize, MOST_POSITIONS } from '../../src/titles/writer/llama.ts';
+
+/** Gives a prompt's keys and values. */
+export type PromptReader = (ids: readonly number[]) => Promise<Tensor[]>;
 
 /** Keys have a few large channels, so each channel of each head gets a scale of its own. */
 function encode(parts: readonly Tensor[]): Uint8Array[] {
@@ -48,7 +51,7 @@ function decode(
 }
 
 /** Reads each prompt once, however many runs ask for it. A result lasts only until the next call. */
-export function storedPrompts(folder: string, model: LanguageModel, adapters: Weights): PromptReader {
+export function storedPrompts(folder: string, model: LanguageModel): PromptReader {
   const { config } = model;
   const parts = 2 * config.num_hidden_layers;
   const memory = new Float32Array(parts * config.num_key_value_heads * MOST_POSITIONS * headSize(config));
@@ -62,7 +65,7 @@ export function storedPrompts(folder: string, model: LanguageModel, adapters: We
         headSize(config),
       ]);
     }
-    const read = await model.readPrompt(ids, adapters);
+    const read = await model.readPrompt(ids);
     await writeFileAtomic(path, encode(read));
     return read;
   };

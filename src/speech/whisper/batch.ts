@@ -1,6 +1,7 @@
 import { SAMPLE_RATE } from '../../audio/decode.ts';
+import { release } from '../../nn/release.ts';
 import type { Session } from '../../nn/session.ts';
-import { type AnyTensor, floats, int32s, row, type Tensor } from '../../nn/tensor.ts';
+import { type AnyTensor, int32s, row, type Tensor, zeros } from '../../nn/tensor.ts';
 import { languageHeard } from '../language.ts';
 import { AudioCache, TextCache } from './caches.ts';
 import { type WhisperConfig, WINDOW_SECONDS } from './config.ts';
@@ -89,10 +90,11 @@ export class Batch {
 
   /** Adds a window of up to 30 s. */
   async hear(samples: Float32Array): Promise<void> {
-    const padded = new Float32Array(WINDOW_SECONDS * SAMPLE_RATE);
-    padded.set(samples);
-    const audio = await this.#hearing.run({ samples: floats(padded) });
+    const input = zeros([WINDOW_SECONDS * SAMPLE_RATE]);
+    input.data.set(samples);
+    const audio = await this.#hearing.run({ samples: input });
     this.#audio.set(this.#seconds.length, audio);
+    release([input, ...Object.values(audio)]);
     this.#seconds.push(samples.length / SAMPLE_RATE);
   }
 

@@ -1,8 +1,9 @@
-import type { Tensor, Weights } from '../../nn/tensor.ts';
+import type { Tensor } from '../../nn/tensor.ts';
 import { best } from '../counts.ts';
-import type { KeyValueCache } from './cache.ts';
 import type { ChatFormat } from './chat.ts';
-import { inSequence, type LanguageModel, type NewToken, type Prediction } from './language-model.ts';
+import type { LanguageModel, Texts } from './language-model.ts';
+import type { Prediction } from './section.ts';
+import { inSequence, type NewToken } from './tokens.ts';
 
 const BEAMS = 6;
 const MOST_TOKENS = 16;
@@ -10,9 +11,6 @@ const MOST_TOKENS = 16;
 const REPLIES = { sought: 8, kept: 16 };
 /** What a beam's second, third and later choices pay each, so that the beams don't all share one opening. */
 const SIBLING_PENALTY = 0.35;
-
-/** The slots that a search needs in the cache, beyond the longest prompt and the cue. */
-export const SEARCH_SLOTS = BEAMS * MOST_TOKENS;
 
 /** A whole reply, without the token that ends it. */
 export interface Reply {
@@ -68,16 +66,10 @@ function advance(search: Search, prediction: Prediction, firstRow: number, end: 
   search.beams = best(extended, BEAMS, ({ score }) => score).filter(({ score }) => score > floor);
 }
 
-/**
- * The likeliest replies to prompts of these lengths, which the cache holds. All beams read their prompt's one
- * copy there, and a mask tells each which of the later slots are its own.
- */
-export async function searchReplies(
-  model: LanguageModel,
-  adapters: Weights,
+/** All beams read their prompt's one copy in the cache, and a mask tells each which later slots are its own. */
+async function beamSearch(
+  { prompts, capacity, predict }: Texts,
   { cue, end }: ChatFormat,
-  cache: KeyValueCache,
-  prompts: readonly number[],
 ): Promise<Reply[][]> {
   let free = Math.max(...prompts);
   const slots = cue.map((_, index) => free + index);
@@ -89,15 +81,14 @@ export async function searchReplies(
     }),
   );
   const read = async (texts: NewToken[][], firstScored: number): Promise<void> => {
-    const prediction = await model.predict(texts, cache, adapters, firstScored);
-    cache.write(prediction.added, 0, free);
+    const prediction = await predict(texts, free, firstScored);
     free += texts[0]!.length;
     const scored = prediction.states.dims[1]!;
     for (const [text, search] of searches.entries()) advance(search, prediction, text * scored, end);
   };
 
   await read(
-    prompts.map((prompt) => inSequence(cue, prompt, cache.capacity)),
+    prompts.map((prompt) => inSequence(cue, prompt, capacity)),
     cue.length - 1,
   );
   for (let length = 1; length <= MOST_TOKENS; length++) {
@@ -114,4 +105,15 @@ export async function searchReplies(
     await read(texts, 0);
   }
   return searches.map(({ ended }) => ended);
+}
+
+/** The likeliest replies to each prompt. */
+export function searchReplies(
+  model: LanguageModel,
+  chat: ChatFormat,
+  prompts: readonly number[][],
+): Promise<Reply[][]> {
+  return model.withPrompts(prompts, chat.cue.length + BEAMS * MOST_TOKENS, (texts) =>
+    beamSearch(texts, chat),
+  );
 }

@@ -1,92 +1,60 @@
 import type { Task } from '../../core/task.ts';
-import { Graph } from '../../nn/graph.ts';
 import type { Runtime } from '../../nn/runtime.ts';
-import { type Precision, Scope } from '../../nn/scope.ts';
-import type { Session } from '../../nn/session.ts';
-import { type AnyTensor, floats, int32s, int64s, type Tensor, type Weights, zeros } from '../../nn/tensor.ts';
+import { fromFloat16 } from '../../nn/safetensors.ts';
+import type { Precision } from '../../nn/scope.ts';
+import { bytesOf, floats, int64s, type Tensor, type Weights } from '../../nn/tensor.ts';
+import { NetworkThread } from '../../nn/thread.ts';
 import { Tokeniser } from '../../nn/tokeniser.ts';
-import { declarePast, KeyValueCache } from './cache.ts';
-import { type LlamaConfig, linearLayers, llama, nextTokenLogits, UNSEEN } from './llama.ts';
+import { type LlamaConfig, layersOf } from './llama.ts';
+import { adapterNames, type Pass, type Prediction, type Result, sectionGraph } from './section.ts';
+import { inSequence, type NewToken, tokenInputs } from './tokens.ts';
+import type { Methods, WorkerSetup } from './worker.ts';
 
-/** How many of the likeliest next tokens come back. */
-const CHOICES = 8;
-/** States this far up the layers show best whether a reply is true. The last ones serve the next token. */
-const MIDDLE = 9 / 16;
+/**
+ * The layers are cut into sections, each in a thread of its own, and one works on a group of texts while the next
+ * works on another. One run's small operators can't keep two cores busy, and a second copy would double the memory.
+ */
+export const SECTIONS = 2;
 
-/** A token to read, and which others it attends to besides itself. */
-export interface NewToken {
-  id: number;
-  position: number;
-  /** It sees the cache's first `prompt` slots. */
-  prompt: number;
-  /** Further slots that it sees. Those from the cache's capacity on are the tokens that are read with it. */
-  slots: readonly number[];
+/** Node 20 starts threads only from JavaScript, so this leads to the built file from `src` and `dist` alike. */
+const WORKER = new URL('../../../dist/titles/writer/worker.js', import.meta.url);
+
+/** Texts whose prompts have been read into a cache. */
+export interface Texts {
+  /** The prompts' lengths. */
+  prompts: number[];
+  capacity: number;
+  /** Reads new tokens for each text into the slots from `slot` on, and predicts what follows those from `firstScored` on. */
+  predict(tokens: readonly NewToken[][], slot: number, firstScored: number): Promise<Prediction>;
 }
 
-/** What follows each of the tokens that were scored, as [texts, tokens, …]. */
-export interface Prediction {
-  states: Tensor;
-  middleStates: Tensor;
-  choices: Tensor<'int32'>;
-  logProbabilities: Tensor;
-  /** What the new tokens add to a `KeyValueCache`. */
-  added: Tensor[];
+interface SectionThread {
+  layers: number[];
+  thread: NetworkThread<Methods>;
 }
 
-/** Gives a prompt's keys and values. */
-export type PromptReader = (ids: readonly number[]) => Promise<Tensor[]>;
-
-type Outputs = Omit<Prediction, 'added'> & Record<string, Tensor>;
-
-/** Tokens that follow each other, after a prompt of `prompt` tokens in a cache with this `capacity`. */
-export function inSequence(ids: readonly number[], prompt: number, capacity: number): NewToken[] {
-  const slots = ids.map((_, index) => capacity + index);
-  return ids.map((id, index) => ({ id, position: prompt + index, prompt, slots: slots.slice(0, index) }));
-}
-
-/** The inputs of `llama`, from as many new tokens for each text. */
-export function tokenInputs(texts: readonly NewToken[][], cache: KeyValueCache): Record<string, AnyTensor> {
-  const dims = [texts.length, texts[0]!.length];
-  const tokens = texts.flat();
-  const seen = cache.capacity + dims[1]!;
-  const mask = new Float32Array(tokens.length * seen).fill(UNSEEN);
-  tokens.forEach(({ prompt, slots }, index) => {
-    mask.fill(0, index * seen, index * seen + prompt);
-    for (const slot of [...slots, cache.capacity + (index % dims[1]!)]) mask[index * seen + slot] = 0;
+function startSections({ threads, device, precision }: Runtime, config: LlamaConfig): SectionThread[] {
+  return Array.from({ length: SECTIONS }, (_, index) => {
+    const layers = layersOf(config).filter(
+      (layer) => Math.floor((layer * SECTIONS) / config.num_hidden_layers) === index,
+    );
+    const hardware = { device, threads: Math.floor((threads + index) / SECTIONS) || 1 };
+    const setup: WorkerSetup = { config, layers, precision, hardware };
+    return { layers, thread: new NetworkThread<Methods>(WORKER, setup, 'The title writer') };
   });
-  return {
-    ...cache.inputs,
-    ids: int32s(
-      tokens.map(({ id }) => id),
-      dims,
-    ),
-    positions: int32s(
-      tokens.map(({ position }) => position),
-      dims,
-    ),
-    mask: floats(mask, [dims[0]!, 1, dims[1]!, seen]),
-  };
 }
 
-function adapterNames(config: LlamaConfig): string[] {
-  return linearLayers(config).flatMap((layer) => [`${layer}.down`, `${layer}.up`]);
+/** Names a section's graph on disk. Raise the number with any change to what it computes. */
+function variantOf(section: number, precision: Precision): string {
+  return `language model 4 ${section + 1}/${SECTIONS} ${precision}`;
 }
 
-function buildGraph(weights: Weights, config: LlamaConfig, precision: Precision): Graph {
-  const graph = new Graph();
-  const scope = new Scope({ graph, weights, precision, supplied: new Set(adapterNames(config)) });
-  const { states, layers, added } = llama(scope, config, declarePast(graph, config));
-  const range = [graph.input('firstScored', 'int64', [1]), [Number.MAX_SAFE_INTEGER], [1]];
-  const scored = states.op('Slice', range);
-  const logProbabilities = nextTokenLogits(scored, scope).op('LogSoftmax');
-  const [best, choices] = graph.multiOp('TopK', [logProbabilities, [CHOICES]], 2);
-  graph.output('states', scored);
-  graph.output('middleStates', layers[Math.ceil(MIDDLE * layers.length) - 1]!.op('Slice', range));
-  graph.output('logProbabilities', best!);
-  graph.output('choices', choices!.cast('int32'));
-  for (const [index, part] of added.flatMap(({ keys, values }) => [keys, values]).entries())
-    graph.output(`added.${index}`, part);
-  return graph;
+function inputsOf(tokens: readonly NewToken[][], capacity: number, firstScored: number): Pass['inputs'] {
+  return { ...tokenInputs(tokens, capacity), firstScored: int64s([firstScored]) };
+}
+
+function promptPass(ids: readonly number[]): Pass {
+  return { inputs: inputsOf([inSequence(ids, 0, 0)], 0, ids.length - 1), isPrompt: true };
 }
 
 /**
@@ -96,49 +64,112 @@ function buildGraph(weights: Weights, config: LlamaConfig, precision: Precision)
 export class LanguageModel {
   readonly config: LlamaConfig;
   readonly tokeniser: Tokeniser;
-  readonly #session: Session<Outputs>;
+  readonly #sections: SectionThread[];
+  /** The numbers of the caches that are in use. */
+  readonly #taken = new Set<number>();
+  /** With too few cores for all sections, passes take turns, and this is the latest. */
+  #turn: Promise<unknown> | undefined;
 
-  private constructor(config: LlamaConfig, tokeniser: Tokeniser, session: Session<Outputs>) {
+  private constructor(config: LlamaConfig, tokeniser: Tokeniser, sections: SectionThread[], threads: number) {
     this.config = config;
     this.tokeniser = tokeniser;
-    this.#session = session;
+    this.#sections = sections;
+    if (threads < SECTIONS) this.#turn = Promise.resolve();
+  }
+
+  /** Whether it has been loaded on this machine before, and so needs no download and no building. */
+  static isPrepared(runtime: Runtime, name: string): Promise<boolean> {
+    return runtime.isPrepared(name, variantOf(SECTIONS - 1, runtime.precision));
   }
 
   static async load(runtime: Runtime, name: string, task: Task): Promise<LanguageModel> {
-    const { precision } = runtime;
+    const { precision, threads } = runtime;
     const config = await runtime.json<LlamaConfig>(name, 'config.json', task);
-    const tokeniser = await Tokeniser.load(runtime, name, task);
-    const session = await runtime.prepare<Outputs>(name, `language model 2m ${precision}`, async () =>
-      buildGraph(await runtime.weights(name, task), config, precision),
+    const sections = startSections(runtime, config);
+    let weights: Promise<Weights> | undefined;
+    const open = ({ layers, thread }: SectionThread, section: number): Promise<unknown> =>
+      runtime.prepareFile(
+        name,
+        variantOf(section, precision),
+        async () => {
+          weights ??= runtime.weights(name, task);
+          return sectionGraph(await weights, config, layers, precision);
+        },
+        (path) => thread.call('open', path),
+      );
+    try {
+      // The threads start while this one reads the vocabulary.
+      const tokeniser = await Tokeniser.load(runtime, name, task);
+      await Promise.all(sections.map(open));
+      return new LanguageModel(config, tokeniser, sections, threads);
+    } catch (error) {
+      await Promise.all(sections.map(({ thread }) => thread.dispose()));
+      throw error;
+    }
+  }
+
+  /** Replies are read with the adapters among these weights from now on. */
+  async adapt(learned: Weights): Promise<void> {
+    const among = (layers: number[]): Weights =>
+      new Map(adapterNames(layers).map((name) => [name, learned.get(name)!]));
+    await Promise.all(this.#sections.map(({ layers, thread }) => thread.call('adapt', among(layers))));
+  }
+
+  /** A prompt's keys and values, as a `KeyValueCache` of float32 takes them. */
+  async readPrompt(ids: readonly number[]): Promise<Tensor[]> {
+    const parts = (await this.#read(promptPass(ids))).flatMap(({ added }) => added);
+    return parts.map((part) =>
+      floats(part.data instanceof Float32Array ? part.data : fromFloat16(bytesOf(part)), part.dims),
     );
-    return new LanguageModel(config, tokeniser, session);
   }
 
-  /** A prompt's keys and values. `adapters` gives only the layers' sizes: at rank 0, each adds one column of zeros. */
-  async readPrompt(ids: readonly number[], adapters: Weights): Promise<Tensor[]> {
-    const none: Weights = new Map(
-      [...adapters].map(([name, { dims }]) => [name, zeros(name.endsWith('.up') ? [1, 0] : [0, dims[1]!])]),
-    );
-    const cache = new KeyValueCache(this.config, 1, 0);
-    return (await this.predict([inSequence(ids, 0, 0)], cache, none, ids.length - 1)).added;
+  /** Reads prompts into a cache that has `slots` beyond the longest, and lends it to `use`. */
+  async withPrompts<Made>(
+    prompts: readonly number[][],
+    slots: number,
+    use: (texts: Texts) => Promise<Made>,
+  ): Promise<Made> {
+    const lengths = prompts.map(({ length }) => length);
+    const capacity = Math.max(...lengths) + slots;
+    let cache = 0;
+    while (this.#taken.has(cache)) cache++;
+    this.#taken.add(cache);
+    const predict: Texts['predict'] = async (tokens, slot, firstScored) => {
+      const inputs = inputsOf(tokens, capacity, firstScored);
+      return (await this.#read({ inputs, isPrompt: false, place: { cache, text: 0, slot } })).at(-1)!;
+    };
+    try {
+      await Promise.all([
+        ...this.#sections.map(({ thread }) =>
+          thread.call('reserve', { cache, texts: prompts.length, capacity }),
+        ),
+        ...prompts.map((ids, text) => this.#read({ ...promptPass(ids), place: { cache, text, slot: 0 } })),
+      ]);
+      return await use({ prompts: lengths, capacity, predict });
+    } finally {
+      this.#taken.delete(cache);
+    }
   }
 
-  /** Reads new tokens for each text in the cache, and predicts what follows those from `firstScored` on. */
-  async predict(
-    texts: readonly NewToken[][],
-    cache: KeyValueCache,
-    adapters: Weights,
-    firstScored = 0,
-  ): Promise<Prediction> {
-    const outputs = await this.#session.run({
-      ...tokenInputs(texts, cache),
-      ...Object.fromEntries(adapters),
-      firstScored: int64s([firstScored]),
-    });
-    return { ...outputs, added: cache.parts.map((_, index) => outputs[`added.${index}`]!) };
+  async dispose(): Promise<void> {
+    await Promise.all(this.#sections.map(({ thread }) => thread.dispose()));
   }
 
-  dispose(): Promise<void> {
-    return this.#session.dispose();
+  /** Each section's result. */
+  #read(pass: Pass): Promise<Result[]> {
+    const read = async (): Promise<Result[]> => {
+      const results: Result[] = [];
+      for (const { thread } of this.#sections) {
+        const hidden = results.at(-1)?.hidden;
+        results.push(
+          await thread.call('read', { ...pass, inputs: { ...pass.inputs, ...(hidden && { hidden }) } }),
+        );
+      }
+      return results;
+    };
+    if (!this.#turn) return read();
+    const results = this.#turn.then(read, read);
+    this.#turn = results;
+    return results;
   }
 }

@@ -8,6 +8,7 @@ import { fromColumns } from '../../nn/tensor.ts';
 /** The fields of a `config.json` that shape the network. */
 export interface LlamaConfig {
   hidden_size: number;
+  intermediate_size: number;
   num_hidden_layers: number;
   num_attention_heads: number;
   num_key_value_heads: number;
@@ -17,9 +18,9 @@ export interface LlamaConfig {
 }
 
 /** One layer's keys and values, each [batch, key heads, tokens, head size]. */
-export interface KeysAndValues<Item = Value> {
-  keys: Item;
-  values: Item;
+export interface KeysAndValues {
+  keys: Value;
+  values: Value;
 }
 
 export const MOST_POSITIONS = 1024;
@@ -35,10 +36,14 @@ export function headSize(config: LlamaConfig): number {
   return config.hidden_size / config.num_attention_heads;
 }
 
-/** The names of the linear layers, which are those that take adapters. */
-export function linearLayers(config: LlamaConfig): string[] {
-  const layers = Array.from({ length: config.num_hidden_layers }, (_, layer) => `model.layers.${layer}`);
-  return layers.flatMap((layer) => MATRICES.map((matrix) => `${layer}.${matrix}`));
+/** The numbers of the layers, from 0. */
+export function layersOf(config: LlamaConfig): number[] {
+  return Array.from({ length: config.num_hidden_layers }, (_, layer) => layer);
+}
+
+/** The names of these layers' linear layers, which are those that take adapters. */
+export function linearLayers(layers: readonly number[]): string[] {
+  return layers.flatMap((layer) => MATRICES.map((matrix) => `model.layers.${layer}.${matrix}`));
 }
 
 /** Rotary position embedding (Su et al. 2021), for [batch, tokens, heads × head size]. */
@@ -56,21 +61,25 @@ function rotation(graph: Graph, positions: Value, config: LlamaConfig): (x: Valu
   return (x) => turn(x, sines).withGradient([x, (up) => turn(up, sines.op('Neg'))]);
 }
 
+/** Declares `ids` [batch, new], and gives their states [batch, new, width]. */
+export function embedTokens(root: Scope): Value {
+  // Given the inputs' shapes, ONNX Runtime spends seconds looking for buffers that it could share.
+  return embedding(root.network.graph.input('ids', 'int32'), root.at('model.embed_tokens'));
+}
+
 /**
- * Declares `ids` and `positions` [batch, new] and `mask` [batch, 1, new, past + new], and reads the new tokens
- * after the `past` ones. Returns their states [batch, new, width], at the end and after each layer, and what
- * they add to each layer's past.
+ * Declares `positions` [batch, new] and `mask` [batch, 1, new, past + new], and takes the new tokens' `states`
+ * through the layers that have a `past`. Returns their states after each, and what they add to its past.
  */
-export function llama(
+export function decoderLayers(
+  states: Value,
   root: Scope,
   config: LlamaConfig,
-  past: readonly KeysAndValues[],
-): { states: Value; layers: Value[]; added: KeysAndValues[] } {
+  past: ReadonlyMap<number, KeysAndValues>,
+): { layers: Value[]; added: KeysAndValues[] } {
   const { graph } = root.network;
   const { num_attention_heads: heads, num_key_value_heads: keyHeads, rms_norm_eps: epsilon } = config;
   const size = headSize(config);
-  // Given the inputs' shapes, ONNX Runtime spends seconds looking for buffers that it could share.
-  const ids = graph.input('ids', 'int32');
   const rotate = rotation(graph, graph.input('positions', 'int32').cast('int64'), config);
   // The query heads that share a key head are stacked along the tokens, so the mask repeats for each.
   const mask = graph.input('mask', 'float32').op('Tile', [[1, 1, heads / keyHeads, 1]]);
@@ -92,15 +101,20 @@ export function llama(
   const feedForward = (x: Value, scope: Scope): Value =>
     dense(silu(dense(x, scope.at('gate_proj'))).mul(dense(x, scope.at('up_proj'))), scope.at('down_proj'));
 
-  let x = embedding(ids, root.at('model.embed_tokens'));
+  let x = states;
   const layers: Value[] = [];
-  for (const [index, earlier] of past.entries()) {
+  for (const [index, earlier] of past) {
     const layer = root.at('model.layers', index);
     x = x.add(attention(rmsNorm(x, layer.at('input_layernorm'), epsilon), layer.at('self_attn'), earlier));
     x = x.add(feedForward(rmsNorm(x, layer.at('post_attention_layernorm'), epsilon), layer.at('mlp')));
     layers.push(x);
   }
-  return { states: rmsNorm(x, root.at('model.norm'), epsilon), layers, added };
+  return { layers, added };
+}
+
+/** The last layer's states, as the output layer takes them. */
+export function finalStates(states: Value, root: Scope, config: LlamaConfig): Value {
+  return rmsNorm(states, root.at('model.norm'), config.rms_norm_eps);
 }
 
 /** States [..., width] → the next token's logits [..., vocabulary]. The output layer is the embedding table. */

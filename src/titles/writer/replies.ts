@@ -1,21 +1,22 @@
+import { groupBy } from '../../core/group.ts';
 import { dot, row, type Weights, withoutPrefix } from '../../nn/tensor.ts';
 import { blend } from '../vectors.ts';
-import { SEARCH_SLOTS, searchReplies } from './beam-search.ts';
-import { KeyValueCache } from './cache.ts';
+import { searchReplies } from './beam-search.ts';
 import { ChatFormat, type Excerpt } from './chat.ts';
 import type { Written } from './judge.ts';
-import type { LanguageModel, PromptReader } from './language-model.ts';
+import { type LanguageModel, SECTIONS } from './language-model.ts';
 
-/** The layer that grades a title from the model's state at its end. All other learned weights are adapters. */
-const VERDICT = 'verdict';
+export type ReplyWriter = (excerpts: readonly Excerpt[]) => Promise<Written[][]>;
 
 const STATE_LENGTH = 2000;
 
-/** Chapters that are searched together. Each step reads all of the model's weights, however few share it. */
-export const CHAPTERS_AT_ONCE = 8;
+/** Chapters that are searched together. Each step reads all of the model's weights, and each chapter takes 15 MB. */
+const LARGEST_GROUP = 6;
 
-function adaptersIn(learned: Weights): Weights {
-  return new Map([...learned].filter(([name]) => !name.startsWith(`${VERDICT}.`)));
+/** Deals chapters into even groups, as many for each of the model's sections, so that none of those waits. */
+export function inGroups(chapters: readonly Excerpt[]): Excerpt[][] {
+  const count = SECTIONS * Math.ceil(chapters.length / (SECTIONS * LARGEST_GROUP));
+  return groupBy(chapters, (chapter) => chapters.indexOf(chapter) % count);
 }
 
 /** The states' direction, in whole numbers that take little room in the cache. */
@@ -27,28 +28,17 @@ function meanOf(states: readonly Float32Array[], width: number): number[] {
   return Array.from(direction, (value) => Math.round(STATE_LENGTH * value));
 }
 
-/** Makes a function that writes titles for a few excerpts. It keeps its memory for the next few. */
-export function replyWriter(
-  model: LanguageModel,
-  learned: Weights,
-  read?: PromptReader,
-): (excerpts: readonly Excerpt[]) => Promise<Written[][]> {
+/** Tunes the model with what was `learned`, and makes a function that writes titles for a group of excerpts. */
+export async function replyWriter(model: LanguageModel, learned: Weights): Promise<ReplyWriter> {
+  await model.adapt(learned);
   const chat = new ChatFormat(model.tokeniser);
-  const adapters = adaptersIn(learned);
-  const verdict = withoutPrefix(learned, `${VERDICT}.`);
+  const verdict = withoutPrefix(learned, 'verdict.');
   const logit = (state: Float32Array, output: number): number =>
     dot(state, row(verdict.get('weight')!, output)) + verdict.get('bias')!.data[output]!;
-  let spent: KeyValueCache | undefined;
 
   return async (excerpts) => {
     const prompts = excerpts.map((excerpt) => chat.prompt(excerpt));
-    const lengths = prompts.map(({ length }) => length);
-    const capacity = Math.max(...lengths) + chat.cue.length + SEARCH_SLOTS;
-    const cache = new KeyValueCache(model.config, prompts.length, capacity, spent);
-    spent = cache;
-    for (const [text, ids] of prompts.entries())
-      cache.write(await (read?.(ids) ?? model.readPrompt(ids, adapters)), text, 0);
-    return (await searchReplies(model, adapters, chat, cache, lengths)).map((replies) =>
+    return (await searchReplies(model, chat, prompts)).map((replies) =>
       replies.map(({ ids, logProbabilities, state, middleStates }) => ({
         text: chat.title(ids),
         logProbabilities,

@@ -11,8 +11,8 @@ import type { Machine, Reading, Titler } from '../titler.ts';
 import type { Excerpt } from './chat.ts';
 import { excerptMaker } from './excerpt.ts';
 import { describeTitles, type Written } from './judge.ts';
-import { LanguageModel } from './language-model.ts';
-import { CHAPTERS_AT_ONCE, replyWriter } from './replies.ts';
+import { LanguageModel, SECTIONS } from './language-model.ts';
+import { inGroups, type ReplyWriter, replyWriter } from './replies.ts';
 import { Speller } from './spelling.ts';
 
 export const LANGUAGE_MODEL = 'HuggingFaceTB/SmolLM2-360M-Instruct';
@@ -71,17 +71,29 @@ export class Writer {
     return described;
   }
 
+  /** Starts to load the language model, unless that is long work that the user should hear of. */
+  async warmUp(): Promise<void> {
+    // Whoever needs the model tries again, and reports the failure.
+    if (await LanguageModel.isPrepared(this.#runtime, LANGUAGE_MODEL)) this.#model({}).catch(() => {});
+  }
+
   dispose(): Promise<void> {
     return this.#loaded.dispose();
   }
 
+  #model(task: Task): Promise<{ write: ReplyWriter }> {
+    return this.#loaded.get('model', async () => {
+      const model = await LanguageModel.load(this.#runtime, LANGUAGE_MODEL, task);
+      return { write: await replyWriter(model, this.#file.learned), dispose: () => model.dispose() };
+    });
+  }
+
   /** The language model loads only for an excerpt that it hasn't titled before. */
   async #write(excerpts: readonly Excerpt[], task: Task): Promise<Map<Excerpt, Written[]>> {
-    const { learned, checksum } = this.#file;
     const codec = jsonCodec<Written[]>();
     const keyOf = (excerpt: Excerpt): string[] => [
       writer.id,
-      checksum,
+      this.#file.checksum,
       this.#runtime.precision,
       JSON.stringify(excerpt),
     ];
@@ -93,27 +105,32 @@ export class Writer {
     const missing = excerpts.filter((excerpt) => !written.has(excerpt));
     if (missing.length === 0) return written;
 
-    const model = await this.#loaded.get('model', () =>
-      LanguageModel.load(this.#runtime, LANGUAGE_MODEL, task),
-    );
-    const write = replyWriter(model, learned);
-    while (missing.length > 0) {
-      task.signal?.throwIfAborted();
+    const { write } = await this.#model(task);
+    const report = (): void =>
       task.onProgress?.({ stage: 'title', done: written.size, total: excerpts.length });
-      const group = missing.splice(0, CHAPTERS_AT_ONCE);
-      for (const [place, titles] of (await write(group)).entries()) {
-        written.set(group[place]!, titles);
-        await this.#cache.keep(keyOf(group[place]!), codec, titles, task);
+    const groups = inGroups(missing);
+    const work = async (): Promise<void> => {
+      for (let group = groups.shift(); group; group = groups.shift()) {
+        task.signal?.throwIfAborted();
+        for (const [place, titles] of (await write(group)).entries()) {
+          written.set(group[place]!, titles);
+          await this.#cache.keep(keyOf(group[place]!), codec, titles, task);
+        }
+        report();
       }
-    }
-    task.onProgress?.({ stage: 'title', done: written.size, total: excerpts.length });
+    };
+    report();
+    // Even after a failure, this returns only once the model is idle.
+    const workers = Array.from({ length: SECTIONS }, work);
+    await Promise.allSettled(workers);
+    await Promise.all(workers);
     return written;
   }
 }
 
 /** A small language model, tuned to title an excerpt of a chapter, and a judge of what it writes. */
 export const writer: Titler = {
-  id: 'writer 2',
+  id: 'writer 3',
   assets: [{ model: LANGUAGE_MODEL, files: ['config.json', 'tokenizer.json'] }],
   writes: (language) => language === 'en',
   async load(machine) {
@@ -123,6 +140,7 @@ export const writer: Titler = {
         const described = await own.describe(reading, wanted, task);
         return described.map((titles) => titles.map((title) => judgeDraft(title, judge)));
       },
+      warmUp: () => own.warmUp(),
       dispose: () => own.dispose(),
     };
   },
