@@ -11,6 +11,7 @@ import type { ChapterSettings } from '../core/options.ts';
 import type { OutlineItem } from '../core/outline.ts';
 import type { Task } from '../core/task.ts';
 import { formatClock } from '../core/time.ts';
+import type { Transcript } from '../core/transcript.ts';
 import { Encoders } from '../features/encoders.ts';
 import { type Meanings, readMeanings } from '../features/meanings.ts';
 import { KindFinder } from '../kinds/kinds.ts';
@@ -66,6 +67,14 @@ export class Chapterer {
     // Most runs have one episode, and the titler can use the scorers' memory. A second episode keeps them.
     if (this.#scorings === 1) await detector.dispose();
     return { ...scored, scores: Array.from(scored.scores, (score) => Number(score.toPrecision(4))) };
+  }
+
+  /**
+   * For a transcript that is new, whose titles no cache holds. Besides saving time, the titler's threads then
+   * take over the memory that Whisper's have just left.
+   */
+  async expectTitles({ language, sentences }: Transcript, { llm, outline }: Layout): Promise<void> {
+    if (sentences.length > 0 && !llm && !outline) await this.#titles.warmUp(language);
   }
 
   /** The chapters as they are before Segue writes any title. */

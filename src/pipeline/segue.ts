@@ -26,6 +26,7 @@ import type {
   TranscribeResult,
 } from './options.ts';
 import { describeStage, stagesFor } from './stages.ts';
+import type { EpisodeOptions } from './transcriber.ts';
 
 /** Chapters episodes. Load it once, call it many times, and dispose of it. */
 export class Segue {
@@ -77,7 +78,7 @@ export class Segue {
       const earlier = earlierAnalysis(input);
       const episode = await this.#episode(
         earlier?.transcript ?? (input as string | Transcript),
-        options,
+        { ...options, onRecognised: (transcript) => this.#chapterer.expectTitles(transcript, options) },
         task,
       );
       const known: Analysis = earlier ?? {
@@ -162,7 +163,7 @@ export class Segue {
     }
   }
 
-  #episode(input: string | Transcript, options: Local<TranscribeOptions>, task: Task): Promise<Episode> {
+  #episode(input: string | Transcript, options: EpisodeOptions, task: Task): Promise<Episode> {
     const wordTimes = this.#ownModel?.model.unit === 'word';
     return this.#context.transcriber.episode(input, { ...options, wordTimes }, task);
   }

@@ -45,6 +45,8 @@ function isBadInput(error: unknown): boolean {
 export interface EpisodeOptions extends Local<TranscribeOptions> {
   /** Has recognition time each word, where there is audio and its transcript doesn't. */
   wordTimes?: boolean;
+  /** Called when Whisper has heard the whole recording, but not when the cache had its transcript. */
+  onRecognised?(transcript: Transcript): Promise<void>;
 }
 
 /** Gets an episode's words from wherever they are. Audio and speech code load only when there is audio. */
@@ -99,13 +101,13 @@ export class Transcriber {
 
   async #transcriptOf(
     recording: Recording,
-    { transcript: named, wordTimes, encoding, hints }: EpisodeOptions,
+    { transcript: named, wordTimes, encoding, hints, onRecognised }: EpisodeOptions,
     language: string | undefined,
     task: Task,
   ): Promise<Transcript> {
     let whole: Promise<Recognition> | undefined;
     const recogniseWhole = (): Promise<Recognition> => {
-      whole ??= this.#recognise(recording, { language, hints: hints || undefined }, task);
+      whole ??= this.#recognise(recording, { language, hints: hints || undefined }, task, onRecognised);
       return whole;
     };
     const recognise: Recognise = async (excerpts) =>
@@ -143,7 +145,12 @@ export class Transcriber {
     return { ...transcript, source: 'speech recognition' };
   }
 
-  #recognise(recording: Recording, options: RecogniseOptions, task: Task): Promise<Recognition> {
+  #recognise(
+    recording: Recording,
+    options: RecogniseOptions,
+    task: Task,
+    onRecognised?: EpisodeOptions['onRecognised'],
+  ): Promise<Recognition> {
     const { excerpts } = options;
     const key = async (): Promise<string[]> => [
       `transcript ${await this.identify()} ${this.#runtime.precision} ${JSON.stringify(options)}`,
@@ -172,6 +179,7 @@ export class Transcriber {
       );
       // Most runs have one recording, and needn't hold Whisper while the text models work. A second one keeps it.
       if (this.#recognitions === 1) await this.dispose();
+      await onRecognised?.(transcript);
       return { transcript, warnings };
     });
   }

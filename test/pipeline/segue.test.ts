@@ -1,11 +1,13 @@
 import { copyFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test, vi } from 'vitest';
+import { SAMPLE_RATE } from '../../src/audio/decode.ts';
+import { toPcm, wavHeader } from '../../src/audio/wav.ts';
 import { formatChapters, readChapters, readTranscript, Segue } from '../../src/index.ts';
 import { boundaryF1 } from '../../src/metrics.ts';
 import { Session } from '../../src/nn/session.ts';
 import { LanguageModel } from '../../src/titles/writer/language-model.ts';
-import { example } from '../support/audio.ts';
+import { decodeAll, example } from '../support/audio.ts';
 import { scratchFolder } from '../support/cli.ts';
 import { withModels } from '../support/own-cache.ts';
 
@@ -44,6 +46,28 @@ test('audio alone gives them too, with show notes of the same name beside it', a
   expect(result.stages).toContain('transcribe');
 });
 
+test('the title writer loads beside the boundaries of a new recording, and not at all for a known one', async () => {
+  const cacheFolder = withModels(scratchFolder());
+  const audio = join(scratchFolder(), 'ep.wav');
+  const pcm = toPcm((await decodeAll(example('mp3'))).subarray(26 * SAMPLE_RATE, 80 * SAMPLE_RATE));
+  writeFileSync(audio, Buffer.concat([wavHeader(pcm.length, SAMPLE_RATE), pcm]));
+  // This builds the writer's graphs, if no test has yet.
+  await segue.chapters(example('vtt'));
+  const steps = async () => {
+    await using fresh = await Segue.load({ cacheFolder });
+    const loads = vi.spyOn(LanguageModel, 'load');
+    const loadsAtEmbedding = [];
+    await fresh.chapters(audio, {
+      onProgress: ({ stage }) => stage === 'embed' && loadsAtEmbedding.push(loads.mock.calls.length),
+    });
+    const counts = [loadsAtEmbedding[0], loads.mock.calls.length];
+    loads.mockRestore();
+    return counts;
+  };
+  expect(await steps()).toEqual([1, 1]);
+  expect(await steps()).toEqual([undefined, 0]);
+});
+
 test('audio with its transcript is listened to, and not recognised', async () => {
   const result = await chaptersAndStages(example('mp3'));
   expect(boundaryF1(truth, startsOf(result), 1)).toBeGreaterThan(0.85);
@@ -55,14 +79,14 @@ test('a second layout of the same episode runs no boundary network, and retitles
   const layOut = async (options) => {
     const fresh = await Segue.load({ cacheFolder });
     const runs = vi.spyOn(Session.prototype, 'run');
-    const prompts = vi.spyOn(LanguageModel.prototype, 'readPrompt');
+    const prompts = vi.spyOn(LanguageModel.prototype, 'withPrompts');
     const stages = new Set();
     const result = await fresh.chapters(example('vtt'), {
       ...options,
       onProgress: ({ stage }) => stages.add(stage),
     });
     const segmented = runs.mock.calls.some(([inputs]) => 'features/minilm' in inputs);
-    const titled = prompts.mock.calls.length;
+    const titled = prompts.mock.calls.flatMap(([group]) => group).length;
     vi.restoreAllMocks();
     await fresh.dispose();
     const spans = result.chapters.flatMap(({ start, end, kind }) => (kind ? [] : `${start} ${end}`));
