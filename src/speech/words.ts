@@ -56,10 +56,17 @@ function confidenceOf(tokens: Token[]): number {
   return Math.round(tokens.reduce((product, { probability }) => product * probability, 100)) / 100;
 }
 
+/** The token that a word is timed from: after any long gap. A word that straddled skipped speech would hide the gap. */
+function openingOf(tokens: Token[]): Token {
+  const isApart = ({ peak }: Token, index: number): boolean =>
+    peak - (tokens[index - 1]?.peak ?? -Infinity) > REACH.before + REACH.after;
+  return tokens.findLast(isApart)!;
+}
+
 /** The words of a window's tokens, in the episode's time. Those beside a pause meet it exactly. */
 export function toWords(tokens: Token[], window: Window, spell: Spell, language: string): Word[] {
   const placed = spellWords(tokens, spell, language).map(({ text, tokens: spoken }) => {
-    const [first, last] = [spoken[0]!, spoken.at(-1)!];
+    const [first, last] = [openingOf(spoken), spoken.at(-1)!];
     const [opening, closing] = [locate(window, first.peak), locate(window, last.peak)];
     return {
       text: text.trim(),

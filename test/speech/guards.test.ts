@@ -101,6 +101,15 @@ describe('words', () => {
     ]);
   });
 
+  test('never stretch over speech that was skipped', () => {
+    const [{ text, start, end }] = place([
+      [' It', 0.6],
+      ["'s", 3.9],
+    ]);
+    expect(text).toBe("It's");
+    expect(end - start).toBeLessThan(1.5);
+  });
+
   test('meet the pauses, wherever their punctuation listened', () => {
     expect(
       place([
