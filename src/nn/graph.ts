@@ -161,7 +161,11 @@ export class Graph {
     const outer = this.#onnx;
     const body = emptyGraph();
     this.#onnx = body;
-    const port = (): Value => this.input(this.#newName('item'), 'float32');
+    const port = (): Value => {
+      const name = this.#newName('item');
+      body.inputs.push({ name });
+      return new Value(this, name);
+    };
     const { state, outputs } = step(initial.map(port), sequences.map(port));
     for (const value of [...state, ...outputs]) this.output(this.#newName('result'), value);
     this.#onnx = outer;

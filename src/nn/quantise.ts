@@ -94,11 +94,11 @@ export interface RoundedRows {
   scales: Value;
 }
 
-/** The greatest magnitude in each row. It is never zero, so that it can divide. */
-export function peak(x: Value): Value {
+/** The greatest magnitude along an axis. It is never zero, so that it can divide. */
+export function peak(x: Value, axis = -1): Value {
   return x
     .op('Abs')
-    .op('ReduceMax', [[-1]])
+    .op('ReduceMax', [[axis]])
     .add(1e-12);
 }
 

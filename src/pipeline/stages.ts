@@ -14,7 +14,7 @@ import { titleStages } from '../titles/titles.ts';
 export const STAGE_VERSIONS = {
   /** Reading a transcript, cutting it into sentences and fitting it to the audio. */
   transcripts: 1,
-  recognition: 9,
+  recognition: 10,
   /** Spans of speech, and the interludes between them. */
   listening: 3,
   /** Combining the scorers' evidence, ranking and decoding. */

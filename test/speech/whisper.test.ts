@@ -5,8 +5,9 @@ import { Graph } from '../../src/nn/graph.ts';
 import { Runtime } from '../../src/nn/runtime.ts';
 import { type Precision, Scope } from '../../src/nn/scope.ts';
 import { Session } from '../../src/nn/session.ts';
-import { floats } from '../../src/nn/tensor.ts';
+import { floats, row } from '../../src/nn/tensor.ts';
 import { Batch } from '../../src/speech/whisper/batch.ts';
+import { samplesByBlock } from '../../src/speech/whisper/blocks.ts';
 import { readConfig, whisperName } from '../../src/speech/whisper/config.ts';
 import { encodeAudio } from '../../src/speech/whisper/encoder.ts';
 import { hearingGraph, steppingGraph } from '../../src/speech/whisper/graphs.ts';
@@ -75,3 +76,23 @@ test('in int8, a window reads the same alone as among others, and nearly as in P
     await batch.hear(window);
   expect((await batch.read(german(3)))[2]).toEqual(alone);
 });
+
+test.each([1500, 750])(
+  'each block of %i queries sees its own states, and a sample that stands for all',
+  async (queries) => {
+    const graph = new Graph();
+    for (const [name, value] of Object.entries(samplesByBlock(graph, queries, 1500)))
+      graph.output(name, value);
+    const { indices, logCounts } = await (await Session.open(graph.encode(), runtime)).run({});
+    const [blocks, count] = indices.dims;
+    const span = 1500 / blocks;
+    expect(count).toBeLessThan(1000);
+    expect(logCounts.data.reduce((total, value) => total + Math.exp(value), 0)).toBeCloseTo(1500, 2);
+    for (let block = 0; block < blocks; block++) {
+      const seen = [...row(indices, block)];
+      expect(new Set(seen).size).toBe(count);
+      const own = seen.filter((state, at) => Math.floor(state / span) === block && logCounts.data[at] === 0);
+      expect(own).toHaveLength(span);
+    }
+  },
+);

@@ -2,12 +2,11 @@
 // decoder, which reads all keys and values again for each token, a quarter of the memory traffic.
 import { softmax } from '../../nn/activations.ts';
 import type { Value } from '../../nn/graph.ts';
-import { attend } from '../../nn/layers.ts';
+import { attend, flattenRows, joinHeads, splitHeads } from '../../nn/layers.ts';
 import { BYTE_MIDDLE, peak, roundRows, roundWeights } from '../../nn/quantise.ts';
 import type { Precision } from '../../nn/scope.ts';
 import type { DataType } from '../../nn/tensor.ts';
 import { HEAD_SCALE, HEAD_SIZE } from './config.ts';
-import { byBlock } from './layers.ts';
 
 /** Keys and values get 7 bits, so that no sum of products overflows on a processor without VNNI. */
 const LEVELS = 63;
@@ -30,82 +29,95 @@ type RoundedMemory = Record<keyof typeof MEMORY_PARTS.int8, Value>;
 /** Keys and values, ready to be attended to. */
 export type Memory = Record<keyof typeof MEMORY_PARTS.float32, Value> | RoundedMemory;
 
-/** [size, states] as `means + scales × rounded`, with a mean and a scale [1, size] for each channel. */
-function roundChannels(x: Value): { rounded: Value; scales: Value; means: Value } {
-  const means = x.op('ReduceMean', [[1]]);
+function batchOfOne(x: Value): Value {
+  return x.op('Unsqueeze', [[0]]);
+}
+
+/** States [1, states, width] as `means + scales × rounded`, with a mean and a scale [1, 1, width] for each channel. */
+function roundChannels(states: Value): { rounded: Value; scales: Value; means: Value } {
+  // Along the middle one of three axes, ONNX Runtime reduces ten times as slowly.
+  const x = flattenRows(states);
+  const means = x.op('ReduceMean', [[0]]);
   const centred = x.sub(means);
-  const scales = peak(centred).div(LEVELS);
-  const zeros = x.graph.constant({ type: 'int8', data: new Int8Array(HEAD_SIZE), dims: [HEAD_SIZE] });
-  return {
-    rounded: centred.op('QuantizeLinear', [scales.reshape([-1]), zeros], { axis: 0 }),
-    scales: scales.reshape([1, -1]),
-    means: means.reshape([1, -1]),
-  };
+  const scales = peak(centred, 0).div(LEVELS);
+  const zero = x.graph.constant({ type: 'int8', data: Int8Array.of(0), dims: [] });
+  const rounded = centred.op('Div', [scales]).op('QuantizeLinear', [1, zero]);
+  return { rounded: batchOfOne(rounded), scales: batchOfOne(scales), means: batchOfOne(means) };
 }
 
-/** Rounds one head's [size, states]. The keys' means shift all of a query's scores alike, so the softmax needs none. */
-function roundHead(keys: Value, values: Value): RoundedMemory {
-  const [key, value] = [roundChannels(keys), roundChannels(values)];
-  const data = new Uint8Array(HEAD_SIZE).fill(BYTE_MIDDLE);
-  const zeroQuery = keys.graph.constant({ type: 'uint8', data, dims: [1, HEAD_SIZE] });
-  return {
-    keys: key.rounded,
-    keyScales: key.scales.mul(HEAD_SCALE),
-    keyOffsets: zeroQuery.op('MatMulInteger', [key.rounded]),
-    values: value.rounded.transpose(1, 0),
-    valueScales: value.scales,
-    valueMeans: value.means,
-  };
+/** Keys [1, states, width] as products take them: [1, heads, size, states]. */
+function byChannel(keys: Value, heads: number): Value {
+  return keys.transpose(0, 2, 1).reshape([1, heads, HEAD_SIZE, -1]);
 }
 
-/** `weights × V`. Weights that round to nothing fall on the mean value, which keeps their share. */
-function blend(weights: Value, { values, valueScales, valueMeans }: RoundedMemory): Value {
+/** `weights × values`, for rounded values. */
+function blend(weights: Value, values: Value): Value {
   const { rounded, scales } = roundWeights(weights);
-  return rounded.op('MatMulInteger', [values]).cast('float32').mul(scales).mul(valueScales).add(valueMeans);
-}
-
-/** [1, heads, states, size] → [1, heads, size, states]: ONNX Runtime reduces fastest along the last axis. */
-function byChannel(x: Value): Value {
-  return x.transpose(0, 1, 3, 2);
+  return rounded.op('MatMulInteger', [values]).cast('float32').mul(scales);
 }
 
 /** Runs `step` on one head of [1, heads, ...] after another, which keeps its work in the cache. */
-function byHead(inputs: Value[], step: (...head: Value[]) => Value[]): Value[] {
+function byHead(inputs: Value[], step: (...head: Value[]) => Value): Value {
   const heads = inputs.map((input) => input.op('Squeeze', [[0]]));
-  const results = heads[0]!.graph.scan([], heads, false, (state, head) => ({
+  const [result] = heads[0]!.graph.scan([], heads, false, (state, head) => ({
     state,
-    outputs: step(...head),
+    outputs: [step(...head)],
   }));
-  return results.map((result) => result.op('Unsqueeze', [[0]]));
+  return batchOfOne(result!);
 }
 
-/** `softmax(Q Kᵀ / √size) V` among one window's states, each of them [1, heads, states, size]. */
-export function attendWithin(
-  queries: Value,
-  keys: Value,
-  values: Value,
-  precision: Precision | undefined,
-  inBlocks: boolean,
-): Value {
-  if (precision !== 'int8') return attend(queries, keys, values, HEAD_SIZE);
-  return byHead([queries, byChannel(keys), byChannel(values)], (query, key, value) => {
-    const memory = roundHead(key, value);
-    return byBlock([query], inBlocks, (block) => {
-      const scores = block.mul(memory.keyScales).op('com.microsoft.DynamicQuantizeMatMul', [memory.keys, 1]);
-      return [blend(softmax(scores), memory)];
-    });
-  })[0]!;
+/** Some of the states, by their int32 `indices`, and the logarithm of how many each stands for. */
+export interface Sample {
+  indices: Value;
+  logCounts: Value;
 }
 
-/** Readies a window's keys and values [1, heads, states, size] for `recall`. */
-export function memorise(keys: Value, values: Value, precision?: Precision): Memory {
-  if (precision !== 'int8') return { keys, values };
-  const names = Object.keys(MEMORY_PARTS.int8) as (keyof RoundedMemory)[];
-  const parts = byHead([byChannel(keys), byChannel(values)], (key, value) => {
-    const memory = roundHead(key, value);
-    return names.map((name) => memory[name]);
-  });
-  return Object.fromEntries(names.map((name, index) => [name, parts[index]])) as RoundedMemory;
+/** `softmax(Q Kᵀ / √size) V` for queries [1, count, width], over all states or a sample of them. */
+export type Attention = (queries: Value, sample?: Sample) => Value;
+
+/** Readies the encoder's keys and values [1, states, width]. Only in 8 bits can they be sampled. */
+export function attentionTo(keys: Value, values: Value, heads: number, precision?: Precision): Attention {
+  const split = (x: Value): Value => splitHeads(x, heads);
+  if (precision !== 'int8')
+    return (queries) => joinHeads(attend(split(queries), split(keys), split(values), HEAD_SIZE));
+  // The keys' means shift all of a query's scores alike, so the softmax needs none.
+  const [key, value] = [roundChannels(keys), roundChannels(values)];
+  const [keyScales, valueHeads] = [key.scales.mul(HEAD_SCALE), split(value.rounded)];
+  return (queries, sample) => {
+    const seen = (x: Value, axis: number): Value => (sample ? x.op('Gather', [sample.indices], { axis }) : x);
+    const context = byHead(
+      [split(queries.mul(keyScales)), byChannel(seen(key.rounded, 1), heads), seen(valueHeads, 2)],
+      (query, ownKeys, ownValues) => {
+        const scores = query.op('com.microsoft.DynamicQuantizeMatMul', [
+          ownKeys,
+          1,
+          undefined,
+          sample?.logCounts,
+        ]);
+        return blend(softmax(scores), ownValues);
+      },
+    );
+    // Weights that round to nothing fall on the mean value, which keeps their share.
+    return joinHeads(context).mul(value.scales).add(value.means);
+  };
+}
+
+/** Readies a window's keys and values [1, states, width] for `recall`. */
+export function memorise(keys: Value, values: Value, heads: number, precision?: Precision): Memory {
+  const split = (x: Value): Value => splitHeads(x, heads);
+  if (precision !== 'int8') return { keys: split(keys), values: split(values) };
+  const [key, value] = [roundChannels(keys), roundChannels(values)];
+  const data = new Uint8Array(HEAD_SIZE).fill(BYTE_MIDDLE);
+  const zeroQuery = keys.graph.constant({ type: 'uint8', data, dims: [1, HEAD_SIZE] });
+  const keyHeads = byChannel(key.rounded, heads);
+  return {
+    keys: keyHeads,
+    keyScales: split(key.scales.mul(HEAD_SCALE)),
+    keyOffsets: zeroQuery.op('MatMulInteger', [keyHeads]),
+    values: split(value.rounded),
+    valueScales: split(value.scales),
+    valueMeans: split(value.means),
+  };
 }
 
 /** Attends from each window's newest token [batch, heads, 1, size] to that window's states. */
@@ -118,5 +130,5 @@ export function recall(query: Value, memory: Memory): { weights: Value; context:
   // Given a zero point, ONNX Runtime leaves its matrix-vector kernel, and takes three times as long.
   const products = rounded.op('MatMulInteger', [memory.keys]).sub(memory.keyOffsets);
   const weights = softmax(products.cast('float32').mul(scales));
-  return { weights, context: blend(weights, memory) };
+  return { weights, context: blend(weights, memory.values).mul(memory.valueScales).add(memory.valueMeans) };
 }

@@ -3,7 +3,7 @@
 import { SAMPLE_RATE } from '../../audio/decode.ts';
 import { softmax } from '../../nn/activations.ts';
 import { Graph, type Value } from '../../nn/graph.ts';
-import { linear, splitHeads } from '../../nn/layers.ts';
+import { linear } from '../../nn/layers.ts';
 import { type Precision, Scope } from '../../nn/scope.ts';
 import { floats, type Weights } from '../../nn/tensor.ts';
 import { MEMORY_PARTS, type Memory, memorise } from './attention.ts';
@@ -12,20 +12,18 @@ import { decodeStep, type TextMemory } from './decoder.ts';
 import { encodeAudio } from './encoder.ts';
 
 /** Built graphs are kept on disk. Raise this with any change to what they compute. */
-export const GRAPH_VERSION = 8;
+export const GRAPH_VERSION = 9;
 
 /** `samples` [480000] → `audio.<layer>.<part>`: what each of the decoder's layers attends to. */
 export function hearingGraph(weights: Weights, config: WhisperConfig, precision: Precision): Graph {
   const graph = new Graph();
   const root = new Scope({ graph, weights, precision });
   const samples = graph.input('samples', 'float32', [WINDOW_SECONDS * SAMPLE_RATE]);
-  // Two thirds of the way up, neighbouring states say nearly the same. Merging them any sooner costs words.
-  const mergeFrom = precision === 'int8' ? Math.round((config.encoderLayers * 2) / 3) : undefined;
-  const states = encodeAudio(samples, root, config, { mergeFrom });
+  const states = encodeAudio(samples, root, config, precision === 'int8');
   for (let layer = 0; layer < config.decoderLayers; layer++) {
     const scope = root.at('model.decoder.layers', layer, 'encoder_attn');
-    const project = (name: string): Value => splitHeads(linear(states, scope.at(name)), config.heads);
-    const memory = memorise(project('k_proj'), project('v_proj'), precision);
+    const project = (name: string): Value => linear(states, scope.at(name));
+    const memory = memorise(project('k_proj'), project('v_proj'), config.heads, precision);
     for (const [part, value] of Object.entries(memory)) graph.output(`audio.${layer}.${part}`, value);
   }
   return graph;
