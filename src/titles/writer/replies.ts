@@ -10,12 +10,12 @@ export type ReplyWriter = (excerpts: readonly Excerpt[]) => Promise<Written[][]>
 
 const STATE_LENGTH = 2000;
 
-/** Chapters that are searched together. Each step reads all of the model's weights, and each chapter takes 15 MB. */
-const LARGEST_GROUP = 6;
+/** About how many chapters are searched together. Each step reads all of the model's weights, and each chapter takes 15 MB. */
+const USUAL_GROUP = 6;
 
 /** Deals chapters into even groups, as many for each of the model's sections, so that none of those waits. */
 export function inGroups(chapters: readonly Excerpt[]): Excerpt[][] {
-  const count = SECTIONS * Math.ceil(chapters.length / (SECTIONS * LARGEST_GROUP));
+  const count = SECTIONS * Math.max(1, Math.round(chapters.length / (SECTIONS * USUAL_GROUP)));
   return groupBy(chapters, (chapter) => chapters.indexOf(chapter) % count);
 }
 
