@@ -157,14 +157,16 @@ export class Transcriber {
       await recording.digest(),
     ];
     return this.#cache.remember(key, jsonCodec(), task, async () => {
-      const [{ Recogniser }, { decodeAudio }] = await Promise.all([
+      const [{ Recogniser }, { isWhisperPrepared }, { decodeAudio }] = await Promise.all([
         import('../speech/recogniser.ts'),
+        import('../speech/load.ts'),
         import('../audio/decode.ts'),
       ]);
       this.#recognitions++;
       const recogniser = await this.#loaded.get('recogniser', async () => {
         // A file that isn't audio is refused before the model's long download.
-        for await (const _ of decodeAudio(recording.path, task)) break;
+        if (!(await isWhisperPrepared(this.#runtime, this.#speechModel)))
+          for await (const _ of decodeAudio(recording.path, task)) break;
         return Recogniser.load(this.#runtime, this.#speechModel, task);
       });
       const warnings: Warning[] = [];

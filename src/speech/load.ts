@@ -52,6 +52,15 @@ function startReplicas({ threads, device }: Runtime, config: WhisperConfig, batc
   });
 }
 
+function variantOf(open: keyof Methods, { precision }: Runtime): string {
+  return `whisper ${open} ${precision} ${GRAPH_VERSION}`;
+}
+
+/** Whether a model has been loaded on this machine before, and so needs no download. */
+export function isWhisperPrepared(runtime: Runtime, name: string): Promise<boolean> {
+  return runtime.isPrepared(name, variantOf('openStepping', runtime));
+}
+
 /** Opens both graphs in each replica. The weights are downloaded and read only if a graph must be built. */
 async function openGraphs(
   runtime: Runtime,
@@ -66,7 +75,7 @@ async function openGraphs(
   ] as const) {
     await runtime.prepareFile(
       name,
-      `whisper ${open} ${precision} ${GRAPH_VERSION}`,
+      variantOf(open, runtime),
       async () => {
         weights ??= await runtime.weights(name, task);
         task.signal?.throwIfAborted();
