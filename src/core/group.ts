@@ -8,3 +8,10 @@ export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unkn
   }
   return [...groups.values()];
 }
+
+/** Deals the items in turn into `count` groups, as cards are. */
+export function deal<Item>(items: readonly Item[], count: number): Item[][] {
+  const groups = Array.from({ length: count }, (): Item[] => []);
+  for (const [index, item] of items.entries()) groups[index % count]!.push(item);
+  return groups;
+}

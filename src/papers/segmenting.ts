@@ -7,6 +7,7 @@ import { MINILM } from '../features/sentence-encoder.ts';
 import type { Tensor } from '../nn/tensor.ts';
 import type { Encoded } from '../training/crops.ts';
 import type { Preset } from '../training/presets.ts';
+import { encodeAll, withoutEmbedding } from '../training/stages.ts';
 import { featuresOf } from './joining/rejoin.ts';
 import type { Split } from './split.ts';
 
@@ -20,21 +21,11 @@ export async function encodeRow(
   encoders: Encoders,
   task: Task,
 ): Promise<RowFeatures> {
-  const features = new Map<string, Map<Example, Tensor>>();
-  for (const name of names) {
-    const known = new Map<Example, Tensor>();
-    for (const episode of episodes) {
-      task.onProgress?.({
-        stage: 'train',
-        subject: `${name} features`,
-        done: known.size,
-        total: episodes.length,
-      });
-      known.set(episode, await encoders.encode(name, episode, { ...task, onProgress: undefined }));
-    }
-    features.set(name, known);
-  }
-  return features;
+  const row = { encoders: names.map((name) => ({ name })) };
+  const encoded = await encodeAll(row, encoders, episodes, withoutEmbedding(task));
+  const column = (place: number): Map<Example, Tensor> =>
+    new Map(episodes.map((episode, index) => [episode, encoded[index]!.features[place]!]));
+  return new Map(names.map((name, place) => [name, column(place)]));
 }
 
 export function encodedSplit(

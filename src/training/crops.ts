@@ -1,5 +1,6 @@
 import type { Design } from '../boundaries/model.ts';
 import type { Example } from '../core/episode.ts';
+import { deal } from '../core/group.ts';
 import type { Random } from '../core/random.ts';
 import { clamp } from '../core/statistics.ts';
 import { drawingOdds, softLabels } from '../features/labels.ts';
@@ -60,10 +61,7 @@ export class Crops {
       }));
     });
     const crops = evenSample(all, size * most);
-    const batches = Math.ceil(crops.length / size);
-    return Array.from({ length: batches }, (_, batch) =>
-      this.#batch(crops.filter((_, index) => index % batches === batch)),
-    );
+    return deal(crops, Math.ceil(crops.length / size)).map((hand) => this.#batch(hand));
   }
 
   /** With `noise`, each encoder perturbs its features. */

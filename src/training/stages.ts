@@ -21,7 +21,12 @@ interface StagesConfig extends TrainingConfig {
   trials?: number;
 }
 
-/** Lends `use` the model's encoders. Their own progress is left out, as it would restart on every episode. */
+/** Leaves out the encoders' own progress, which would restart on every episode. */
+export function withoutEmbedding(task: Task): Task {
+  return { ...task, onProgress: (step) => step.stage === 'embed' || task.onProgress?.(step) };
+}
+
+/** Lends `use` the model's encoders. */
 export async function withEncoders<Result>(
   { runtime, cache }: PipelineContext,
   model: Model,
@@ -30,10 +35,7 @@ export async function withEncoders<Result>(
 ): Promise<Result> {
   const encoders = new Encoders(runtime, cache, model.textModel, model.weights);
   try {
-    return await use(encoders, {
-      ...task,
-      onProgress: (step) => step.stage === 'embed' || task.onProgress?.(step),
-    });
+    return await use(encoders, withoutEmbedding(task));
   } finally {
     await encoders.dispose();
   }
@@ -54,9 +56,9 @@ async function trainEncoders(
 }
 
 export async function encodeAll(
-  model: Model,
+  model: { encoders: readonly { name: string }[] },
   encoders: Encoders,
-  examples: Example[],
+  examples: readonly Example[],
   task: Task,
 ): Promise<Encoded[]> {
   const encoded: Encoded[] = [];

@@ -2,7 +2,7 @@
 // its neighbours, so they carry over, and no encoder runs again.
 import type { Example } from '../../core/episode.ts';
 import { SegueError } from '../../core/errors.ts';
-import { groupBy } from '../../core/group.ts';
+import { deal, groupBy } from '../../core/group.ts';
 import { Random } from '../../core/random.ts';
 import { runningTotals, sum } from '../../core/statistics.ts';
 import type { Sentence } from '../../core/transcript.ts';
@@ -75,9 +75,8 @@ export function featuresOf(episode: Example | Rejoined, known: ReadonlyMap<Examp
 }
 
 /** Deals the stories into shows of about `size`. */
-function deal(fragments: Fragment[], size: number): Fragment[][] {
-  const count = Math.max(1, Math.floor(fragments.length / size));
-  return Array.from({ length: count }, (_, show) => fragments.filter((_, index) => index % count === show));
+function intoShows(fragments: Fragment[], size: number): Fragment[][] {
+  return deal(fragments, Math.max(1, Math.floor(fragments.length / size)));
 }
 
 function groupedByReader(fragments: Fragment[]): Fragment[][] {
@@ -107,7 +106,7 @@ function testShows(fold: Fragment[], size: number): Fragment[][] {
     .filter(({ length }) => length >= size)
     .map((own) => own.slice(0, size));
   const rest = new Random(0).shuffled(fold.filter((story) => !solo.flat().includes(story)));
-  return [...solo, ...deal(rest, size)].filter(({ length }) => length > 1);
+  return [...solo, ...intoShows(rest, size)].filter(({ length }) => length > 1);
 }
 
 /** Shows' stories, dealt into folds. */
@@ -142,7 +141,8 @@ export function storyFolds(shows: readonly Example[]): StoryFolds {
     split(fold, seed) {
       const rest = new Random(seed, fold).shuffled(folds.filter((_, other) => other !== fold).flat());
       const validation = rest.splice(0, Math.ceil(VALIDATION_SHARE * rest.length));
-      const joined = (stories: Fragment[]): Example[] => deal(stories, size).map((own) => rejoin('', own));
+      const joined = (stories: Fragment[]): Example[] =>
+        intoShows(stories, size).map((own) => rejoin('', own));
       return {
         training: joined(rest),
         validation: [rejoin('', validation)],
