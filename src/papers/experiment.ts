@@ -12,7 +12,7 @@ import { reportHtml } from './report-html.ts';
 import type { StudyContext, StudyOptions } from './study.ts';
 
 /** Raised when the same settings would train another model, so that a folder's older runs are not kept. */
-const RUNS_VERSION = '2';
+const RUNS_VERSION = '3';
 
 /**
  * Runs a paper's study on the labelled episodes under `folder`, and writes its report into `options.output`.

@@ -13,8 +13,10 @@ export interface StudyOptions extends Omit<SegueOptions, 'model'>, CallOptions, 
   epochs?: number;
   /** How many epochs may pass without a better validation loss. Default: the preset's. */
   patience?: number;
-  /** The most episodes to take from one show, spread evenly over it, as for a learning curve. Default: all. */
+  /** The most episodes to take from one show, spread evenly over it. Default: all. */
   perShow?: number;
+  /** For `ghinassi`: the most episodes to train on, for a learning curve whose test episodes stay the same. Default: all. */
+  trainOn?: number;
   /** The LSTM's units in each direction. Default: the paper's. */
   units?: number;
   /** For `ghinassi`: the chapters are separate stories, to split by reader and join anew, as `berlage` always does. */

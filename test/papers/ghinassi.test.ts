@@ -5,7 +5,9 @@ import { row } from '../../src/nn/tensor.ts';
 import { runExperiment } from '../../src/papers/experiment.ts';
 import { rotatingSplit } from '../../src/papers/ghinassi/corpus.ts';
 import { GRID_ENCODERS, planRows } from '../../src/papers/ghinassi/grid.ts';
+import { splitsOf } from '../../src/papers/ghinassi/recordings.ts';
 import { readSbbc } from '../../src/papers/ghinassi/sbbc.ts';
+import { averagePrecision } from '../../src/papers/ghinassi/scores.ts';
 import { reportHtml } from '../../src/papers/report-html.ts';
 import { root, scratchFolder, segue } from '../support/cli.ts';
 
@@ -118,24 +120,44 @@ test('a study learns, and after a stop trains only what is left', async () => {
   });
   expect([...trained]).toEqual(['rob, early fusion, seed 2']);
   expect(sections[1]).toMatchObject({
-    rows: [['rob', expect.anything(), expect.anything(), '100.0', '100.0–100.0', '100.0', '100.0']],
+    rows: [['rob', expect.anything(), expect.anything(), '100.0', '100.0–100.0', '100.0', '100.0', '100.0']],
   });
   expect(readdirSync(options.output).sort()).toEqual(['report.html', 'report.json', 'runs']);
 });
 
+const FIFTY = Array.from({ length: 50 }, (_, index) => ({
+  name: `${index}`,
+  show: '',
+  boundaries: [],
+  transcript: { sentences: [], duration: 0 },
+}));
+
+test("a learning curve's points share their tests, and each adds to the last one's episodes", () => {
+  const [few, all] = [splitsOf(FIFTY, { trainOn: 4 }), splitsOf(FIFTY, {})];
+  const whole = all.split(2);
+  expect(few.split(2)).toEqual({ ...whole, training: whole.training.slice(0, 4) });
+  // Finished runs are kept under this sentence, so two points must not share it.
+  expect(few.splitting).not.toBe(all.splitting);
+});
+
 test('seven seeds test each episode once, and no split shares one', () => {
-  const episodes = Array.from({ length: 50 }, (_, index) => ({
-    name: `${index}`,
-    show: '',
-    boundaries: [],
-    transcript: { sentences: [], duration: 0 },
-  }));
-  const splits = [1, 2, 3, 4, 5, 6, 7].map((seed) => rotatingSplit(episodes, seed));
+  const splits = [1, 2, 3, 4, 5, 6, 7].map((seed) => rotatingSplit(FIFTY, seed));
   expect(new Set(splits.flatMap(({ test }) => test)).size).toBe(50);
   for (const split of splits) {
     expect(new Set(Object.values(split).flat()).size).toBe(Object.values(split).flat().length);
     expect(split.training.length).toBeGreaterThanOrEqual(35);
   }
+});
+
+test("average precision ranks all episodes' sentences together, as scikit-learn does", () => {
+  const sentences = [0, 1, 2].map((start) => ({ text: '', start, end: start + 1 }));
+  const episode = { name: '', show: '', boundaries: [2], transcript: { sentences, duration: 3 } };
+  // The example in the manual of average_precision_score. No first sentence counts.
+  const scores = [
+    [1, 0.1, 0.35],
+    [1, 0.4, 0.8],
+  ];
+  expect(averagePrecision([episode, episode], scores)).toBeCloseTo(0.8333, 4);
 });
 
 test("a stand-in runs under its own name, and the paper's row says what it lacks", () => {
@@ -164,6 +186,8 @@ test.each([
   [['nobody', SBBC], 'There is no study named "nobody"'],
   [['ghinassi', SBBC, '--encoders', 'rob+bert'], 'no encoder named "bert"'],
   [['ghinassi', SBBC, '--weights', 'xvec'], 'as in xvec=model.ckpt'],
+  [['ghinassi', SBBC, '--train-on', '2'], 'leave out --train-on'],
+  [['berlage', SBBC, '--train-on', '2'], 'leave out --train-on'],
 ])('segue experiment %j says what is wrong', async (args, message) => {
   const { code, stderr } = await segue(['experiment', ...args], { cwd: scratchFolder() });
   expect([code === 0, stderr]).toEqual([false, expect.stringContaining(message)]);

@@ -16,6 +16,11 @@ export function addExperimentCommand(program: Command): void {
     .option('--epochs <n>', 'the most passes over the episodes', positiveInteger)
     .option('--patience <n>', 'stop after so many epochs without a better validation loss', positiveInteger)
     .option('--per-show <n>', 'take at most this many episodes of each show', positiveInteger)
+    .option(
+      '--train-on <n>',
+      'for ghinassi, train on at most this many episodes, and test on the same ones',
+      positiveInteger,
+    )
     .option('--units <n>', "the LSTM's units in each direction (default: the paper's)", positiveInteger)
     .option(
       '--window <n>',

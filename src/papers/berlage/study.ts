@@ -50,6 +50,8 @@ export const berlage: Study = async (folder, options, lab) => {
   const { seeds = 3, trials = 6, epochs, patience, units, weights: files = {} } = options;
   const { runtime, cache, transcriber } = lab.context;
   const { task } = lab;
+  if (options.trainOn)
+    throw new SegueError('usage', 'This study trains on every other fold; leave out --train-on.');
   const { rows: planned, lacks } = checkEncoders(options);
   const weights: Weights = await readEncoderWeights(Object.keys(files), files, runtime, task);
   for (const sounds of [options.sounds, options.jingles]) if (sounds) await findSounds(sounds);

@@ -193,6 +193,7 @@ export function writeUp({ taught, folds, rows, generators, given, maps, settings
     ],
     results: {
       settings,
+      taught: taught.map(({ name }) => name),
       shows: tested.map((show) => ({
         name: show.name,
         oneReader: hasOneReader(show),

@@ -26,9 +26,10 @@ export const PARTS = 7;
 
 export const ROTATION = `Each seed tests on another seventh of the episodes, validates on the next, and trains on the rest.`;
 
-export function rotatingSplit(episodes: readonly Example[], seed: number): Split {
+/** With `trainOn`, fewer episodes train, and the same ones validate and test. */
+export function rotatingSplit(episodes: readonly Example[], seed: number, trainOn?: number): Split {
   const shuffled = new Random(0).shuffled(episodes);
   const parts = (...wanted: number[]): Example[] =>
     shuffled.filter((_, index) => wanted.some((part) => (part + seed - 1) % PARTS === index % PARTS));
-  return { test: parts(0), validation: parts(1), training: parts(2, 3, 4, 5, 6) };
+  return { test: parts(0), validation: parts(1), training: parts(2, 3, 4, 5, 6).slice(0, trainOn) };
 }

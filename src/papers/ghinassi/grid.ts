@@ -6,6 +6,8 @@ export interface Run {
   seed: number;
   /** For each test episode, by name, the sentences that the model starts a segment at. */
   starts: [episode: string, sentences: number[]][];
+  /** Over all the test episodes' sentences. Unlike B-F1, it doesn't hang on the threshold. */
+  averagePrecision: number;
   /** On the validation episodes, as training went on. */
   losses: number[];
 }

@@ -20,9 +20,12 @@ const FINE_TUNED = ['top', 'top-minilm'];
 /** How a study splits episodes as they are, or else their stories, whereby each seed tests another fold. */
 export function splitsOf(
   episodes: Example[],
-  rejoin = false,
+  { rejoin, trainOn }: Pick<StudyOptions, 'rejoin' | 'trainOn'>,
 ): Pick<Corpus, 'episodes' | 'splitting' | 'split'> {
-  if (!rejoin) return { episodes, splitting: ROTATION, split: (seed) => rotatingSplit(episodes, seed) };
+  if (!rejoin) {
+    const splitting = trainOn ? `${ROTATION} At most ${trainOn} of those are used.` : ROTATION;
+    return { episodes, splitting, split: (seed) => rotatingSplit(episodes, seed, trainOn) };
+  }
   const { tested, splitting, split } = storyFolds(episodes);
   return {
     episodes: tested,
@@ -60,7 +63,7 @@ export async function readRecordings(
     const message = `${folder} has ${episodes.length} episodes with chapters; the study's splits need ${PARTS} or more.`;
     throw new SegueError('input', message);
   }
-  const splits = splitsOf(episodes, rejoin);
+  const splits = splitsOf(episodes, options);
   if (rejoin) missing.set('laf', 'The pauses between joined stories are made up.');
   const silent = episodes.find(({ audio }) => !audio);
   for (const name of names) {
@@ -75,7 +78,7 @@ export async function readRecordings(
     return JSON.stringify([data, name, encoderNamed(name).cacheVersion, runtime.precision, settings]);
   };
 
-  const encodeAll = async (name: string, learned: Weights): Promise<Map<Example, Tensor>> => {
+  const encodeWith = async (name: string, learned: Weights): Promise<Map<Example, Tensor>> => {
     const encoders = new Encoders(runtime, cache, MINILM, learned);
     return (await encodeRow([name], episodes, encoders, task).finally(() => encoders.dispose())).get(name)!;
   };
@@ -93,7 +96,7 @@ export async function readRecordings(
     };
     const pretrained = new Encoders(runtime, cache, MINILM, new Map());
     const learned = await encoderNamed(name).train!(pretrained, config, task);
-    return { losses, features: await encodeAll(name, withPrefix(learned, `${name}.`)) };
+    return { losses, features: await encodeWith(name, withPrefix(learned, `${name}.`)) };
   };
   const loaded = new Loaded();
   const tuned = (name: string, seed: number) => loaded.get(`${name} ${seed}`, () => fineTune(name, seed));
@@ -105,7 +108,7 @@ export async function readRecordings(
     features: async (name, seed) =>
       FINE_TUNED.includes(name)
         ? (await tuned(name, seed)).features
-        : loaded.get(name, () => encodeAll(name, weights.get(name)!)),
+        : loaded.get(name, () => encodeWith(name, weights.get(name)!)),
     tuning: async (name, seed) =>
       FINE_TUNED.includes(name)
         ? lab.remember([identify(name), seed], async () => (await tuned(name, seed)).losses)

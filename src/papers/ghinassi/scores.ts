@@ -3,6 +3,7 @@ import { mean } from '../../core/statistics.ts';
 import { boundarySimilarity, nearMissWindow } from '../../evaluation/boundary-similarity.ts';
 import { meanScores, type PrecisionRecall } from '../../evaluation/precision-recall.ts';
 import { type Segments, segmentsFromStarts, segmentsFromTimes } from '../../evaluation/segments.ts';
+import { hardLabels } from '../../features/labels.ts';
 import type { Corpus } from './corpus.ts';
 import type { Run } from './grid.ts';
 
@@ -35,6 +36,17 @@ export function scoreRuns(
       .map(([, starts]) => scoreEpisode(example, starts, window));
     return scores.length ? { episode: example.name, ...meanScores(scores) } : [];
   });
+}
+
+/** The mean precision at each true boundary, with all the episodes' sentences ranked by their `scores`. */
+export function averagePrecision(episodes: readonly Example[], scores: readonly ArrayLike<number>[]): number {
+  const ranked = episodes
+    .flatMap((episode, index) =>
+      Array.from(hardLabels(episode), (label, place) => ({ label, score: scores[index]![place]! })).slice(1),
+    )
+    .sort((left, right) => right.score - left.score);
+  const ranks = ranked.flatMap(({ label }, index) => (label ? index + 1 : []));
+  return ranks.length ? mean(ranks.map((rank, found) => (found + 1) / rank)) : 0;
 }
 
 /** Pearson's r; 0 where either side never varies. */

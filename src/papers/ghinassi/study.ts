@@ -9,6 +9,7 @@ import { type Corpus, PARTS } from './corpus.ts';
 import { GRID_ENCODERS, planRows, type Row, type Run } from './grid.ts';
 import { readRecordings } from './recordings.ts';
 import { readSbbc } from './sbbc.ts';
+import { averagePrecision } from './scores.ts';
 import { type Findings, writeUp } from './write-up.ts';
 
 const { design, recipe } = PRESETS.ghinassi;
@@ -25,14 +26,14 @@ async function trainAndTest(
   for (const name of encoders) features.set(name, await corpus.features(name, seed));
   const split = encodedSplit(corpus.split(seed), features);
   const model = untrainedModel(PRESETS.ghinassi, features, { units, fusion });
-  const run: Run = { seed, starts: [], losses: [] };
+  const losses: number[] = [];
   const config = {
     ...split,
     seed,
     epochs,
     recipe: { ...recipe, patience },
     threads: context.runtime.threads,
-    onValidated: (losses: number[]) => run.losses.push(...losses),
+    onValidated: (heard: number[]) => losses.push(...heard),
   };
   const subject = `${encoders.join('+')}, ${fusion} fusion, seed ${seed}`;
   model.weights = await trainSegmenter(model, config, {
@@ -40,15 +41,25 @@ async function trainAndTest(
     onProgress: (step) => task.onProgress?.({ ...step, subject }),
   });
 
-  for (const [index, scores] of (await predict(model, split.test, task)).entries())
-    run.starts.push([split.test[index]!.name, startsAbove(scores, design.decoder.threshold)]);
-  return run;
+  const scores = await predict(model, split.test, task);
+  return {
+    seed,
+    starts: split.test.map(({ name }, index) => [
+      name,
+      startsAbove(scores[index]!, design.decoder.threshold),
+    ]),
+    averagePrecision: averagePrecision(split.test, scores),
+    losses,
+  };
 }
 
 /** Ghinassi et al.'s grid, on episodes with chapters or on their released data. */
 export const ghinassi: Study = async (folder, options, lab) => {
   const {
-    seeds = options.rejoin ? FOLDS : PARTS,
+    window,
+    rejoin,
+    trainOn,
+    seeds = rejoin ? FOLDS : PARTS,
     encoders: wanted = GRID_ENCODERS,
     units = design.network.units,
     epochs = recipe.epochs,
@@ -66,8 +77,13 @@ export const ghinassi: Study = async (folder, options, lab) => {
     throw new SegueError('usage', `No row of the paper reads only ${wanted.join('+')}; add a text encoder.`);
 
   const released = await readSbbc(folder, wanted);
-  if (released && options.rejoin)
+  if (released && rejoin)
     throw new SegueError('usage', "The released data's episodes are not joined stories; leave out --rejoin.");
+  if (trainOn && (released || rejoin))
+    throw new SegueError(
+      'usage',
+      'Joined stories and the released data have their own splits; leave out --train-on.',
+    );
   const corpus = released ?? (await readRecordings(folder, wanted, options, lab));
   const rows = planRows(wanted, corpus.missing);
   const runnable = rows.filter(({ obstacle }) => !obstacle);
@@ -99,6 +115,6 @@ export const ghinassi: Study = async (folder, options, lab) => {
     corpus,
     rows,
     tuning,
-    settings: { seeds, units, epochs, patience, window: options.window, rejoin: options.rejoin },
+    settings: { seeds, units, epochs, patience, window, rejoin, trainOn },
   });
 };

@@ -33,6 +33,7 @@ export interface Findings {
     patience: number;
     window?: number;
     rejoin?: boolean;
+    trainOn?: number;
   };
 }
 
@@ -65,6 +66,7 @@ function assess({ corpus, settings }: Findings, row: Row, baseline: Row) {
   return {
     ...meanScores(episodes),
     interval: bootstrapInterval(f1s(episodes)),
+    averagePrecision: mean(row.runs.map((run) => run.averagePrecision)),
     difference,
     pValue,
     episodes,
@@ -76,10 +78,16 @@ function cells(row: Row, scores?: ReturnType<typeof assess>): string[] {
     (data) => row.published?.[data as 1 | 2].map((value) => value.toFixed(1)).join(' / ') ?? '',
   );
   if (!scores) return [nameOf(row), ...published, `not run: ${row.obstacle}`];
-  const { f1, precision, recall, interval, difference, pValue } = scores;
+  const { f1, precision, recall, averagePrecision, interval, difference, pValue } = scores;
   const mark = significanceMark(pValue, difference);
   const range = `${percent(interval.low)}–${percent(interval.high)}`;
-  return [nameOf(row), ...published, percent(f1) + mark, range, percent(precision), percent(recall)];
+  return [
+    nameOf(row),
+    ...published,
+    percent(f1) + mark,
+    range,
+    ...[precision, recall, averagePrecision].map(percent),
+  ];
 }
 
 /** Figure 4. An episode's last sentence has no pause after it, and is left out. */
@@ -134,7 +142,7 @@ export async function writeUp(findings: Findings): Promise<Report> {
     ({ title }): Table => ({
       kind: 'table',
       title,
-      columns: ['Encoders', 'Paper, non-news', 'Paper, news', 'B-F1', '95% interval', 'B-P', 'B-R'],
+      columns: ['Encoders', 'Paper, non-news', 'Paper, news', 'B-F1', '95% interval', 'B-P', 'B-R', 'AP'],
       rows: rows.filter(({ table }) => table === title).map((row) => cells(row, scores.get(row))),
     }),
   );
@@ -154,6 +162,7 @@ export async function writeUp(findings: Findings): Promise<Report> {
     notes: [
       `Seeds: ${seeds}. Units a direction: ${units}. Epochs: at most ${epochs}, with a patience of ${patience}. ${corpus.splitting}`,
       `Scores are per cent, and means over the ${scores.get(baseline)!.episodes.length} episodes tested. The near-miss window is ${window ? `${window} sentences` : "a seventh of each episode's mean segment"}. The paper's columns give B-F1 / B-P / B-R on its own data; its B-P and B-R may be swapped.`,
+      'AP is the average precision at the exact sentence. It needs no threshold, and so varies less between seeds than B-F1.',
       `▲ and ▼ mark a B-F1 above or below that of ${nameOf(baseline)}, at p < ${SIGNIFICANCE} in a paired test over episodes, not corrected for the number of rows.`,
       ...unrun.map(([name, reason]) => `Rows with ${name} were not run. ${reason}`),
     ],
