@@ -1,4 +1,5 @@
-// npm run bench -- papers --data FOLDER --report DIR --rows A,B+C [--twins NAME,NAME] [--txt FILE] [--sec FILE]
+// npm run bench -- papers --data FOLDER --report DIR --rows A,B+C [--twins NAME,NAME] [--repeats N]
+// [--txt FILE] [--sec FILE]
 // Repeats rows of a finished `segue experiment` in PyTorch, on the same splits and seeds.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -16,16 +17,27 @@ import { storyLengths } from '../src/papers/berlage/shows.ts';
 import { WINDOW } from '../src/papers/berlage/write-up.ts';
 import type { Run as SentenceRun } from '../src/papers/ghinassi/grid.ts';
 import { splitsOf } from '../src/papers/ghinassi/recordings.ts';
-import { scoreEpisode } from '../src/papers/ghinassi/scores.ts';
+import { averagePrecision, scoreEpisode } from '../src/papers/ghinassi/scores.ts';
 import { storyFolds } from '../src/papers/joining/rejoin.ts';
-import { encodedSplit, encodeRow, untrainedModel } from '../src/papers/segmenting.ts';
+import { encodedSplit, encodeRow, type RowFeatures, untrainedModel } from '../src/papers/segmenting.ts';
 import type { Split } from '../src/papers/split.ts';
 import { PipelineContext } from '../src/pipeline/context.ts';
 import { readEncoderWeights } from '../src/training/encoder-weights.ts';
 import { readExamples } from '../src/training/examples.ts';
 import { PRESETS } from '../src/training/presets.ts';
 import { float32Roberta } from './papers/roberta.ts';
-import { DEPARTURES, type Departure, inLockstep, LOCKSTEP, type Paper, runTwin } from './papers/twin.ts';
+import {
+  DEPARTURES,
+  type Departure,
+  HABITS,
+  inLockstep,
+  type Job,
+  LOCKSTEP,
+  type Outcome,
+  type Paper,
+  runSegue,
+  runTwin,
+} from './papers/twin.ts';
 import type { Area, Bench } from './support/area.ts';
 import { printTable, type Row } from './support/table.ts';
 
@@ -37,6 +49,8 @@ export const flags: Area['flags'] = {
   rows: { type: 'string' },
   /** Names from `twinsOf`. Without any, the two sides are only compared step for step. */
   twins: { type: 'string' },
+  /** How many times to train Segue and each twin on the same splits, from other seeds. */
+  repeats: { type: 'string' },
   /** The files that the study had as `--weights`. */
   txt: { type: 'string' },
   sec: { type: 'string' },
@@ -52,11 +66,16 @@ interface Twin {
 
 /** From Segue's way to the paper's. */
 function twinsOf(paper: Paper): Record<string, Twin> {
-  const whole = DEPARTURES[paper].filter((departure) => departure !== 'crops');
+  const without = (...dropped: Departure[]): Departure[] =>
+    DEPARTURES[paper].filter((departure) => !dropped.includes(departure));
+  const whole = without(...HABITS, 'crops');
   const { patience } = PRESETS[paper].recipe;
   return {
-    same: { departures: DEPARTURES[paper] },
-    patient: { departures: DEPARTURES[paper], patience },
+    same: { departures: without() },
+    'torch-start': { departures: without('scaled start') },
+    shuffled: { departures: without('drawn') },
+    usual: { departures: without(...HABITS) },
+    patient: { departures: without(...HABITS), patience },
     whole: { departures: whole },
     float32: { departures: whole, roberta: { unitLength: true } },
     unscaled: { departures: whole, roberta: { unitLength: false } },
@@ -66,7 +85,9 @@ function twinsOf(paper: Paper): Record<string, Twin> {
 }
 
 interface Results {
-  settings: { epochs?: number; patience?: number; window?: number; rejoin?: boolean };
+  settings: { epochs?: number; patience?: number; window?: number; rejoin?: boolean; trainOn?: number };
+  /** The shows that Berlage's generators learned from. */
+  taught?: string[];
   rows: { encoders: string[]; fusion?: string; runs: (SentenceRun | WordRun)[] }[];
 }
 
@@ -76,31 +97,28 @@ interface Trained {
   split: Split;
   losses: number[];
   f1s: number[];
+  averagePrecision?: number;
   score(episode: Example, scores: number[]): number;
 }
 
 /** The split, once it is known to be the one that the run tested on. */
 function matching(split: Split, tested: [name: string, found: number[]][]): Split {
   if (split.test.map(({ name }) => name).join() !== tested.map(([name]) => name).join())
-    throw new Error(
-      "The study tested other episodes. It can't be repeated if it used --per-show, fpc or wc.",
-    );
+    throw new Error("The study tested other episodes. It can't be repeated if it used --per-show.");
   return split;
 }
 
-function trained(
-  run: SentenceRun | WordRun,
-  episodes: Example[],
-  { window, rejoin }: Results['settings'],
-): Trained {
+function trained(run: SentenceRun | WordRun, episodes: Example[], settings: Results['settings']): Trained {
   const { seed } = run;
   if ('starts' in run) {
-    const split = matching(splitsOf(episodes, rejoin).split(seed), run.starts);
-    const f1 = (episode: Example, starts: number[]): number => scoreEpisode(episode, starts, window).f1;
+    const split = matching(splitsOf(episodes, settings).split(seed), run.starts);
+    const f1 = (episode: Example, starts: number[]): number =>
+      scoreEpisode(episode, starts, settings.window).f1;
     return {
       seed,
       split,
       losses: run.losses,
+      averagePrecision: run.averagePrecision,
       f1s: run.starts.map(([, starts], index) => f1(split.test[index]!, starts)),
       score: (episode, scores) => f1(episode, startsAbove(scores, PRESETS.ghinassi.design.decoder.threshold)),
     };
@@ -113,6 +131,17 @@ function trained(
     losses: run.best.losses,
     f1s: run.segments.map(([, lengths], index) => f1(split.test[index]!, lengths)),
     score: (show, scores) => f1(show, segmentsFound(show, withoutOpening(show, Float32Array.from(scores)))),
+  };
+}
+
+/** The twin's run, scored as Segue's was. */
+function like(ours: Trained, { scores, losses }: Outcome): Trained {
+  const { test } = ours.split;
+  return {
+    ...ours,
+    losses,
+    f1s: test.map((episode, place) => ours.score(episode, scores[place]!)),
+    averagePrecision: ours.averagePrecision && averagePrecision(test, scores),
   };
 }
 
@@ -135,6 +164,7 @@ function summary(runs: Trained[], segue?: Trained[]): Row {
     'By seed': seeds
       .map((wanted) => mean(runs.flatMap(({ seed, f1s }) => (seed === wanted ? f1s : []))).toFixed(2))
       .join(' '),
+    AP: runs[0]!.averagePrecision && mean(runs.map((run) => run.averagePrecision!)),
     'Best epoch': median(runs.map(({ losses }) => losses.indexOf(Math.min(...losses)) + 1)),
     'Validation loss': mean(runs.map(({ losses }) => Math.min(...losses))),
     'p against Segue': segue && pairedTest(scores, byEpisode(segue)).pValue,
@@ -144,16 +174,22 @@ function summary(runs: Trained[], segue?: Trained[]): Row {
 export async function run({ data, work, flags }: Bench): Promise<void> {
   if (!data || !flags.report || !flags.rows)
     throw new Error("Give the study's episodes as --data, its output as --report, and some of its --rows.");
-  const { settings, rows }: Results = JSON.parse(
+  const { settings, rows, taught }: Results = JSON.parse(
     await readFile(join(String(flags.report), 'report.json'), 'utf8'),
   ).results;
   const paper: Paper = 'trials' in settings ? 'berlage' : 'ghinassi';
+  const twins = twinsOf(paper);
+  const variants = flags.twins ? String(flags.twins).split(',') : [];
+  const unknown = variants.find((variant) => !twins[variant]);
+  if (unknown) throw new Error(`No twin is named ${unknown}; choose from ${Object.keys(twins).join(', ')}.`);
+  const repeats = Number(flags.repeats ?? 1);
   const { runtime, cache, transcriber } = new PipelineContext({ threads: 1 });
   const given = ['txt', 'sec'].filter((name) => flags[name]);
   const files = Object.fromEntries(given.map((name) => [name, String(flags[name])]));
   const encoders = new Encoders(runtime, cache, MINILM, await readEncoderWeights(given, files, runtime, {}));
   const read = await readExamples([data], transcriber, {}, [], { wordTimes: paper === 'berlage' });
-  const episodes = paper === 'berlage' ? read.map(asWords) : read;
+  const episodes =
+    paper === 'berlage' ? read.filter(({ name }) => !taught?.includes(name)).map(asWords) : read;
 
   for (const name of String(flags.rows).split(',')) {
     const row = rows.find(({ encoders, fusion }) => encoders.join('+') === name && fusion !== 'late');
@@ -167,21 +203,31 @@ export async function run({ data, work, flags }: Bench): Promise<void> {
     );
 
     const table: Row[] = [{ 'Trained by': 'Segue', ...summary(ours) }];
-    for (const variant of flags.twins ? String(flags.twins).split(',') : []) {
-      const { departures, roberta, patience = settings.patience } = twinsOf(paper)[variant]!;
+    const addRow = (trainer: string, outcomes: Outcome[]): void => {
+      const runs = outcomes.map((outcome, index) => like(ours[index]!, outcome));
+      table.push({ 'Trained by': trainer, ...summary(runs, ours) });
+    };
+    const jobsFor = (twin: Twin, own: RowFeatures, repeat: number): Job[] =>
+      ours.map(({ seed, split }) => ({
+        paper,
+        departures: twin.departures,
+        epochs: settings.epochs,
+        patience: twin.patience ?? settings.patience,
+        seed: seed + repeat * ours.length,
+        split: encodedSplit(split, own),
+      }));
+    for (let repeat = 1; repeat < repeats; repeat++) {
+      const outcomes: Outcome[] = [];
+      for (const job of jobsFor(twins.same!, features, repeat)) outcomes.push(await runSegue(job, model));
+      addRow('Segue', outcomes);
+    }
+    for (const variant of variants) {
+      const twin = twins[variant]!;
       const own = new Map(features);
-      if (roberta && own.has('rob')) own.set('rob', await float32Roberta(episodes, roberta.unitLength, work));
-      const job = { paper, departures, epochs: settings.epochs, patience };
-      const jobs = ours.map(({ seed, split }) => ({ ...job, seed, split: encodedSplit(split, own) }));
-      const theirs = (await runTwin(jobs, model, work)).map(({ scores, losses }, index): Trained => {
-        const each = ours[index]!;
-        return {
-          ...each,
-          losses,
-          f1s: each.split.test.map((episode, place) => each.score(episode, scores[place]!)),
-        };
-      });
-      table.push({ 'Trained by': `PyTorch, ${variant}`, ...summary(theirs, ours) });
+      if (twin.roberta && own.has('rob'))
+        own.set('rob', await float32Roberta(episodes, twin.roberta.unitLength, work));
+      for (let repeat = 0; repeat < repeats; repeat++)
+        addRow(`PyTorch, ${variant}`, await runTwin(jobsFor(twin, own, repeat), model, work));
     }
     printTable(`${paper}: ${name}`, table);
   }

@@ -6,6 +6,7 @@ probabilities. Segue's departures from the papers are off unless the job names t
 
 import copy
 import json
+import math
 import random
 import sys
 
@@ -41,6 +42,17 @@ class Segmenter(nn.Module):
         inputs = [sum(squeezed)] + [2 * paper["units"]] * (paper["layers"] - 1)
         self.layers = nn.ModuleList(nn.LSTM(width, paper["units"], bidirectional=True) for width in inputs)
         self.logit = nn.Linear(2 * paper["units"], 1)
+        if "scaled start" in departures:
+            self.scale_start()
+
+    def scale_start(self):
+        """PyTorch scales an LSTM's first input weights by its units, and Segue by its inputs, with no biases."""
+        for name, values in self.named_parameters():
+            if "weight_ih" in name:
+                nn.init.uniform_(values, -values.shape[1] ** -0.5, values.shape[1] ** -0.5)
+            elif "bias" in name:
+                # PyTorch has two biases where one would do.
+                nn.init.zeros_(values).requires_grad_("bias_hh" not in name)
 
     def drop(self, values, rate):
         return functional.dropout(values, rate, self.training)
@@ -69,11 +81,31 @@ def joined_anew(episodes):
 
 
 def cropped(episodes):
+    """About as many stretches of each episode as would cover it."""
+
     def crop(features, starts):
         first = random.randint(0, max(0, len(starts) - CROP))
         return features[first : first + CROP], starts[first : first + CROP]
 
     return [crop(*episode) for episode in episodes for _ in range(max(1, round(len(episode[1]) / CROP)))]
+
+
+def drawn(episodes, size):
+    """Full batches of stretches, with replacement. Episodes with more segments, and their two ends, come up more often."""
+
+    def crop(features, starts):
+        spare = max(0, len(starts) - CROP)
+        first = min(max(0, random.randrange(-CROP // 4, spare + CROP // 4)), spare)
+        return features[first : first + CROP], starts[first : first + CROP]
+
+    odds = [math.sqrt((starts.sum() + 1) * len(starts)) for _, starts in episodes]
+    batches = math.ceil(sum(max(1, len(starts) / CROP) for _, starts in episodes) / size)
+    return [crop(*episode) for episode in random.choices(episodes, odds, k=batches * size)]
+
+
+def in_stretches(episodes):
+    cut = lambda values: values.tensor_split(math.ceil(len(values) / CROP))
+    return [crop for features, starts in episodes for crop in zip(cut(features), cut(starts))]
 
 
 def step(network, optimiser, batch):
@@ -82,6 +114,10 @@ def step(network, optimiser, batch):
     network.loss(batch).backward()
     if "clipped" in network.departures:
         nn.utils.clip_grad_norm_(network.parameters(), 1)
+    if "epsilon" in network.departures:
+        # Segue adds Adam's epsilon before it corrects the bias, as in section 2 of Kingma and Ba.
+        taken = int(optimiser.state[network.logit.weight].get("step", 0))
+        optimiser.param_groups[0]["eps"] = 1e-8 / (1 - 0.999 ** (taken + 1)) ** 0.5
     optimiser.step()
 
 
@@ -89,9 +125,11 @@ def train(network, optimiser, training, validation, job):
     """Keeps the weights of the epoch with the lowest validation loss."""
     losses, crops = [], "crops" in network.departures
     size = job["cropsInBatch"] if crops else network.paper["batch"]
+    validation = in_stretches(validation) if "drawn" in network.departures else validation
     for epoch in range(job["epochs"]):
         episodes = joined_anew(training) if job["rejoin"] else list(training)
-        episodes = cropped(episodes) if crops else episodes
+        if crops:
+            episodes = drawn(episodes, size) if "drawn" in network.departures else cropped(episodes)
         random.shuffle(episodes)
         for first in range(0, len(episodes), size):
             step(network, optimiser, episodes[first : first + size])
@@ -114,15 +152,13 @@ def start_as_segue_does(network, file, encoders):
     for index, squeezer in enumerate(network.squeezers):
         for kind in ("weight", "bias") if squeezer else ():
             state[f"squeezers.{index}.{kind}"] = weight(f"input.{encoders[index]}.bottleneck.{kind}")
-    for index, layer in enumerate(network.layers):
+    for index in range(len(network.layers)):
         for direction, suffix in (("forward", "l0"), ("backward", "l0_reverse")):
             source = f"lstm.all.{index}.{direction}"
             state[f"layers.{index}.weight_ih_{suffix}"] = weight(f"{source}.input.weight")
             state[f"layers.{index}.bias_ih_{suffix}"] = weight(f"{source}.input.bias")
             state[f"layers.{index}.weight_hh_{suffix}"] = weight(f"{source}.recurrent").T
-            # PyTorch has two biases where one would do.
-            state[f"layers.{index}.bias_hh_{suffix}"] = getattr(layer, f"bias_hh_{suffix}").requires_grad_(False) * 0
-    network.load_state_dict(state)
+    network.load_state_dict(network.state_dict() | state)
     network.drop = lambda values, rate: values / (1 - rate) if network.training else values
 
 
@@ -145,9 +181,7 @@ def run(path):
     losses = []
     if "lockstep" in job:
         start_as_segue_does(network, file, job["encoders"])
-        for number in range(1, job["lockstep"] + 1):
-            # Segue adds Adam's epsilon before it corrects the bias, as in section 2 of Kingma and Ba.
-            optimiser.param_groups[0]["eps"] = 1e-8 / (1 - 0.999**number) ** 0.5
+        for _ in range(job["lockstep"]):
             step(network, optimiser, training)
     else:
         losses = train(network, optimiser, training, validation, job)

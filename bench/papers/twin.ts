@@ -11,22 +11,24 @@ import { predict } from '../../src/papers/segmenting.ts';
 import type { Split } from '../../src/papers/split.ts';
 import { CROP_SENTENCES, Crops, type Encoded } from '../../src/training/crops.ts';
 import { PRESETS } from '../../src/training/presets.ts';
-import { segmenterObjective, startingWeights } from '../../src/training/train-segmenter.ts';
+import { segmenterObjective, startingWeights, trainSegmenter } from '../../src/training/train-segmenter.ts';
 import { execute, root } from '../support/measure.ts';
 import { pythonWith } from '../support/python.ts';
 
 export type Paper = keyof typeof PRESETS;
-export type Departure = 'standardised' | 'clipped' | 'prior' | 'squeezed' | 'crops';
+/** What a paper leaves open, and Segue settles otherwise than PyTorch does. */
+export const HABITS = ['scaled start', 'drawn', 'epsilon'] as const;
+export type Departure = 'standardised' | 'clipped' | 'prior' | 'squeezed' | 'crops' | (typeof HABITS)[number];
 
 /** All that Segue's training does, and the paper's doesn't. */
 export const DEPARTURES: Record<Paper, Departure[]> = {
-  ghinassi: ['standardised', 'clipped', 'crops'],
-  berlage: ['standardised', 'clipped', 'prior', 'squeezed', 'crops'],
+  ghinassi: ['standardised', 'clipped', 'crops', ...HABITS],
+  berlage: ['standardised', 'clipped', 'prior', 'squeezed', 'crops', ...HABITS],
 };
 
 export const LOCKSTEP = 10;
 
-interface Job {
+export interface Job {
   paper: Paper;
   split: Split<Encoded>;
   departures: Departure[];
@@ -37,7 +39,7 @@ interface Job {
   lockstep?: number;
 }
 
-interface Outcome {
+export interface Outcome {
   /** For each test episode, the probability that a segment starts at each place. */
   scores: number[][];
   /** On the validation episodes, after each epoch. */
@@ -83,6 +85,25 @@ export async function runTwin(jobs: Job[], model: Model, work: string): Promise<
   const outcomes = JSON.parse(await python('twin.py', ...paths));
   for (const path of paths) await rm(path);
   return outcomes;
+}
+
+/** The same job in Segue, which always makes all of its departures. */
+export async function runSegue(
+  { paper, split, seed, epochs, patience }: Job,
+  start: Model,
+): Promise<Outcome> {
+  const { recipe } = PRESETS[paper];
+  const losses: number[] = [];
+  const config = {
+    ...split,
+    seed,
+    epochs,
+    recipe: { ...recipe, patience: patience ?? recipe.patience },
+    threads: 1,
+    onValidated: (heard: number[]) => losses.push(...heard),
+  };
+  const model = { ...start, weights: await trainSegmenter(start, config, {}) };
+  return { scores: (await predict(model, split.test, {})).map((scores) => [...scores]), losses };
 }
 
 /** Noise with which dropout keeps every unit. */
