@@ -20,6 +20,12 @@ export interface Hardware {
 /** For a large network, planning a run's memory ahead takes a second block of it, and saves no time. */
 export const LARGE_NETWORK = { enableMemPattern: false };
 
+/** In newer Nodes, the runtime wraps float16 data in a `Float16Array`, which its native half takes to be empty. */
+function toFeed({ type, data, dims }: AnyTensor): ort.Tensor {
+  const feed = new ort.Tensor(type, data, dims);
+  return type === 'float16' ? Object.defineProperty(feed, 'data', { value: data }) : feed;
+}
+
 /** The runtime's own tensors lose their data on the way to another thread, and in newer Nodes may hold a `Float16Array`. */
 function toPlain({ type, data, dims }: AnyTensor): AnyTensor {
   return {
@@ -66,10 +72,7 @@ export class Session<Outputs = Record<string, Tensor>> {
   }
 
   async run(inputs: Record<string, AnyTensor>): Promise<Outputs> {
-    const feeds = Object.entries(inputs).map(([name, { type, data, dims }]) => [
-      name,
-      new ort.Tensor(type, data, dims),
-    ]);
+    const feeds = Object.entries(inputs).map(([name, tensor]) => [name, toFeed(tensor)]);
     const outputs = await this.#session.run(Object.fromEntries(feeds));
     // Lets timers, signals and sockets have their turn between runs.
     await setImmediate();
