@@ -1,4 +1,5 @@
 // What no title may be, whoever drafted it.
+import { englishStem } from './lexicon.ts';
 import type { Passage } from './passages.ts';
 import { isCapitalised, isMark, type Token, tokenise } from './tokens.ts';
 
@@ -60,13 +61,13 @@ function isNameAlone(words: readonly Token[], said: ReadonlySet<string>): boolea
 export function styleCheck({ lines }: Passage, language: string): (title: string) => boolean {
   const tokens = lines.flatMap((line) => line.tokens);
   const said = new Set(tokens.map(({ text }) => text));
-  const doubted = new Set(tokens.filter(({ doubtful }) => doubtful).map(({ key }) => key));
+  const doubted = new Set(tokens.filter(({ doubtful }) => doubtful).map(({ key }) => englishStem(key)));
   return (title) => {
     const words = tokenise(title).filter((token) => !isMark(token));
     return (
       words.length >= TITLE_WORDS.fewest &&
       words.length <= TITLE_WORDS.most &&
-      words.every((word) => isPublishable(word) && !doubted.has(word.key)) &&
+      words.every((word) => isPublishable(word) && !doubted.has(englishStem(word.key))) &&
       !isSentence(title, words, language) &&
       !(language === 'en' && ACCUSATION.test(title)) &&
       // German nouns all have capitals.

@@ -72,7 +72,7 @@ function plainDrafts(phrases: readonly Phrase[], episode: TaggedEpisode): Compar
 
 export function titleStages(language: string): Stage[] {
   return [
-    { id: 'titles 3', assets: [textModelAsset(sentenceModelFor(language))] },
+    { id: 'titles 4', assets: [textModelAsset(sentenceModelFor(language))] },
     ...TITLERS.map(({ id, assets }) => ({ id, assets: id === titlerFor(language).id ? assets : [] })),
   ];
 }

@@ -25,6 +25,19 @@ describe('the style', () => {
     expect(followsStyle(title)).toBe(true);
   });
 
+  it('refuses a word that was heard doubtfully, also as an owner or a plural', () => {
+    const passage = structuredClone(episode.passages[0]);
+    for (const token of passage.lines.flatMap(({ tokens }) => tokens))
+      token.doubtful = token.key === 'brandt';
+    const titles = [
+      'Paintings by Brandt',
+      "Brandt's paintings",
+      'Selling Brandts abroad',
+      'Selling paintings',
+    ];
+    expect(titles.filter(styleCheck(passage, 'en'))).toEqual(['Selling paintings']);
+  });
+
   it.each([
     'Shadow banning is a myth',
     "Painters don't sell",
