@@ -1,5 +1,5 @@
 // The episodes that the shipped models learn from.
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { readFragments } from '../../bench/speech/recordings.ts';
 import type { Example } from '../../src/core/episode.ts';
 import type { Sentence } from '../../src/core/transcript.ts';
@@ -39,10 +39,36 @@ export async function readNews(data: string, excluded: string): Promise<Sentence
   return stories;
 }
 
-/** By `show/episode`, those of the makers' starts that open a new subject. They are model-labelled, from the titles. */
-export async function readMajorStarts(): Promise<Map<string, number[]>> {
-  const lines = (await readText(join(import.meta.dirname, 'major-starts.tsv'))).trim().split('\n');
+/** What the files of labels call an episode. */
+export function labelKey({ show, name }: Example): string {
+  return `${basename(show)}/${basename(name)}`;
+}
+
+async function readLabels<Label>(
+  file: string,
+  parse: (label: string) => Label,
+): Promise<Map<string, Label[]>> {
+  const lines = (await readText(join(import.meta.dirname, file))).trim().split('\n');
   return new Map(
-    lines.map((line) => line.split('\t')).map(([name, starts]) => [name!, starts!.split(' ').map(Number)]),
+    lines.map((line) => line.split('\t')).map(([name, labels]) => [name!, labels!.split(' ').map(parse)]),
   );
+}
+
+/** By `show/episode`, those of the makers' starts that open a new subject. They are model-labelled, from the titles. */
+export function readMajorStarts(): Promise<Map<string, number[]>> {
+  return readLabels('major-starts.tsv', Number);
+}
+
+export interface Grade {
+  start: number;
+  /** From 0 to 1, how great a change it is. */
+  grade: number;
+}
+
+/** By `show/episode`, the first stage's candidates. Their grades are model-labelled, from 0 to 9. */
+export function readGrades(): Promise<Map<string, Grade[]>> {
+  return readLabels('grades.tsv', (pair) => {
+    const [start, grade] = pair.split(':').map(Number);
+    return { start: start!, grade: (grade! + 0.5) / 10 };
+  });
 }

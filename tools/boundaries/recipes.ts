@@ -9,11 +9,12 @@ import type { Task } from '../../src/core/task.ts';
 import { floats, type Weights } from '../../src/nn/tensor.ts';
 import type { PipelineContext } from '../../src/pipeline/context.ts';
 import { withEncoders } from '../../src/training/stages.ts';
-import { type Quotas, readNews, readPodcasts } from './corpus.ts';
+import { labelKey, type Quotas, readGrades, readNews, readPodcasts } from './corpus.ts';
 import { type CueSample, cueSamples, fitCues, fitSignposts } from './fit-cues.ts';
 import { crossFit } from './folds.ts';
 import { bulletins, presentedEpisodes } from './made-up.ts';
 import type { Scanned } from './second-stage.ts';
+import { teachReranker } from './teach-reranker.ts';
 
 /** Every eleventh Chinese show, by name. No model learns from them. */
 const CHINESE_SET_ASIDE = ['xyz-009c3e0d', 'xyz-3e990703', 'xyz-46b0c2bd', 'xyz-8a158d29', 'xyz-dd9b6d53'];
@@ -96,8 +97,27 @@ export function scan(
 export const samplesOf = (examples: Example[]): CueSample[] =>
   examples.flatMap((example, index) => cueSamples(example, new Random(index)));
 
-export async function english(networks: Model, sources: Sources): Promise<FirstStage> {
+/** The networks as `segue train` left them, with a reranker that has learned the grades, if it hadn't yet. */
+async function taught(networks: Model, examples: Example[], { context, task }: Sources): Promise<Model> {
+  if (networks.weights.has('reranker.grade.weight')) return networks;
+  const grades = await readGrades();
+  const graded = examples.map((example) => ({ ...example, grades: grades.get(labelKey(example)) ?? [] }));
+  return teachReranker(
+    networks,
+    graded.filter(({ grades }) => grades.length > 0),
+    context.runtime,
+    task,
+  );
+}
+
+export async function english(untaught: Model, sources: Sources): Promise<FirstStage> {
   const many = await read(sources, { train: 60 });
+  const few = await read(sources, { train: 4 });
+  const networks = await taught(
+    untaught,
+    [...new Map([...many, ...few].map((each) => [each.name, each])).values()],
+    sources,
+  );
   const talk = await read(sources, { 'more/talk': 25, 'more/talk-coarse': 25 });
   const others = await read(sources, { 'more/lectures': 1, 'more/meetings': 3 });
   const ordinary = samplesOf(many);
@@ -111,7 +131,7 @@ export async function english(networks: Model, sources: Sources): Promise<FirstS
     ...bulletins(await readNews(sources.data, sources.excluded), 50),
     ...presentedEpisodes(talk, 24),
   ];
-  const seen = await scan(sources, model, await read(sources, { train: 4 }), cuesFor);
+  const seen = await scan(sources, model, few, cuesFor);
   const unseen = await scan(sources, model, [...talk, ...others, ...madeUp], cuesFor);
   return {
     model: {

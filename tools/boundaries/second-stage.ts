@@ -1,5 +1,4 @@
 // Fits all that comes after the networks: cue phrases, the combiner and the ranker.
-import { basename } from 'node:path';
 import { combine } from '../../src/boundaries/combine.ts';
 import type { Model } from '../../src/boundaries/model.ts';
 import { paceOf } from '../../src/boundaries/pace.ts';
@@ -8,6 +7,7 @@ import type { Example } from '../../src/core/episode.ts';
 import { Random } from '../../src/core/random.ts';
 import { groupByShow } from '../../src/evaluation/averages.ts';
 import { floats, type Tensor, type Weights } from '../../src/nn/tensor.ts';
+import { labelKey } from './corpus.ts';
 import { type Evidenced, fitCombiner } from './fit-combiner.ts';
 import { fitRanker, type LabelledLattice, labelPeaks } from './fit-ranker.ts';
 
@@ -55,7 +55,7 @@ export function prepare(
     const observed = { ...episode, probabilities: combine(episode.evidence, combiner) };
     const peaks = shortlist(observed);
     const own = { ...observed, ...latticeOf(observed, peaks, columns), peaks, isCoarsened: false };
-    const boundaries = majorStarts.get(`${basename(episode.show)}/${basename(episode.name)}`);
+    const boundaries = majorStarts.get(labelKey(episode));
     return boundaries
       ? [own, { ...own, boundaries, odds: own.odds * ODDS.coarsened, isCoarsened: true }]
       : own;

@@ -55,7 +55,10 @@ function crossValidate(model: Model, prepared: Prepared[]): void {
   }
 }
 
-const task: Task = { onProgress: ({ subject, done }) => done === 1 && console.error(subject) };
+const task: Task = {
+  onProgress: ({ subject, done, total }) =>
+    done % 100 === 1 && console.error(`${subject}: ${done} of ${total}`),
+};
 const context = new PipelineContext({ threads: Number(values.threads) || undefined });
 const sources = { data, excluded: await readText(values.exclude), context, task };
 for (const { name, language, recipe, ...settings } of RECIPES) {

@@ -5,7 +5,7 @@ import { sum } from '../../core/statistics.ts';
 import type { Task } from '../../core/task.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import { layersRead, type Stream, toStream } from '../../features/context/network.ts';
-import { ContextReader, type Window } from '../../features/context/reader.ts';
+import { ContextReader, GRADE_COLUMN, type Window } from '../../features/context/reader.ts';
 import { MATRIX } from '../../features/encoders.ts';
 import { TextModel, textModelAsset } from '../../features/text-model.ts';
 import { digestWeights } from '../../nn/safetensors.ts';
@@ -46,7 +46,10 @@ function windowsAt(times: number[], transcript: Transcript, { markers }: Stream)
   });
 }
 
-/** Its columns: `reranker`, a logit, and `reranked`, which is 1 for the sentences that it read. Elsewhere both are 0. */
+/**
+ * Its columns: the logits `reranker` and, if it has learned them, `grade`; and `reranked`, which is 1 for the
+ * sentences that it read. Elsewhere all are 0.
+ */
 export const reranker: Scorer = {
   version: 1,
   assets: (model) => [{ ...textModelAsset(model.reranker!.textModel), layersRead }],
@@ -72,11 +75,13 @@ export const reranker: Scorer = {
           await runtime.identify(textModel),
           ...transcript.sentences.map(({ start, text }) => `${start} ${text}`),
         ];
-        const logits = column(
-          await cache.remember(key, MATRIX, task, () => read(transcript, times, task)),
-          0,
-        );
-        return { reranker: logits, reranked: logits.map((logit) => Number(logit !== 0)) };
+        const rows = await cache.remember(key, MATRIX, task, () => read(transcript, times, task));
+        const logits = column(rows, 0);
+        return {
+          reranker: logits,
+          reranked: logits.map((logit) => Number(logit !== 0)),
+          ...(rows.dims[1]! > GRADE_COLUMN && { grade: column(rows, GRADE_COLUMN) }),
+        };
       },
       dispose: () => loaded.dispose(),
     };

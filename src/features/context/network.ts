@@ -39,8 +39,18 @@ export function layersRead({ num_hidden_layers: layers, hidden_size: width }: Tr
   return clamp(Math.floor(LARGEST_TRUNK / width ** 2), 1, layers);
 }
 
-/** Declares `ids` and `present`, and gives each token a state and a logit: [batch, length, 16 and 1]. */
-export function readWindows(scope: Scope, config: BertConfig): { states: Value; logits: Value } {
+/** What the network makes of each token. */
+interface Reading {
+  /** [batch, length, 16] */
+  states: Value;
+  /** That a chapter opens here: [batch, length, 1]. */
+  logits: Value;
+  /** How great a change of subject is near, as logits, if it has learned that from graded candidates. */
+  grades?: Value;
+}
+
+/** Declares `ids` and `present`. */
+export function readWindows(scope: Scope, config: BertConfig): Reading {
   const { graph } = scope.network;
   const ids = graph.input('ids', 'int32', ['batch', 'length']);
   const present = graph.input('present', 'float32', ['batch', 'length']);
@@ -48,5 +58,9 @@ export function readWindows(scope: Scope, config: BertConfig): { states: Value; 
   // The head is tiny, and must learn even while the layers below it run in 8 bits.
   const head = new Scope({ ...scope.network, precision: 'float32' });
   const states = tanh(linear(tokens, head.at('state'), [config.hidden_size, STATE_WIDTH]));
-  return { states, logits: linear(states, head.at('logit'), [STATE_WIDTH, 1]).add(PRIOR) };
+  return {
+    states,
+    logits: linear(states, head.at('logit'), [STATE_WIDTH, 1]).add(PRIOR),
+    grades: head.has('grade.weight') ? linear(tokens, head.at('grade')) : undefined,
+  };
 }

@@ -15,7 +15,7 @@ const SHARE_SPLICED = 0.1;
 const SHARE_OF_TOKENS_HIDDEN = 0.1;
 const SHORTEST_SIDE = 40;
 /** The label of a token that is no marker. */
-const UNLABELLED = -1;
+export const UNLABELLED = -1;
 const USUAL_SENTENCES_IN_CHAPTER = 70;
 
 interface Passage {
@@ -25,7 +25,7 @@ interface Passage {
   density: number;
 }
 
-interface LabelledStream {
+export interface LabelledStream {
   ids: Int32Array;
   labels: Float32Array;
   markers: number[];
@@ -34,7 +34,7 @@ interface LabelledStream {
   density: number;
 }
 
-function toLabelledStream(model: TextModel, example: Example): LabelledStream {
+export function toLabelledStream(model: TextModel, example: Example): LabelledStream {
   const { ids, markers } = toStream(model, example.transcript);
   const labels = new Float32Array(ids.length).fill(UNLABELLED);
   for (const [sentence, label] of softLabels(example).entries()) labels[markers[sentence]!] = label;

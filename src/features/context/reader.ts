@@ -11,7 +11,8 @@ import { row, type Tensor, type Weights, zeros } from '../../nn/tensor.ts';
 import type { TextModel } from '../text-model.ts';
 import { layersRead, readWindows, STATE_WIDTH, type Stream } from './network.ts';
 
-const WIDTH = 1 + STATE_WIDTH;
+/** A sentence's row holds its logit, its state and then, from a network that has learned them, its grade. */
+export const GRADE_COLUMN = 1 + STATE_WIDTH;
 
 /** A stretch of a stream, and the sentences that are judged from it. Their markers lie inside it. */
 export interface Window {
@@ -23,10 +24,12 @@ export interface Window {
 /** A text model, fine-tuned to say from the words on both sides whether a sentence opens a chapter. */
 export class ContextReader {
   readonly model: TextModel;
+  readonly #width: number;
   readonly #session: Session<{ features: Tensor }>;
 
-  private constructor(model: TextModel, session: Session<{ features: Tensor }>) {
+  private constructor(model: TextModel, width: number, session: Session<{ features: Tensor }>) {
     this.model = model;
+    this.#width = width;
     this.#session = session;
   }
 
@@ -37,20 +40,21 @@ export class ContextReader {
     task: Task,
   ): Promise<ContextReader> {
     const { precision } = runtime;
+    const width = GRADE_COLUMN + Number(learned.has('grade.weight'));
     const variant = `context 2 ${precision} ${digestWeights(learned)}`;
     const session = await runtime.prepare<{ features: Tensor }>(model.name, variant, async () => {
       const graph = new Graph();
       const weights = mergeAdapters(
         new Map([...(await model.weights(task, layersRead(model.config))), ...learned]),
       );
-      const { states, logits } = readWindows(new Scope({ graph, weights, precision }), model.config);
-      graph.output('features', concat([logits, states]).reshape([-1, WIDTH]));
+      const { states, logits, grades } = readWindows(new Scope({ graph, weights, precision }), model.config);
+      graph.output('features', concat([logits, states, ...(grades ? [grades] : [])]).reshape([-1, width]));
       return graph;
     });
-    return new ContextReader(model, session);
+    return new ContextReader(model, width, session);
   }
 
-  /** Each sentence's logit and state, from windows of `length` tokens; zeros for one that no window judges. */
+  /** Each sentence's row, from windows of `length` tokens; zeros for one that no window judges. */
   async read(
     { ids, markers }: Stream,
     windows: Window[],
@@ -59,7 +63,7 @@ export class ContextReader {
     task: Task,
   ): Promise<Tensor> {
     const { model } = this;
-    const result = zeros([markers.length, WIDTH]);
+    const result = zeros([markers.length, this.#width]);
     const windowsInBatch = Math.ceil(model.batchTokens / (length + 1));
     for (let done = 0; done < windows.length; ) {
       task.signal?.throwIfAborted();
