@@ -16,6 +16,8 @@ const LONGEST_ARC = 80;
 const UNIT_PACE = 12;
 /** Coherence is measured on the scales of a brief and of a long chapter. */
 const PRIOR_SENTENCES = [3, 20];
+/** What ends this early may be a cold open in talk, but in a bulletin is the first story's headline. */
+const HEADLINE_SECONDS = 15;
 
 /** All that the earlier stages found in an episode. */
 export interface Observed {
@@ -64,6 +66,7 @@ function startFeatures(observed: Observed, peaks: Peak[], columns: readonly stri
   return peaks.map(({ start, confidence, sentence, pool }) => [
     ...episode,
     start / transcript.duration,
+    Math.exp(-start / HEADLINE_SECONDS),
     pooledLogit(confidence),
     Math.max(0, pooledLogit(confidence)),
     pooledLogit(probabilities[sentence]!),
