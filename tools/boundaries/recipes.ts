@@ -140,6 +140,6 @@ export async function english(untaught: Model, sources: Sources): Promise<FirstS
       weights: new Map([...model.weights, ...withSignposts(cues.all)]),
     },
     episodes: [...unseen, ...seen.map((episode) => ({ ...episode, isSeen: true }))],
-    columns: ['bilstm', 'reranker', 'context', 'cues', 'signposts'],
+    columns: ['bilstm', 'reranker', 'grade', 'context', 'cues', 'signposts'],
   };
 }

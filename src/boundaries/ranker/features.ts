@@ -18,6 +18,8 @@ const UNIT_PACE = 12;
 const PRIOR_SENTENCES = [3, 20];
 /** What ends this early may be a cold open in talk, but in a bulletin is the first story's headline. */
 const HEADLINE_SECONDS = 15;
+/** The logit that stands for the grade of a candidate too weak for the reranker to read. */
+const UNREAD_GRADE = -1;
 
 /** All that the earlier stages found in an episode. */
 export interface Observed {
@@ -52,9 +54,13 @@ function pooledLogit(probability: number): number {
 
 /** A column's value for a whole pool of sentences. */
 function pooled(evidence: Evidence, name: string, pool: number[]): number {
-  const values = pool
-    .filter((at) => name !== 'reranker' || evidence.reranked![at])
-    .map((at) => evidence[name]![at]!);
+  const read = pool.filter((at) => !['reranker', 'grade'].includes(name) || evidence.reranked![at]);
+  const values = read.map((at) => evidence[name]![at]!);
+  if (name === 'grade') {
+    // A grade is for a place, and counts most at the sentence that would open the chapter.
+    const odds = read.map((at) => Math.exp(evidence.reranker![at]!));
+    return read.length ? sum(values.map((value, index) => value * odds[index]!)) / sum(odds) : UNREAD_GRADE;
+  }
   if (name === 'bilstm') return pooledLogit(sum(values));
   if (name === 'signposts') return Math.max(0, ...values);
   return Math.log(sum(values.map(Math.exp)) + 1e-2);
