@@ -8,6 +8,7 @@ import type { Scored } from './candidates.ts';
 import { combine } from './combine.ts';
 import type { Evidence } from './evidence.ts';
 import type { Model } from './model.ts';
+import type { Observed } from './ranker/features.ts';
 import { rank } from './ranker/rank.ts';
 import { SCORERS } from './scorers/registry.ts';
 
@@ -34,15 +35,24 @@ export class Detector {
     return evidence;
   }
 
+  /** All that the ranker reads of such an episode. */
+  async observe(episode: Episode, task: Task): Promise<Observed> {
+    const evidence = await this.evidence(episode, task);
+    return {
+      transcript: episode.transcript,
+      evidence,
+      probabilities: combine(evidence, this.#model.combiner),
+      embeddings: await this.#encoders.encode('minilm', episode, task),
+    };
+  }
+
   async score(episode: Episode, task: Task): Promise<Scored> {
     const model = this.#model;
-    const { transcript } = episode;
-    if (transcript.sentences.length === 0) return withSound(model, episode, new Float32Array());
-    const evidence = await this.evidence(episode, task);
-    const probabilities = combine(evidence, model.combiner);
-    if (!model.ranker) return withSound(model, episode, probabilities);
-    const embeddings = await this.#encoders.encode('minilm', episode, task);
-    return withSound(model, episode, rank(model, { transcript, evidence, probabilities, embeddings }));
+    if (episode.transcript.sentences.length === 0) return withSound(model, episode, new Float32Array());
+    const scores = model.ranker
+      ? rank(model, await this.observe(episode, task))
+      : combine(await this.evidence(episode, task), model.combiner);
+    return withSound(model, episode, scores);
   }
 
   dispose(): Promise<void> {

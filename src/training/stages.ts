@@ -8,10 +8,10 @@ import type { TrainingConfig } from '../features/encoder.ts';
 import { Encoders } from '../features/encoders.ts';
 import { encoderNamed } from '../features/registry.ts';
 import { TextModel } from '../features/text-model.ts';
-import type { Runtime } from '../nn/runtime.ts';
-import { withoutPrefix, withPrefix } from '../nn/tensor.ts';
+import { withPrefix } from '../nn/tensor.ts';
 import type { PipelineContext } from '../pipeline/context.ts';
 import type { Encoded } from './crops.ts';
+import { learnHabits } from './habits.ts';
 import { PRESETS } from './presets.ts';
 import { searchSegmenter } from './search.ts';
 import { isTrained } from './train-segmenter.ts';
@@ -105,36 +105,36 @@ async function trainNetwork(
 /** Trains the model's reranker, if it names one. It learns apart from the first stage, and needs nothing of it. */
 async function trainReranker(
   model: Model,
-  runtime: Runtime,
+  { runtime }: Encoders,
   config: TrainingConfig,
   task: Task,
 ): Promise<Model> {
   if (!model.reranker) return model;
-  const prefix = 'reranker.';
   const target = {
     subject: 'reranker',
     model: await TextModel.load(runtime, model.reranker.textModel, task),
-    learned: withoutPrefix(model.weights, prefix),
     onlyRanks: true,
   };
   const learned = await trainReader(target, runtime, config, task);
-  return { ...model, weights: new Map([...model.weights, ...withPrefix(learned, prefix)]) };
+  return { ...model, weights: new Map([...model.weights, ...withPrefix(learned, 'reranker.')]) };
 }
 
-/** Trains a new model's encoders, network and reranker, or adapts a trained one's network and reranker. */
+/** Trains a new model's encoders, network and reranker, or adapts a trained one to a show. */
 export async function runStages(
   start: Model,
   context: PipelineContext,
   config: StagesConfig,
   task: Task,
 ): Promise<Model> {
-  // Adapting leaves the encoders alone: they soon know a few episodes by heart, and the network would trust that.
-  const stages = isTrained(start) ? [trainNetwork] : [trainEncoders, trainNetwork];
+  // Adapting leaves the text models alone: they soon know a few episodes by heart, and later stages would trust that.
+  const stages = isTrained(start)
+    ? [learnHabits, trainNetwork]
+    : [trainEncoders, trainNetwork, trainReranker];
   let model = start;
   for (const stage of stages) {
     model = await withEncoders(context, model, task, (encoders, quiet) =>
       stage(model, encoders, config, quiet),
     );
   }
-  return trainReranker(model, context.runtime, config, task);
+  return model;
 }

@@ -48,9 +48,9 @@ async function show(episodes, { generated = false, topicsEach = topics.length } 
   return folder;
 }
 
-async function startsWith(model) {
+async function startsWith(model, transcript = example('vtt')) {
   const instance = await Segue.load({ model });
-  const result = await instance.chapters(example('vtt')).finally(() => instance.dispose());
+  const result = await instance.chapters(transcript).finally(() => instance.dispose());
   return result.chapters.map(({ start }) => start);
 }
 
@@ -86,7 +86,7 @@ test('an interrupted run resumes, and writes the same file as an unbroken one', 
   expect(existsSync(`${resumed}.checkpoints`)).toBe(false);
 });
 
-test('adapting the default changes its network, reviewer and pace, and reports before and after', async () => {
+test('adapting the default changes its network, ranker and pace, and reports before and after', async () => {
   const folder = await show(3, { topicsEach: 2 });
   const output = join(folder, 'model');
   const result = await train([folder], { output, from: 'default', epochs: 2 });
@@ -100,12 +100,45 @@ test('adapting the default changes its network, reviewer and pace, and reports b
   const changed = (name) => !isDeepStrictEqual(before.weights.get(name), after.weights.get(name));
   const parts = [
     'segmenter.logit.weight',
-    'reranker.roberta.encoder.layer.0.output.dense.up',
+    'ranker.arcs',
+    'reranker.logit.weight',
     'context.logit.weight',
   ];
-  expect(parts.map(changed)).toEqual([true, true, false]);
+  expect(parts.map(changed)).toEqual([true, true, false, false]);
   expect(after.decoder.chaptersPerHour).not.toBe(before.decoder.chaptersPerHour);
   expect(boundaryF1(truth, await startsWith(output), 5)).toBeGreaterThan(0.7);
+});
+
+test("adapting learns a show's own phrase for a new chapter", async () => {
+  const phrase = 'The kettle is whistling.';
+  /** Some of the example's sentences, with the phrase in the middle of each topic. */
+  function episode(seed) {
+    const random = new Random(seed);
+    const texts = random
+      .shuffled(topics)
+      .slice(0, 3)
+      .flatMap((topic) => topic.map(({ text }) => text).toSpliced(3 + random.below(3), 0, phrase));
+    const spoken = texts.map((text, index) => ({ text, start: 5 * index, end: 5 * index + 5 }));
+    return {
+      text: formatTranscript({ sentences: spoken, duration: 5 * spoken.length }, 'vtt'),
+      starts: spoken.filter(({ text }) => text === phrase).map(({ start }) => start),
+    };
+  }
+  const folder = scratchFolder();
+  for (let seed = 0; seed < 10; seed++) {
+    const { text, starts } = episode(seed);
+    writeFileSync(join(folder, `${seed}.vtt`), text);
+    await writeChapters(join(folder, `${seed}.chapters.json`), {
+      chapters: [0, ...starts].map((start) => ({ start, title: 'Topic' })),
+    });
+  }
+  const output = join(folder, 'model');
+  await train([folder], { output, from: 'default', epochs: 1 });
+
+  const [unseen, path] = [episode(10), join(scratchFolder(), 'new.vtt')];
+  writeFileSync(path, unseen.text);
+  expect(boundaryF1(unseen.starts, await startsWith(undefined, path), 2)).toBeLessThan(0.4);
+  expect(boundaryF1(unseen.starts, await startsWith(output, path), 2)).toBeGreaterThan(0.6);
 });
 
 test('a context encoder and a reviewer are trained from nothing', async () => {

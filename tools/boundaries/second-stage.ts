@@ -3,13 +3,14 @@ import { combine } from '../../src/boundaries/combine.ts';
 import type { Model } from '../../src/boundaries/model.ts';
 import { paceOf } from '../../src/boundaries/pace.ts';
 import { atPace, latticeOf, type Observed, shortlist } from '../../src/boundaries/ranker/features.ts';
+import { asModelWeights } from '../../src/boundaries/ranker/rank.ts';
 import type { Example } from '../../src/core/episode.ts';
 import { Random } from '../../src/core/random.ts';
 import { groupByShow } from '../../src/evaluation/averages.ts';
-import { floats, type Tensor, type Weights } from '../../src/nn/tensor.ts';
+import type { Tensor, Weights } from '../../src/nn/tensor.ts';
+import { fitRanker, type LabelledLattice, labelPeaks } from '../../src/training/fit-ranker.ts';
 import { labelKey } from './corpus.ts';
 import { type Evidenced, fitCombiner } from './fit-combiner.ts';
-import { fitRanker, type LabelledLattice, labelPeaks } from './fit-ranker.ts';
 
 /** A show of more episodes than this counts only as their square root does. */
 const FULL_SHOW = 9;
@@ -76,9 +77,5 @@ export function prepare(
 }
 
 export function rankerWeights(prepared: readonly Prepared[]): Weights {
-  const { starts, arcs } = fitRanker(prepared, new Random(1));
-  return new Map([
-    ['ranker.starts', floats(starts)],
-    ['ranker.arcs', floats(arcs)],
-  ]);
+  return asModelWeights(fitRanker(prepared, new Random(1)));
 }

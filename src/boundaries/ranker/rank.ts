@@ -1,7 +1,19 @@
+import { floats, type Weights } from '../../nn/tensor.ts';
 import { withConfidences } from '../candidates.ts';
 import type { Model } from '../model.ts';
 import { apparentPace, atPace, latticeOf, type Observed, shortlist } from './features.ts';
-import { marginals } from './lattice.ts';
+import { type LatticeWeights, marginals } from './lattice.ts';
+
+export function latticeWeightsIn(weights: Weights): LatticeWeights {
+  return { starts: weights.get('ranker.starts')!.data, arcs: weights.get('ranker.arcs')!.data };
+}
+
+export function asModelWeights({ starts, arcs }: LatticeWeights): Weights {
+  return new Map([
+    ['ranker.starts', floats(starts)],
+    ['ranker.arcs', floats(arcs)],
+  ]);
+}
 
 /**
  * Weighs an episode's candidates against each other. Returns the sentences' probabilities, with those of each
@@ -15,9 +27,6 @@ export function rank(
   const peaks = shortlist(observed);
   // What an episode sounds like tells only half of how finely its makers would cut it.
   const pace = Math.sqrt(chaptersPerHour * apparentPace(observed));
-  const { starts } = marginals(atPace(latticeOf(observed, peaks, columns), pace), {
-    starts: weights.get('ranker.starts')!.data,
-    arcs: weights.get('ranker.arcs')!.data,
-  });
+  const { starts } = marginals(atPace(latticeOf(observed, peaks, columns), pace), latticeWeightsIn(weights));
   return withConfidences(observed.probabilities, peaks, starts);
 }

@@ -58,8 +58,8 @@ export function cueLogit(buckets: Int32Array, weights: Float32Array): number {
 export const SIGNPOST_PRIOR = -6;
 
 /**
- * `cues` is what the words add to a boundary's logit, and `signposts` the probability that a presenter opens a
- * part here, by its number or after a teaser. Each is 0 in a language that it has not learned.
+ * `cues` is what the words add to a boundary's logit, and `habits` what they add in one show. `signposts` is the
+ * probability that a presenter opens a part here, by its number or after a teaser. Each is 0 in a language that it has not learned.
  */
 export function cueColumns({ sentences, language = 'en' }: Transcript, learned: Weights): Evidence {
   const bucketsAt = cueReader(sentences);
@@ -69,6 +69,7 @@ export function cueColumns({ sentences, language = 'en' }: Transcript, learned: 
   };
   return {
     cues: columnOf('cues', (logit) => logit),
+    habits: columnOf('habits', (logit) => logit),
     signposts: columnOf('signposts', (logit) => sigmoid(SIGNPOST_PRIOR + logit)),
   };
 }

@@ -44,7 +44,7 @@ export const context: Encoder = {
   async train(resources, config, task) {
     const { trainReader } = await import('./train.ts');
     const model = await resources.textModel(task);
-    return trainReader({ subject: 'context', model, learned: new Map() }, resources.runtime, config, task);
+    return trainReader({ subject: 'context', model }, resources.runtime, config, task);
   },
 
   perturb(crop, random) {

@@ -20,35 +20,19 @@ const RATE = 1.5e-3;
 const WINDOWS_PER_BOUNDARY = 3.5;
 /** Small sets take small batches, so that they still get enough steps. */
 const BATCH = { fewest: 8, most: 32, steps: 400 };
-/** Adapters that know many shows learn one more best in many gentle steps; and two cores have minutes for it. */
-const ADAPTING = { shareOfRate: 0.3, windowsPerBoundary: 12, mostSteps: 150 };
 const STEPS_BETWEEN_CHECKPOINTS = 50;
 
 interface FineTuneTarget {
   /** What progress reports and checkpoints call it. */
   subject: string;
   model: TextModel;
-  /** Empty, unless it is being adapted. */
-  learned: Weights;
   /** Tells it how many chapters each episode has, so that it needn't learn to recognise the show. */
   onlyRanks?: boolean;
 }
 
-function schedule(
-  { model, learned }: FineTuneTarget,
-  examples: Example[],
-): { size: number; steps: number; rate: number } {
+function schedule({ config }: TextModel, examples: Example[]): { size: number; steps: number; rate: number } {
   const chapters = sum(examples.map(({ boundaries }) => boundaries.length + 1));
-  const { config } = model;
   const rate = RATE * Math.min(1, (6 / layersRead(config)) ** 2 * (384 / config.hidden_size));
-  if (learned.size > 0) {
-    const steps = Math.ceil((ADAPTING.windowsPerBoundary * chapters) / BATCH.fewest);
-    return {
-      size: BATCH.fewest,
-      steps: Math.min(steps, ADAPTING.mostSteps),
-      rate: rate * ADAPTING.shareOfRate,
-    };
-  }
   const windows = WINDOWS_PER_BOUNDARY * chapters;
   const size = clamp(Math.round(windows / BATCH.steps), BATCH.fewest, BATCH.most);
   return { size, steps: Math.ceil(windows / size), rate };
@@ -61,7 +45,7 @@ export async function trainReader(
   setup: TrainingConfig,
   task: Task,
 ): Promise<Weights> {
-  const { subject, model, learned, onlyRanks } = target;
+  const { subject, model, onlyRanks } = target;
   const { training, seed } = setup;
   const pretrained = await model.weights(task, layersRead(model.config));
   const isFrozen = (name: string): boolean =>
@@ -83,18 +67,14 @@ export async function trainReader(
       perToken('weights'),
     );
   };
-  const { size, steps, rate } = schedule(target, training);
+  const { size, steps, rate } = schedule(model, training);
   const passages = new Passages(model, training);
 
   const fitted = await fit(
     {
       subject,
       objective,
-      weights: new Map([
-        ...pretrained,
-        ...newAdapters(pretrained, layers, RANK, new Random(seed)),
-        ...learned,
-      ]),
+      weights: new Map([...pretrained, ...newAdapters(pretrained, layers, RANK, new Random(seed))]),
       learns: (name) => !isFrozen(name),
       precision: runtime.precision,
       seed,

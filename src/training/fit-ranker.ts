@@ -1,12 +1,20 @@
-import type { Peak } from '../../src/boundaries/candidates.ts';
-import { type Lattice, type LatticeWeights, marginals } from '../../src/boundaries/ranker/lattice.ts';
-import type { Random } from '../../src/core/random.ts';
-import { runningTotals } from '../../src/core/statistics.ts';
-import { addScaled } from '../../src/nn/tensor.ts';
+import type { Peak } from '../boundaries/candidates.ts';
+import { type Lattice, type LatticeWeights, marginals } from '../boundaries/ranker/lattice.ts';
+import type { Random } from '../core/random.ts';
+import { runningTotals } from '../core/statistics.ts';
+import { addScaled } from '../nn/tensor.ts';
 
 /** Seconds within which a candidate stands for a maker's start. */
 const TOLERANCE = 15;
-const DESCENT = { steps: 8000, rate: 0.3 };
+const FROM_NOTHING: Descent = { steps: 8000, rate: 0.3, firstSquare: 0 };
+
+/** AdaGrad's settings. A large `firstSquare` keeps a weight with little evidence near its start. */
+interface Descent {
+  steps: number;
+  rate: number;
+  firstSquare: number;
+  start?: LatticeWeights;
+}
 
 export interface LabelledLattice extends Lattice {
   /** Whether each candidate starts a chapter. */
@@ -45,22 +53,27 @@ function gradientOf(lattice: LabelledLattice, weights: LatticeWeights): LatticeW
 }
 
 /** Maximises the likelihood of the labelled paths by AdaGrad, and returns the mean of the later weights. */
-export function fitRanker(lattices: readonly LabelledLattice[], random: Random): LatticeWeights {
+export function fitRanker(
+  lattices: readonly LabelledLattice[],
+  random: Random,
+  { steps, rate, firstSquare, start }: Descent = FROM_NOTHING,
+): LatticeWeights {
   const { starts, arcs } = lattices.find((lattice) => lattice.starts.length > 0)!;
-  const zeros = (): LatticeWeights => ({
-    starts: starts[0]!.map(() => 0),
-    arcs: arcs[0]!.features.map(() => 0),
+  const filled = (value: number): LatticeWeights => ({
+    starts: starts[0]!.map(() => value),
+    arcs: arcs[0]!.features.map(() => value),
   });
-  const [weights, squares, average] = [zeros(), zeros(), zeros()];
+  const weights = start ? { starts: start.starts.slice(), arcs: start.arcs.slice() } : filled(0);
+  const [squares, average] = [filled(firstSquare), filled(0)];
   const odds = runningTotals(lattices.map(({ odds }) => odds));
-  for (let step = 0; step < DESCENT.steps; step++) {
+  for (let step = 0; step < steps; step++) {
     const gradient = gradientOf(lattices[random.weighted(odds)]!, weights);
     for (const part of ['starts', 'arcs'] as const) {
       gradient[part].forEach((slope, index) => {
         squares[part][index]! += slope ** 2;
-        weights[part][index]! += (DESCENT.rate * slope) / Math.sqrt(squares[part][index]! + 1e-6);
+        weights[part][index]! += (rate * slope) / Math.sqrt(squares[part][index]! + 1e-6);
       });
-      if (step >= DESCENT.steps / 2) addScaled(average[part], weights[part], 2 / DESCENT.steps);
+      if (step >= steps / 2) addScaled(average[part], weights[part], 2 / steps);
     }
   }
   return average;
