@@ -5,8 +5,8 @@ import { Random } from '../../src/core/random.ts';
 import { logit, sigmoid, sum } from '../../src/core/statistics.ts';
 import { readTranscript, Segue } from '../../src/index.ts';
 import { dot } from '../../src/nn/tensor.ts';
-import { fitCombiner } from '../../tools/boundaries/fit-combiner.ts';
 import { fitRanker } from '../../src/training/fit-ranker.ts';
+import { fitCombiner } from '../../tools/boundaries/fit-combiner.ts';
 import { example } from '../support/audio.ts';
 
 const WEIGHTS = { starts: Float32Array.of(1.5, -0.5), arcs: Float32Array.of(-1, 0.5) };
