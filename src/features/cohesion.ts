@@ -5,6 +5,8 @@ import { minilm } from './minilm.ts';
 
 /** How far each comparison looks to either side, in tokens: from one sentence to about four minutes. */
 const REACHES = [15, 45, 120, 300, 750];
+/** How much talk a single sentence is compared with, in tokens. */
+const SURROUNDINGS = [100, 500];
 /** A sentence's weight grows with its length up to this many tokens. */
 const FULL_SENTENCE = 30;
 
@@ -52,15 +54,20 @@ class Sides {
   }
 }
 
-/** For the gap before each sentence, the cosine between the `reach` tokens before it and those after. */
-function cosinesAcross({ width, vectors }: Space, offsets: number[], reach: number): number[] {
+/** For the gap before each sentence, the cosine between so many tokens before it and so many after. */
+function cosinesAcross(
+  { width, vectors }: Space,
+  offsets: number[],
+  before: number,
+  after: number,
+): number[] {
   const sides = new Sides(width);
   let first = 0;
   let next = 0;
   return vectors.map((vector, index) => {
-    while (next < vectors.length && offsets[next]! < offsets[index]! + reach)
+    while (next < vectors.length && offsets[next]! < offsets[index]! + after)
       sides.add(1, vectors[next++]!, 1);
-    while (offsets[first + 1]! <= offsets[index]! - reach) sides.add(0, vectors[first++]!, -1);
+    while (offsets[first + 1]! <= offsets[index]! - before) sides.add(0, vectors[first++]!, -1);
     const { cosine } = sides;
     sides.add(1, vector, -1);
     sides.add(0, vector, 1);
@@ -126,24 +133,44 @@ export function cohesionFeatures(embeddings: Tensor, tokens: number[][]): Tensor
   const offsets = runningTotals(tokens.map(({ length }) => length));
   const mentions = mentionsOf(tokens);
   const cosines = [meaningSpace(embeddings, tokens), wordSpace(mentions, count)].flatMap((space) =>
-    REACHES.map((reach) => cosinesAcross(space, offsets, reach)),
+    REACHES.map((reach) => cosinesAcross(space, offsets, reach, reach)),
   );
   const ends = [rareWordEnds(mentions, count, 0), rareWordEnds(mentions, count, -1)];
   return fromColumns([...cosines, ...cosines.map(standardised), ...ends], count);
 }
 
+export function leaningFeatures(embeddings: Tensor, tokens: number[][]): Tensor {
+  const count = tokens.length;
+  const offsets = runningTotals(tokens.map(({ length }) => length));
+  const columns = [meaningSpace(embeddings, tokens), wordSpace(mentionsOf(tokens), count)].flatMap((space) =>
+    SURROUNDINGS.flatMap((reach) => {
+      const back = cosinesAcross(space, offsets, reach, 1);
+      const ahead = [...cosinesAcross(space, offsets, 1, reach).slice(1), 0];
+      return [back, ahead, ahead.map((cosine, index) => cosine - back[index]!)];
+    }),
+  );
+  return fromColumns(columns.map(standardised), count);
+}
+
+function comparing(featuresOf: (embeddings: Tensor, tokens: number[][]) => Tensor): Encoder {
+  return {
+    modality: 'text',
+    cacheVersion: 1,
+    assets: minilm.assets,
+    async load(resources, _learned, loading) {
+      const model = await resources.textModel(loading);
+      return {
+        async encode(episode, task) {
+          const tokens = episode.transcript.sentences.map(({ text }) => model.tokenise(text));
+          return featuresOf(await resources.encode('minilm', episode, task), tokens);
+        },
+      };
+    },
+  };
+}
+
 /** How much the meaning and the words before each sentence have in common with those from it on. */
-export const cohesion: Encoder = {
-  modality: 'text',
-  cacheVersion: 1,
-  assets: minilm.assets,
-  async load(resources, _learned, loading) {
-    const model = await resources.textModel(loading);
-    return {
-      async encode(episode, task) {
-        const tokens = episode.transcript.sentences.map(({ text }) => model.tokenise(text));
-        return cohesionFeatures(await resources.encode('minilm', episode, task), tokens);
-      },
-    };
-  },
-};
+export const cohesion: Encoder = comparing(cohesionFeatures);
+
+/** How much each sentence belongs with the talk before it, and with the talk after. One that opens a chapter leans ahead. */
+export const leaning: Encoder = comparing(leaningFeatures);

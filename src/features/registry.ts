@@ -1,11 +1,12 @@
 import { statSync } from 'node:fs';
 import { SegueError } from '../core/errors.ts';
-import { cohesion } from './cohesion.ts';
+import { cohesion, leaning } from './cohesion.ts';
 import { context } from './context/encoder.ts';
 import { discourse } from './discourse/encoder.ts';
 import type { Encoder } from './encoder.ts';
 import { minilm } from './minilm.ts';
 import { folderEncoder, PAPER_ENCODERS } from './paper-encoders.ts';
+import { RELATIVE_ENCODERS } from './relative.ts';
 import { timing } from './timing.ts';
 
 const ENCODERS = new Map<string, Encoder>(
@@ -13,8 +14,10 @@ const ENCODERS = new Map<string, Encoder>(
     minilm,
     context,
     cohesion,
+    leaning,
     timing,
     discourse,
+    ...RELATIVE_ENCODERS,
     ...PAPER_ENCODERS,
   }),
 );

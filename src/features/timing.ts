@@ -6,6 +6,8 @@ import type { Encoder } from './encoder.ts';
 /** The first columns are ones that many transcripts lack; 0 stands for "unknown". */
 const UNRELIABLE_COLUMNS = 3;
 const CHANCE_OF_HIDING = 0.4;
+/** A sentence's seconds and letters. */
+export const LENGTH_COLUMNS: readonly number[] = [3, 4];
 
 function signedLog(value: number): number {
   return Math.sign(value) * Math.log1p(Math.abs(value));

@@ -21,6 +21,9 @@ export interface SegmenterConfig {
   threads: number;
   checkpoint?: string;
   recipe?: Recipe;
+  /** The targets and the crops in a batch, where they are not the recipe's or the usual ones. */
+  labels?: Recipe['labels'];
+  batch?: number;
   /** Hears the validation losses, in order, once training is over. */
   onValidated?(losses: number[]): void;
 }
@@ -80,6 +83,7 @@ export function isTrained({ weights }: Model): boolean {
 /** Trains the model's BiLSTM, from its own weights if it has any, and returns all of the model's weights. */
 export async function trainSegmenter(model: Model, config: SegmenterConfig, task: Task): Promise<Weights> {
   const { training, validation, joinAnew, seed, checkpoint, recipe } = config;
+  const { labels = recipe?.labels, batch = recipe?.batch } = config;
   const mode = isTrained(model) ? 'adapting' : 'fresh';
   const weights = new Map([
     ...model.weights,
@@ -91,19 +95,19 @@ export async function trainSegmenter(model: Model, config: SegmenterConfig, task
   const objective = segmenterObjective(model, recipe);
   const cropsIn = (examples: Encoded[]): number =>
     sum(examples.map(({ transcript }) => Math.max(1, transcript.sentences.length / CROP_SENTENCES)));
-  const size = recipe?.batch ?? clamp(Math.round(cropsIn(training) / 20), BATCH.fewest, BATCH.most);
+  const size = batch ?? clamp(Math.round(cropsIn(training) / 20), BATCH.fewest, BATCH.most);
   const stepsInEpoch = Math.ceil(cropsIn(training) / size);
   const epochs =
     config.epochs ?? recipe?.epochs ?? Math.min(USUAL_STEPS / stepsInEpoch, MOST_USUAL_EPOCHS[mode]);
   const steps = Math.ceil(Math.max(epochs, 1) * stepsInEpoch);
-  let current = { epoch: 0, crops: new Crops(training, model, recipe?.labels) };
+  let current = { epoch: 0, crops: new Crops(training, model, labels) };
   const cropsAt = (step: number): Crops => {
     const epoch = Math.ceil(step / stepsInEpoch);
     if (joinAnew && epoch !== current.epoch)
-      current = { epoch, crops: new Crops(joinAnew(new Random(seed, -epoch)), model, recipe?.labels) };
+      current = { epoch, crops: new Crops(joinAnew(new Random(seed, -epoch)), model, labels) };
     return current.crops;
   };
-  const heldOutCrops = new Crops(validation, model, recipe?.labels);
+  const heldOutCrops = new Crops(validation, model, labels);
   const heldOut = recipe
     ? heldOutCrops.cover(size, MOST_VALIDATION_BATCHES)
     : Array.from(

@@ -10,13 +10,14 @@ import type { Encoded } from '../../src/training/crops.ts';
 import { evenSample } from '../../src/training/examples.ts';
 import { encodeAll, withEncoders } from '../../src/training/stages.ts';
 import { trainSegmenter } from '../../src/training/train-segmenter.ts';
-import { readNews } from './corpus.ts';
+import { labelKey, readGrades, readNews } from './corpus.ts';
 import { crossFit } from './folds.ts';
+import { gradedLabels } from './graded-labels.ts';
 import { bulletins } from './made-up.ts';
 import { type FirstStage, learnCues, read, type Sources, samplesOf, scan } from './recipes.ts';
 import type { Scanned } from './second-stage.ts';
 
-const ENCODERS = ['minilm', 'cohesion', 'timing', 'discourse'];
+const ENCODERS = ['relative-minilm', 'cohesion', 'relative-timing', 'relative-discourse', 'leaning'];
 const UNTRAINED: Model = {
   scorers: ['bilstm'],
   encoders: ENCODERS.map((name) => ({ name, width: 0 })),
@@ -27,8 +28,9 @@ const UNTRAINED: Model = {
 };
 /** With more, the network learns its shows by heart, and is too sure of itself in a new language. */
 const EPOCHS = 4;
+const BATCH = 16;
 /** What the network reads of a show. By the hour, shows of short episodes count as much as the others. */
-const SHARE_OF_A_SHOW = { englishHours: 10, chineseEpisodes: 4 };
+const SHARE_OF_A_SHOW = { englishHours: 6, chineseEpisodes: 4 };
 const RANKED_EPISODES_OF_A_SHOW = 3;
 const BULLETINS = { whole: 12, clipped: 60 };
 const CLIP_SECONDS = { fewest: 50, talk: 1200, news: 300 };
@@ -62,7 +64,16 @@ function clipOf({ transcript, boundaries, show, name }: Example, most: number, r
 async function trainNetwork(training: Encoded[], { context, task }: Sources): Promise<Model> {
   const encoders = ENCODERS.map((name, index) => ({ name, width: training[0]!.features[index]!.dims[1]! }));
   const model = { ...UNTRAINED, encoders };
-  const config = { training, validation: [], seed: 1, epochs: EPOCHS, threads: context.runtime.threads };
+  const grades = await readGrades();
+  const config = {
+    training,
+    validation: [],
+    seed: 1,
+    epochs: EPOCHS,
+    batch: BATCH,
+    threads: context.runtime.threads,
+    labels: (example: Example) => gradedLabels(example, grades.get(labelKey(example))),
+  };
   return { ...model, weights: await trainSegmenter(model, config, task) };
 }
 
@@ -71,8 +82,10 @@ export async function multilingual(_shipped: Model, sources: Sources): Promise<F
   const chinese = await read(sources, { 'more/chinese': 12, 'more/chinese-coarse': 12 });
   const cues = learnCues(samplesOf(chinese), 'zh');
   const cuesFor = (show: string): Weights => cues.without.get(show) ?? cues.all;
+  const grades = await readGrades();
+  const graded = (await read(sources, { train: 60 })).filter((example) => grades.has(labelKey(example)));
   const examples = [
-    ...ofEachShow(await read(sources, { train: 40 }), (own) => episodesIn(SHARE_OF_A_SHOW.englishHours, own)),
+    ...ofEachShow(graded, (own) => episodesIn(SHARE_OF_A_SHOW.englishHours, own)),
     ...(await read(sources, { 'more/talk': 6, 'more/talk-coarse': 6 })),
     ...ofEachShow(chinese, () => SHARE_OF_A_SHOW.chineseEpisodes),
   ];
