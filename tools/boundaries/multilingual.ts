@@ -30,7 +30,7 @@ const UNTRAINED: Model = {
 const EPOCHS = 4;
 const BATCH = 16;
 /** What the network reads of a show. By the hour, shows of short episodes count as much as the others. */
-const SHARE_OF_A_SHOW = { englishHours: 6, chineseEpisodes: 4 };
+const SHARE_OF_A_SHOW = { englishHours: 10, chineseEpisodes: 4 };
 const RANKED_EPISODES_OF_A_SHOW = 3;
 const BULLETINS = { whole: 12, clipped: 60 };
 const CLIP_SECONDS = { fewest: 50, talk: 1200, news: 300 };
