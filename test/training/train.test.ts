@@ -2,9 +2,11 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { expect, test } from 'vitest';
+import { decode } from '../../src/boundaries/decode.ts';
 import { readModel } from '../../src/boundaries/model.ts';
 import { shippedModel } from '../../src/boundaries/shipped.ts';
 import { Random } from '../../src/core/random.ts';
+import { mean } from '../../src/core/statistics.ts';
 import { MINILM } from '../../src/features/sentence-encoder.ts';
 import {
   formatTranscript,
@@ -15,6 +17,7 @@ import {
   writeChapters,
 } from '../../src/index.ts';
 import { boundaryF1 } from '../../src/metrics.ts';
+import { parseTranscript } from '../../src/transcripts/parse.ts';
 import { example } from '../support/audio.ts';
 import { scratchFolder, segue } from '../support/cli.ts';
 
@@ -48,9 +51,9 @@ async function show(episodes, { generated = false, topicsEach = topics.length } 
   return folder;
 }
 
-async function startsWith(model, transcript = example('vtt')) {
+async function startsWith(model) {
   const instance = await Segue.load({ model });
-  const result = await instance.chapters(transcript).finally(() => instance.dispose());
+  const result = await instance.chapters(example('vtt')).finally(() => instance.dispose());
   return result.chapters.map(({ start }) => start);
 }
 
@@ -98,12 +101,7 @@ test('adapting the default changes its network, ranker and pace, and reports bef
   });
   const [before, after] = [await readModel(shippedModel()), await readModel(output)];
   const changed = (name) => !isDeepStrictEqual(before.weights.get(name), after.weights.get(name));
-  const parts = [
-    'segmenter.logit.weight',
-    'ranker.arcs',
-    'reranker.logit.weight',
-    'context.logit.weight',
-  ];
+  const parts = ['segmenter.logit.weight', 'ranker.arcs', 'reranker.logit.weight', 'context.logit.weight'];
   expect(parts.map(changed)).toEqual([true, true, false, false]);
   expect(after.decoder.chaptersPerHour).not.toBe(before.decoder.chaptersPerHour);
   expect(boundaryF1(truth, await startsWith(output), 5)).toBeGreaterThan(0.7);
@@ -135,10 +133,24 @@ test("adapting learns a show's own phrase for a new chapter", async () => {
   const output = join(folder, 'model');
   await train([folder], { output, from: 'default', epochs: 1 });
 
-  const [unseen, path] = [episode(10), join(scratchFolder(), 'new.vtt')];
-  writeFileSync(path, unseen.text);
-  expect(boundaryF1(unseen.starts, await startsWith(undefined, path), 2)).toBeLessThan(0.4);
-  expect(boundaryF1(unseen.starts, await startsWith(output, path), 2)).toBeGreaterThan(0.6);
+  async function f1OnUnseen(model) {
+    await using segue = await Segue.load({ model });
+    const { decoder } = await readModel(model);
+    const scores = [];
+    for (const { text, starts } of [10, 11, 12, 13, 14].map(episode)) {
+      const marks = decode(await segue.analyse(parseTranscript(text, 'new.vtt')), decoder);
+      scores.push(
+        boundaryF1(
+          starts,
+          marks.map(({ start }) => start),
+          2,
+        ),
+      );
+    }
+    return mean(scores);
+  }
+  const [before, after] = [await f1OnUnseen(shippedModel()), await f1OnUnseen(output)];
+  expect(after - before).toBeGreaterThan(0.3);
 });
 
 test('a context encoder and a reviewer are trained from nothing', async () => {
