@@ -64,7 +64,7 @@ export class Chapterer {
     this.#scorings++;
     const { detector } = await this.#modelFor(episode);
     const scored = await detector.score(episode, task);
-    // Most runs have one episode, and the titler can use the scorers' memory. A second episode keeps them.
+    // Most runs have one episode, and titling can use the scorers' memory. A second episode keeps them.
     if (this.#scorings === 1) await detector.dispose();
     return { ...scored, scores: Array.from(scored.scores, (score) => Number(score.toPrecision(4))) };
   }
@@ -74,7 +74,8 @@ export class Chapterer {
    * take over the memory that Whisper's have just left.
    */
   async expectTitles({ language, sentences }: Transcript, { llm, outline }: Layout): Promise<void> {
-    if (sentences.length > 0 && !llm && !outline) await this.#titles.warmUp(language);
+    // A failure must not cost the transcript. Titling will meet it again, and report it.
+    if (sentences.length > 0 && !llm && !outline) await this.#titles.warmUp(language).catch(() => {});
   }
 
   /** The chapters as they are before Segue writes any title. */

@@ -1,3 +1,4 @@
+import { allEnded } from '../../core/all-ended.ts';
 import type { Task } from '../../core/task.ts';
 import type { Runtime } from '../../nn/runtime.ts';
 import { fromFloat16 } from '../../nn/safetensors.ts';
@@ -78,8 +79,9 @@ export class LanguageModel {
   }
 
   /** Whether it has been loaded on this machine before, and so needs no download and no building. */
-  static isPrepared(runtime: Runtime, name: string): Promise<boolean> {
-    return runtime.isPrepared(name, variantOf(SECTIONS - 1, runtime.precision));
+  static async isPrepared(runtime: Runtime, name: string): Promise<boolean> {
+    const variants = Array.from({ length: SECTIONS }, (_, section) => variantOf(section, runtime.precision));
+    return (await Promise.all(variants.map((variant) => runtime.isPrepared(name, variant)))).every(Boolean);
   }
 
   static async load(runtime: Runtime, name: string, task: Task): Promise<LanguageModel> {
@@ -100,7 +102,7 @@ export class LanguageModel {
     try {
       // The threads start while this one reads the vocabulary.
       const tokeniser = await Tokeniser.load(runtime, name, task);
-      await Promise.all(sections.map(open));
+      await allEnded(sections.map(open));
       return new LanguageModel(config, tokeniser, sections, threads);
     } catch (error) {
       await Promise.all(sections.map(({ thread }) => thread.dispose()));
@@ -139,7 +141,7 @@ export class LanguageModel {
       return (await this.#read({ inputs, isPrompt: false, place: { cache, text: 0, slot } })).at(-1)!;
     };
     try {
-      await Promise.all([
+      await allEnded<unknown>([
         ...this.#sections.map(({ thread }) =>
           thread.call('reserve', { cache, texts: prompts.length, capacity }),
         ),

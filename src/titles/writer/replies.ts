@@ -1,4 +1,4 @@
-import { groupBy } from '../../core/group.ts';
+import { deal } from '../../core/group.ts';
 import { dot, row, type Weights, withoutPrefix } from '../../nn/tensor.ts';
 import { blend } from '../vectors.ts';
 import { searchReplies } from './beam-search.ts';
@@ -16,7 +16,7 @@ const USUAL_GROUP = 6;
 /** Deals chapters into even groups, as many for each of the model's sections, so that none of those waits. */
 export function inGroups(chapters: readonly Excerpt[]): Excerpt[][] {
   const count = SECTIONS * Math.max(1, Math.round(chapters.length / (SECTIONS * USUAL_GROUP)));
-  return groupBy(chapters, (chapter) => chapters.indexOf(chapter) % count);
+  return deal(chapters, Math.min(count, chapters.length));
 }
 
 /** The states' direction, in whole numbers that take little room in the cache. */

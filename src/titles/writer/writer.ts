@@ -1,4 +1,5 @@
 import { fileURLToPath } from 'node:url';
+import { allEnded } from '../../core/all-ended.ts';
 import { SegueError } from '../../core/errors.ts';
 import { Loaded } from '../../core/loaded.ts';
 import type { Task } from '../../core/task.ts';
@@ -84,7 +85,12 @@ export class Writer {
   #model(task: Task): Promise<{ write: ReplyWriter }> {
     return this.#loaded.get('model', async () => {
       const model = await LanguageModel.load(this.#runtime, LANGUAGE_MODEL, task);
-      return { write: await replyWriter(model, this.#file.learned), dispose: () => model.dispose() };
+      try {
+        return { write: await replyWriter(model, this.#file.learned), dispose: () => model.dispose() };
+      } catch (error) {
+        await model.dispose();
+        throw error;
+      }
     });
   }
 
@@ -120,10 +126,7 @@ export class Writer {
       }
     };
     report();
-    // Even after a failure, this returns only once the model is idle.
-    const workers = Array.from({ length: SECTIONS }, work);
-    await Promise.allSettled(workers);
-    await Promise.all(workers);
+    await allEnded(Array.from({ length: SECTIONS }, work));
     return written;
   }
 }
