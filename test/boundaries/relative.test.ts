@@ -48,14 +48,14 @@ test('a script that needs more letters has the same relative lengths', async () 
   expect(await lengthsAt(300)).toEqual((await lengthsAt(100)).map((length) => expect.closeTo(length, 1)));
 });
 
-test("grades take half of the makers' boundaries, and the greater change takes more", () => {
+test("grades take most of the makers' boundaries, and the greater change takes more", () => {
   const example = { ...episodeOf(Array(5).fill('Bees fly.')), show: 'show', name: 'one', boundaries: [20] };
   const grades = [
     { start: 40, grade: 0.8 },
     { start: 80, grade: 0.4 },
   ];
   expect([...gradedLabels(example, grades)]).toEqual(
-    [0, 0.5, 0.4, 0, 0.1].map((label) => expect.closeTo(label)),
+    [0, 0.2, 0.64, 0, 0.16].map((label) => expect.closeTo(label)),
   );
   expect(gradedLabels(example)[1]).toBeCloseTo(1);
 });

@@ -2,29 +2,39 @@
 import { basename, join } from 'node:path';
 import { readFragments } from '../../bench/speech/recordings.ts';
 import type { Example } from '../../src/core/episode.ts';
+import type { Task } from '../../src/core/task.ts';
 import type { Sentence } from '../../src/core/transcript.ts';
 import { readText } from '../../src/files/text.ts';
-import type { Transcriber } from '../../src/pipeline/transcriber.ts';
+import type { PipelineContext } from '../../src/pipeline/context.ts';
 import { readExamples } from '../../src/training/examples.ts';
 import { readTranscript } from '../../src/transcripts/read.ts';
 
-/** The most episodes to take from each show, by the folder that holds the shows. */
-export type Quotas = Record<string, number>;
+export interface Sources {
+  data: string;
+  /** Text that names the news stories that are kept for testing. */
+  excluded: string;
+  context: PipelineContext;
+  task: Task;
+}
 
 /** Shows that share their makers count as one. */
 const FAMILY = /(?<=\/(?:yale|ami|coding-train))-[^/]+$/;
+/** Every eleventh Chinese show, by name. No model learns from them. */
+const CHINESE_SET_ASIDE = ['xyz-009c3e0d', 'xyz-3e990703', 'xyz-46b0c2bd', 'xyz-8a158d29', 'xyz-dd9b6d53'];
 
+/** `quotas` has the most episodes to take from each show, by the folder that holds the shows. */
 export async function readPodcasts(
-  data: string,
-  quotas: Quotas,
-  transcriber: Transcriber,
+  { data, context }: Sources,
+  quotas: Record<string, number>,
 ): Promise<Example[]> {
   const examples: Example[] = [];
   for (const [folder, perShow] of Object.entries(quotas))
     examples.push(
-      ...(await readExamples([join(data, 'podcasts', folder)], transcriber, {}, [], { perShow })),
+      ...(await readExamples([join(data, 'podcasts', folder)], context.transcriber, {}, [], { perShow })),
     );
-  return examples.map((example) => ({ ...example, show: example.show.replace(FAMILY, '') }));
+  return examples
+    .filter(({ show }) => !CHINESE_SET_ASIDE.includes(basename(show)))
+    .map((example) => ({ ...example, show: example.show.replace(FAMILY, '') }));
 }
 
 /** The sentences of each news story that `excluded` doesn't name, up to its reader's sign-off. */

@@ -4,7 +4,7 @@ import { softLabels } from '../../src/features/labels.ts';
 import { addScaled } from '../../src/nn/tensor.ts';
 import type { Grade } from './corpus.ts';
 
-const SHARE_OF_GRADES = 0.5;
+const SHARE_OF_GRADES = 0.8;
 
 /** The makers' boundaries, partly shared out anew among the graded candidates. Their number stays. */
 export function gradedLabels(example: Example, grades: readonly Grade[] = []): Float32Array {

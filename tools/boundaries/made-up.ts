@@ -1,6 +1,9 @@
 // Kinds of episode that the labelled shows lack, put together from real talk.
 import type { Example } from '../../src/core/episode.ts';
+import { groupBy } from '../../src/core/group.ts';
 import { Random } from '../../src/core/random.ts';
+import { firstAtLeast } from '../../src/core/search.ts';
+import { mean } from '../../src/core/statistics.ts';
 import type { Sentence } from '../../src/core/transcript.ts';
 import { HEADINGS, MENTIONS, NUMBERS, PARTS, RETURNS, SIGN_OFFS, TEASERS } from './phrases.ts';
 
@@ -44,18 +47,25 @@ function episodeOf(show: string, name: string, chapters: Line[][]): Example {
 }
 
 /** Stories, each as its sentences, read one after another. In two bulletins of three, some are cut to briefs. */
-function bulletin(stories: readonly Sentence[][], name: string, random: Random): Example {
+function bulletin(stories: readonly Sentence[][], random: Random): Line[][] {
   const shareOfBriefs = pick([0, 0.5, 0.9], random);
-  const chapters = random
+  return random
     .shuffled(stories)
     .slice(0, 5 + random.below(6))
     .map((sentences) => {
       const isBrief = random.uniform() < shareOfBriefs;
-      const seconds = isBrief ? 13 + random.below(15) : 60 + random.below(300);
+      const seconds = isBrief ? 8 + random.below(20) : 60 + random.below(300);
       const lines = linesOf(sentences.filter(({ start }) => start - sentences[0]!.start < seconds));
-      return lines.with(-1, { ...lines.at(-1)!, pause: 0.5 + random.uniform() });
+      // A pause in a transcript that has no others would give the join away.
+      const pause = (1 + random.uniform()) * mean(lines.map((line) => line.pause));
+      return lines.with(-1, { ...lines.at(-1)!, pause });
     });
-  return episodeOf('bulletins', name, chapters);
+}
+
+/** The sentences of each chapter but the opening. */
+export function chaptersOf({ transcript: { sentences }, boundaries }: Example): Sentence[][] {
+  const chapterOf = ({ start, end }: Sentence): number => firstAtLeast(boundaries, (start + end) / 2);
+  return groupBy(sentences, chapterOf).slice(1);
 }
 
 /** Some chapters in a row, each as its lines. */
@@ -125,6 +135,8 @@ export function presentedEpisodes(examples: readonly Example[], count: number): 
   );
 }
 
-export function bulletins(stories: readonly Sentence[][], count: number): Example[] {
-  return Array.from({ length: count }, (_, index) => bulletin(stories, `${index}`, new Random(index)));
+export function bulletins(stories: readonly Sentence[][], count: number, show = 'bulletins'): Example[] {
+  return Array.from({ length: count }, (_, index) =>
+    episodeOf(show, `${index}`, bulletin(stories, new Random(index))),
+  );
 }

@@ -1,5 +1,5 @@
 // npm run train:boundaries -- DIR --exclude FILE [--only english|multilingual] [--threads N]
-// Rebuilds the multilingual boundary model, and all that follows the networks in the English one.
+// Rebuilds both boundary models, all but the English one's reranker.
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { decode } from '../../src/boundaries/decode.ts';
@@ -13,9 +13,9 @@ import { boundaryF1 } from '../../src/evaluation/boundaries.ts';
 import { readText } from '../../src/files/text.ts';
 import { PipelineContext } from '../../src/pipeline/context.ts';
 import { readMajorStarts } from './corpus.ts';
+import { english } from './english.ts';
 import { crossFit } from './folds.ts';
 import { multilingual } from './multilingual.ts';
-import { english } from './recipes.ts';
 import { type Prepared, prepare, rankerWeights } from './second-stage.ts';
 
 const RECIPES = [

@@ -1,8 +1,7 @@
 import type { Scorer } from '../evidence.ts';
 import { bilstm } from './bilstm.ts';
-import { context } from './context.ts';
 import { cues } from './cues.ts';
 import { reranker } from './reranker.ts';
 
 /** Every scorer, by the name under which a model file lists it. */
-export const SCORERS: Record<string, Scorer> = { bilstm, reranker, context, cues };
+export const SCORERS: Record<string, Scorer> = { bilstm, reranker, cues };
