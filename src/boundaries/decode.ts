@@ -25,7 +25,7 @@ const DETAIL_FACTORS: Record<Detail, number> = { coarse: 0.55, normal: 1, fine: 
 const LEAST_CONFIDENCE = 0.12;
 /** Seconds below which a recording is a clip, and has no parts. */
 const SHORTEST_EPISODE = 45;
-/** Without a ranker, the F1 that a count gives up for being e times the usual one. Clear evidence outweighs it. */
+/** Where the pace is known, the F1 that a count gives up for being e times the usual one. Clear evidence outweighs it. */
 const PULL_TO_USUAL = 0.1;
 /** How far a show's pace outweighs the number of chapters that a ranker expects. */
 const TRUST_IN_PACE = 0.8;
@@ -112,8 +112,7 @@ export function decode(scored: Scored, config: DecoderConfig, constraints: Const
   if (count === undefined && scored.transcript.duration < SHORTEST_EPISODE) return [];
   const paced = config.isRanked && chaptersPerHour ? scaledToPace(scored, chaptersPerHour) : scored;
   const candidates = candidatesFor(paced, config, constraints);
-  const pull = config.isRanked ? undefined : chaptersPerHour;
-  const natural = above?.length ?? naturalCount(paced, candidates, { ...config, chaptersPerHour: pull });
+  const natural = above?.length ?? naturalCount(paced, candidates, { ...config, chaptersPerHour });
   const chapters = count ?? Math.round((natural + 1) * DETAIL_FACTORS[detail]);
   return candidates.slice(0, Math.max(0, chapters - 1)).sort((left, right) => left.start - right.start);
 }

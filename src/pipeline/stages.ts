@@ -18,7 +18,7 @@ export const STAGE_VERSIONS = {
   /** Spans of speech, and the interludes between them. */
   listening: 3,
   /** Combining the scorers' evidence, ranking and decoding. */
-  boundaries: 3,
+  boundaries: 4,
   kinds: 3,
   outline: 3,
   llm: 2,

@@ -58,6 +58,17 @@ test("a ranker's confidences follow the show's pace, but a slow show's sure boun
   expect(at(2, { 500: 0.95, 1500: 0.95, 2500: 0.95 })).toHaveLength(3);
 });
 
+test("many weak candidates don't double the count that a show's pace asks for", () => {
+  const weak = Object.fromEntries(Array.from({ length: 30 }, (_, at) => [110 * (at + 1), 0.4 - at / 120]));
+  const boundaries = decode(
+    peaks(720, weak),
+    { calibrationScale: 1, isRanked: true },
+    { chaptersPerHour: 8 },
+  );
+  expect(boundaries.length + 1).toBeGreaterThanOrEqual(8);
+  expect(boundaries.length + 1).toBeLessThan(16);
+});
+
 test('a jingle too near the top to start a chapter leaves the start to its sentence', () => {
   const episode = peaks(200, { 20: 0.9, 300: 0.9 });
   const jingles = [
