@@ -85,7 +85,7 @@ test('a second layout of the same episode runs no boundary network, and retitles
       ...options,
       onProgress: ({ stage }) => stages.add(stage),
     });
-    const segmented = runs.mock.calls.some(([inputs]) => 'features/minilm' in inputs);
+    const segmented = runs.mock.calls.some(([inputs]) => 'features/cohesion' in inputs);
     const titled = prompts.mock.calls.flatMap(([group]) => group).length;
     vi.restoreAllMocks();
     await fresh.dispose();

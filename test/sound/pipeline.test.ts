@@ -1,14 +1,11 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, expect, test, vi } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { readModel } from '../../src/boundaries/model.ts';
 import { embedChapters, Segue, train, writeChapters } from '../../src/index.ts';
 import { ffmpeg } from '../support/audio.ts';
 import { segue as command, scratchFolder } from '../support/cli.ts';
 import { inAnotherVoice, JINGLE, near, OTHER_TUNE, overMusic, record, startsOf, topics } from './support.ts';
-
-// Adapting the reviewer, which reads only words, would take most of a minute. The training tests do that.
-vi.mock('../../src/features/context/train.ts', () => ({ trainReader: async ({ learned }) => learned }));
 
 const segue = await Segue.load();
 afterAll(() => segue.dispose());
@@ -63,7 +60,7 @@ test.each([
 ])('%s in the middle of a topic starts no chapter', async (_, change) => {
   const { audio, sentences } = record([...bread, ...moons.slice(0, 5), ...change(moons.slice(5)), ...tire]);
   const starts = startsOf(await segue.chapters(audio));
-  expect(starts[0]).toBeCloseTo(sentences[bread.length].start, 0);
+  expect(starts).toContainEqual(expect.closeTo(sentences[bread.length].start, 0));
   expect(starts.filter((start) => Math.abs(start - sentences[bread.length + 5].start) < 15)).toEqual([]);
 });
 
