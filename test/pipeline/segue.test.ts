@@ -147,9 +147,9 @@ test('another language is chaptered by the multilingual model, with no flag', as
     Der Jupiter selbst besteht fast nur aus Gas. Kein anderer Planet der Sonne ist so schwer.`.split(
     /(?<=\.)\s+/,
   );
-  const sentences = texts.map((text, index) => ({ start: 5 * index, end: 5 * index + 5, text }));
-  const { chapters, transcript } = await segue.chapters({ sentences, duration: 80 }, { count: 2 });
-  expect([transcript.language, chapters[1].start]).toEqual(['de', 40]);
+  const sentences = texts.map((text, index) => ({ start: 7 * index, end: 7 * index + 7, text }));
+  const { chapters, transcript } = await segue.chapters({ sentences, duration: 112 }, { count: 2 });
+  expect([transcript.language, chapters[1].start]).toEqual(['de', 56]);
   expect((await segue.chapters(transcript)).chapters.length).toBeLessThanOrEqual(3);
   expect(chapters[1].title).toMatch(/Mond|Jupiter|Planet|Fernrohr/);
 });
